@@ -1,0 +1,43 @@
+"""Quinlan's C4.5 and ID3 decision trees: exact, fast and explained."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from c45 import datasets, export, pruning
+    from c45.errors import InputError, InputWarning
+    from c45.estimators import C45Classifier
+    from c45.formats import read
+    from c45.tree import Tree
+
+__all__ = [
+    "C45Classifier",
+    "InputError",
+    "InputWarning",
+    "Tree",
+    "datasets",
+    "export",
+    "pruning",
+    "read",
+]
+
+# Names load on first use, so that the command does not wait for scikit-learn.
+_HOMES = {
+    "C45Classifier": "estimators",
+    "InputError": "errors",
+    "InputWarning": "errors",
+    "Tree": "tree",
+    "read": "formats",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"c45.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"c45.{name}")
+    raise AttributeError(f"module 'c45' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

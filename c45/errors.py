@@ -1,0 +1,36 @@
+"""The error and the warning that c45 gives for input it cannot use as it stands."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    """A setting that an error suggests. Python and the command line each spell it their way."""
+
+    name: str
+    value: object
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.value!r}"
+
+
+class InputError(ValueError):
+    """Bad data or a bad option. The message says where, what was found and what to do.
+
+    >>> str(InputError("Line 3 has 'n.a.'. Pass ", Option("missing", ["n.a."]), "."))
+    "Line 3 has 'n.a.'. Pass missing=['n.a.']."
+    """
+
+    def __init__(self, *parts: str | Option) -> None:
+        super().__init__(*parts)
+
+    def __str__(self) -> str:
+        return self.message(str)
+
+    def message(self, spell: Callable[[Option], str]) -> str:
+        """The message, with each suggested option written by `spell`."""
+        return "".join(spell(part) if isinstance(part, Option) else part for part in self.args)
+
+
+class InputWarning(UserWarning):
+    """The data can be used, but probably is not what its owner meant."""

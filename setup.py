@@ -1,0 +1,22 @@
+"""Builds the Cython kernel. Everything else is declared in pyproject.toml."""
+
+import sys
+from glob import glob
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# Fused multiply-add rounds differently, and a model must predict alike on every machine.
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off"]
+
+kernel = Extension(
+    "c45._core", ["c45/_core.pyx"], depends=glob("c45/kernel/*.pxi"), extra_compile_args=FLAGS
+)
+directives = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "initializedcheck": False,
+    "cdivision": True,
+}
+setup(ext_modules=cythonize(kernel, build_dir="build", compiler_directives=directives))
