@@ -1,0 +1,42 @@
+"""Classic data sets, bundled. `CATALOGUE` has the authors, source and terms of each."""
+
+from __future__ import annotations
+
+from importlib.resources import as_file, files
+from typing import TYPE_CHECKING
+
+from c45.datasets.catalogue import CATALOGUE
+from c45.errors import InputError
+
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from pathlib import Path
+
+    import pandas as pd
+
+__all__ = ["CATALOGUE", "load", "locate", "names"]
+
+
+def names() -> list[str]:
+    """The names that `load` takes."""
+    return sorted(CATALOGUE)
+
+
+def locate(name: str) -> AbstractContextManager[Path]:
+    """The data set's ARFF file, for use in a `with` block."""
+    if name not in CATALOGUE:
+        raise InputError(f"No bundled data set is called {name!r}. Use {', '.join(names())}.")
+    return as_file(files(__name__) / f"{name}.arff")
+
+
+def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
+    """The columns and the classes of a bundled data set.
+
+    >>> X, y = load("iris")
+    >>> X.shape, y.name
+    ((150, 4), 'class')
+    """
+    from c45.formats import read  # Listing the sets should not wait for pandas.
+
+    with locate(name) as path:
+        return read(path)
