@@ -1,0 +1,63 @@
+"""An encoded table and its description."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45.schema.attribute import Attribute
+
+# One array per attribute or, if all are numeric, one array of shape (attributes, rows).
+# The arrays may be read-only views of the user's table, of any stride.
+Columns: TypeAlias = list[NDArray[Any]] | NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    """The attributes and classes that a tree was grown on."""
+
+    attributes: tuple[Attribute, ...]
+    classes: NDArray[Any]  # Sorted, as scikit-learn's metrics assume.
+    class_order: NDArray[np.intp]  # Positions in `classes`, the winner of a tie first.
+    named: bool = True  # If not, the columns are called x0, x1, ...
+    target: str | None = None
+    n_absent_classes: int = 0  # Declared by a categorical y, but held by no row.
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """The kind given to each column, by name."""
+        return {attribute.name: attribute.kind for attribute in self.attributes}
+
+    @cached_property
+    def all_numeric(self) -> bool:
+        return all(attribute.kind == "numeric" for attribute in self.attributes)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Encoded rows with their classes and weights, fit for the kernel."""
+
+    schema: Schema
+    columns: Columns
+    labels: NDArray[np.int32]  # Positions in `schema.classes`; -1 for a class it lacks.
+    weights: NDArray[np.float64] | None = None  # All positive; None stands for all 1.
+    class_weight: NDArray[np.float64] | None = None  # By class; already part of `weights`.
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: NDArray[Any]) -> "Cases":
+        """The cases at the given positions, or where a mask is true."""
+        columns = self.columns
+        return replace(
+            self,
+            columns=[c[rows] for c in columns] if isinstance(columns, list) else columns[:, rows],
+            labels=np.ascontiguousarray(self.labels[rows]),
+            weights=None if self.weights is None else np.ascontiguousarray(self.weights[rows]),
+        )

@@ -1,0 +1,98 @@
+"""Encode a column as the attribute that it stands for."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+
+from c45.errors import InputError
+from c45.schema.arrays import Array, Coded, as_coded
+from c45.schema.attribute import UNKNOWN, Attribute
+from c45.schema.values import family, to_category, to_date, to_number
+
+EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
+_NUMBERS_AS_OBJECTS = ("floating", "integer", "mixed-integer-float")
+
+
+def encode_column(attribute: Attribute, array: Array) -> NDArray[Any]:
+    if attribute.kind == "numeric" and (floats := plain_floats(array)) is not None:
+        return floats
+    where = f"Column {attribute.name!r}"
+    if attribute.kind == "date":
+        return _microseconds(attribute, as_dates(array, where))
+    column = as_coded(array, where)
+    if attribute.kind == "numeric":
+        return column.spread([float(n) for n in _read(column, to_number, "a number", where)])
+    codes = column.recode(_codes(attribute, column))
+    return codes if attribute.is_categorical else np.where(codes == UNKNOWN, np.nan, codes)
+
+
+def plain_floats(array: Any) -> NDArray[np.float64] | None:
+    """An array of numbers as float64, or None if its values need a closer look."""
+    if isinstance(array, Coded):
+        return None
+    kind = array.dtype.kind
+    floats: NDArray[np.float64]
+    if kind in "fiu" and isinstance(array, np.ndarray):
+        floats = array.astype(np.float64, copy=False)
+    elif kind in "fiu":
+        floats = array.to_numpy(np.float64, na_value=np.nan)
+    elif array.dtype == object and infer_dtype(array) in _NUMBERS_AS_OBJECTS:
+        floats = np.where(pd.isna(array), np.nan, array).astype(np.float64)
+    else:
+        return None
+    if kind == "f" or (kind != "O" and array.dtype.itemsize < 8) or not floats.size:
+        return floats
+    largest = max(np.fmax.reduce(floats, axis=None), -np.fmin.reduce(floats, axis=None))
+    return None if largest >= EXACT_INTEGERS else floats
+
+
+def as_dates(array: Any, where: str) -> pd.DatetimeIndex:
+    if not isinstance(array, Coded) and array.dtype.kind == "M":
+        return pd.DatetimeIndex(array)
+    column = as_coded(array, where)
+    moments = _read(column, to_date, "a date", where)
+    zoned = {moment.tz is not None for moment in moments}
+    if len(zoned) > 1:
+        raise InputError(f"{where} has dates with and without a time zone. Give all of them one.")
+    return pd.to_datetime([*moments, pd.NaT], utc=True in zoned).take(column.codes)
+
+
+def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.float64]:
+    unknown = dates.isna()
+    if (dates.tz is not None) != attribute.utc and not unknown.all():
+        raise InputError(
+            f"Column {attribute.name!r} had {'a' if attribute.utc else 'no'} time zone when the "
+            "tree was fitted. Use tz_localize to make it the same now."
+        )
+    return np.where(unknown, np.nan, dates.as_unit("us").values.view(np.int64))
+
+
+def _read(column: Coded, read: Callable[[Any], Any], expected: str, where: str) -> list[Any]:
+    results = [read(value) for value in column.values]
+    for value, result in zip(column.values, results, strict=True):
+        if result is None:
+            raise InputError(
+                f"{where} has {value!r} where {expected} is expected. "
+                "Correct it, or replace it with None if it is unknown."
+            )
+    return results
+
+
+def _codes(attribute: Attribute, column: Coded) -> list[int]:
+    """Match categories by value. An unseen one is unknown, unless its type has changed."""
+    known = attribute.codes
+    codes = [known.get(to_category(value), UNKNOWN) for value in column.values]
+    if known and UNKNOWN in codes:
+        families = {family(value) for value in known}
+        for value, code in zip(column.values, codes, strict=True):
+            if code == UNKNOWN and family(to_category(value)) not in families:
+                raise InputError(
+                    f"Column {attribute.name!r} has {value!r}, but it held "
+                    f"{family(attribute.values[0])} such as {attribute.values[0]!r} when the tree "
+                    "was fitted. Convert it to that type."
+                )
+    return codes

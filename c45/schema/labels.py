@@ -1,0 +1,92 @@
+"""The classes of a table's rows."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45.errors import InputError
+from c45.schema.arrays import Array, as_array, as_coded
+from c45.schema.attribute import UNKNOWN
+from c45.schema.inference import sole_family
+from c45.schema.tables import as_table
+from c45.schema.values import family
+
+MAX_CLASSES = 10_000
+
+
+class Labels(NamedTuple):
+    codes: NDArray[np.int32]  # Positions in `classes`.
+    classes: NDArray[Any]  # Those that occur, sorted.
+    order: NDArray[np.intp]  # Positions in `classes`, in declared order.
+    n_absent: int
+
+    def among(self, classes: NDArray[Any]) -> NDArray[np.int32]:
+        """Each row's position in the classes of a fitted tree, -1 if it is not there."""
+        known = {label: code for code, label in enumerate(classes.tolist())}
+        found = self.classes.tolist()
+        codes = np.array([known.get(label, UNKNOWN) for label in found], dtype=np.int32)
+        if codes.max() == UNKNOWN and family(found[0]) != family(fitted := next(iter(known))):
+            raise InputError(
+                f"y has {found[0]!r}, but the tree's classes are {family(fitted)} such as "
+                f"{fitted!r}. Convert y to that type."
+            )
+        return codes[self.codes]
+
+
+def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
+    """The labels as one column, paired with the rows by position, and that column's name."""
+    if y is None:
+        raise InputError("c45 requires y to be passed, but the target y is None.")
+    name, array = getattr(y, "name", None), y
+    if len(getattr(y, "shape", ())) < 2:
+        array = as_array(y)
+    if len(getattr(array, "shape", (n_rows,))) != 1:
+        if array.shape[1:] != (1,):
+            raise InputError(f"y has the shape {array.shape}. Pass one class for each row.")
+        table = as_table(array)
+        name, array = table.names and table.names[0], as_array(table.columns[0])
+    if len(array) != n_rows:
+        raise InputError(f"X has {n_rows:,} rows but y has {len(array):,}. Pass one class a row.")
+    return array, name if name and isinstance(name, str) else None
+
+
+def read_labels(array: Array) -> Labels:
+    column = as_coded(array, "y")
+    if n_unknown := np.count_nonzero(column.codes == UNKNOWN):
+        raise InputError(
+            f"y is unknown (NaN, None, '?' or empty) in {n_unknown:,} of {len(column):,} rows. "
+            "Drop those rows or give them a class."
+        )
+    n_declared = len(column.values)
+    if column.declared:
+        column = column.keeping(column.used())
+    values = column.values
+    found = sole_family("y", values)
+    if found == "numbers" and not column.categories:
+        _refuse_fractions(values)
+    if len(values) > MAX_CLASSES:
+        raise InputError(
+            f"y has {len(values):,} classes; the limit is {MAX_CLASSES:,}. "
+            "Check that it is the right column, or group its classes."
+        )
+    if isinstance(array, np.ndarray) and array.dtype != object:
+        classes = np.array(values, dtype=array.dtype)
+    else:
+        classes = np.array(values) if found in ("numbers", "booleans") else np.fromiter(values, "O")
+    try:
+        by_value = np.argsort(classes)
+    except TypeError:
+        raise InputError(f"Unknown label type: y holds {found}. Convert them to text.") from None
+    ranks = np.argsort(by_value)
+    order = ranks if column.declared else np.arange(len(values))
+    return Labels(column.recode(ranks.tolist()), classes[by_value], order, n_declared - len(values))
+
+
+def _refuse_fractions(values: list[Any]) -> None:
+    for value in values:
+        if not float(value).is_integer():
+            raise InputError(
+                f"Unknown label type: continuous. y has {value!r}, but c45 predicts classes. "
+                "Bin the numbers or, if they name classes, convert them to text."
+            )

@@ -1,0 +1,127 @@
+"""A table from any library, taken apart into named columns."""
+
+import warnings
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import narwhals.stable.v2 as nw
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45.errors import InputError, InputWarning
+from c45.schema.arrays import Array, as_array, as_numpy
+from c45.schema.cases import Schema
+
+
+class Table(NamedTuple):
+    """Columns as they came. They are converted on demand, so unused ones cost nothing."""
+
+    columns: list[Any] | NDArray[Any]  # An array has the shape (columns, rows).
+    n_rows: int
+    names: list[str] | None = None
+
+    def arrays(self, rows: NDArray[np.bool_] | None) -> list[Array] | NDArray[Any]:
+        """The columns, cut down to the marked rows."""
+        if isinstance(self.columns, np.ndarray):
+            return self.columns if rows is None else self.columns[:, rows]
+        arrays = [as_array(column) for column in self.columns]
+        return arrays if rows is None else [array[rows] for array in arrays]
+
+    def matching(self, schema: Schema) -> "Table":
+        """The schema's columns in the schema's order: by name, if both sides have names."""
+        if self.names is None:
+            return self._by_position(schema)
+        if self.names == schema.names:
+            return self
+        position = {name: i for i, name in enumerate(self.names)}
+        absent = [name for name in schema.names if name not in position]
+        if not absent:
+            return self._select([position[name] for name in schema.names], schema.names)
+        if schema.named:
+            raise InputError(
+                f"X has no column {listing(absent)}. It needs every column that the tree was "
+                f"fitted on; it has {listing(self.names)}."
+            )
+        return self._by_position(schema)
+
+    def _by_position(self, schema: Schema) -> "Table":
+        found, expected = len(self.columns), len(schema.names)
+        if found != expected:
+            raise InputError(
+                f"X has {found} features, but c45 is expecting {expected} features as input. "
+                "Pass the columns that the tree was fitted on, in the same order."
+            )
+        if schema.named:
+            message = f"X has no column names, so it is read as {listing(schema.names)}."
+            warnings.warn(message, InputWarning, stacklevel=2)
+        return self
+
+    def _select(self, positions: list[int], names: list[str]) -> "Table":
+        if isinstance(self.columns, np.ndarray):
+            return Table(self.columns[positions], self.n_rows, names)
+        return Table([self.columns[i] for i in positions], self.n_rows, names)
+
+
+def as_table(X: Any) -> Table:
+    if isinstance(X, np.ndarray):
+        return _from_pandas(pd.DataFrame(X)) if X.dtype.names else _from_matrix(as_numpy(X))
+    if isinstance(X, pd.DataFrame):
+        return _from_pandas(X)
+    if hasattr(X, "column_names"):  # An Arrow table or batch.
+        return Table(X.columns, len(X), _checked_names(X.column_names))
+    if hasattr(X, "toarray"):
+        raise InputError("X is a sparse matrix, which c45 does not take. Pass X.toarray().")
+    if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping | pd.Series):
+        return _from_pandas(pd.DataFrame(list(X), dtype=object))
+    frame = nw.from_native(X, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        raise InputError("X is a lazy frame. Pass X.collect().")
+    if isinstance(frame, nw.DataFrame):
+        columns = [column.to_native() for column in frame.iter_columns()]
+        return Table(columns, len(frame), _checked_names(frame.columns))
+    return _from_matrix(as_numpy(X))
+
+
+def default_names(labels: Sequence[int]) -> list[str]:
+    return [f"x{label}" for label in labels]
+
+
+def listing(items: Sequence[Any], limit: int = 5) -> str:
+    """The first few items, for a message."""
+    shown = ", ".join(repr(item) for item in items[:limit])
+    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+
+
+def _from_matrix(matrix: NDArray[Any]) -> Table:
+    if matrix.ndim != 2:
+        raise InputError(
+            f"X must be a table with rows of one length, but its shape is {matrix.shape}. "
+            "Reshape your data: [row] for one row, X.reshape(-1, 1) for one column."
+        )
+    return Table(matrix.T, len(matrix))
+
+
+def _from_pandas(frame: pd.DataFrame) -> Table:
+    labels = np.asarray(frame.columns).tolist()
+    numbered = labels == list(range(len(labels)))
+    names = None if numbered else _checked_names(labels)
+    # pandas has no public way to its arrays but a Series for each, which costs 30 µs a column.
+    if (
+        getattr(frame, "_can_fast_transpose", False)
+        and (matrix := frame.values).dtype.kind in "fiu"
+    ):
+        return Table(matrix.T, len(frame), names)
+    if arrays := getattr(frame, "_iter_column_arrays", None):
+        return Table(list(arrays()), len(frame), names)
+    return Table([column for _, column in frame.items()], len(frame), names)
+
+
+def _checked_names(labels: list[Any]) -> list[str]:
+    numbered = all(type(label) is int for label in labels)
+    names = default_names(labels) if numbered else list(map(str, labels))
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        raise InputError(f"X has more than one column named {listing(repeated)}. Rename them.")
+    return names

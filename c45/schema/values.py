@@ -1,0 +1,56 @@
+"""Single values: their family, and their reading as a number, a date or a category."""
+
+import datetime
+import re
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)", re.I | re.ASCII)
+
+
+def family(value: Any) -> str:
+    """What sort of thing a value is, in the words of a message."""
+    if isinstance(value, str | bytes):
+        return "text"
+    if isinstance(value, bool):
+        return "booleans"
+    if isinstance(value, Real | Decimal):
+        return "numbers"
+    if isinstance(value, datetime.date | np.datetime64):
+        return "dates"
+    return f"{type(value).__name__} objects"
+
+
+def to_number(value: Any) -> Real | Decimal | None:
+    """The exact number that a value is or spells, if any."""
+    if isinstance(value, str | bytes):
+        text = to_category(value).strip()
+        return Decimal(text) if _NUMBER.fullmatch(text) else None
+    return value if isinstance(value, Real | Decimal) else None
+
+
+def to_date(value: Any) -> pd.Timestamp | None:
+    """The moment that a value is, or spells in ISO 8601, if any."""
+    try:
+        moment = datetime.datetime.fromisoformat(value) if isinstance(value, str) else value
+    except ValueError:
+        return None
+    return pd.Timestamp(moment) if family(moment) == "dates" else None
+
+
+def to_category(value: Any) -> Any:
+    """A value as a plain str, bool, int or float, which any file or program can hold."""
+    if type(value) in (str, bool, int):
+        return value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, Real | Decimal):
+        # Libraries turn integers into floats as soon as one is unknown.
+        return int(value) if float(value).is_integer() and value == int(value) else float(value)
+    if family(value) == "dates":
+        return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
+    return str(value)
