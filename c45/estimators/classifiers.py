@@ -1,0 +1,118 @@
+"""The estimators' options and defaults."""
+
+from typing import Any
+
+from c45.estimators.base import TreeClassifier
+from c45.pruning import Pruner
+from c45.schema import CategoricalFeatures, ClassWeight
+
+
+class C45Classifier(TreeClassifier):
+    """A C4.5 decision tree (Quinlan, 1993 and 1996), with the defaults of Release 8.
+
+    It takes text, categories, dates and unknown values as they come.
+
+    Parameters
+    ----------
+    criterion : {"gain_ratio", "gain", "gini"}, default="gain_ratio"
+        The score by which a node's test is chosen.
+    min_cases : float, default=2
+        The weight that at least two branches of a test must receive.
+    categorical_splits : {"multiway", "subsets", "binary"}, default="multiway"
+        A branch for each category, for each of several groups, or for each of two groups.
+    threshold : {"training", "midpoint", "node"}, default="training"
+        Where a cut is placed between two values: at the greatest training value up to their
+        midpoint, at the midpoint, or at the lower of the two.
+    pruning : str, pruner or None, default="ebp"
+        A method of `c45.pruning`, by name or as an object such as `EBP(confidence=0.1)`.
+    min_gap : float, default=0.0
+        Values no further apart than this are not separated. The original uses 1e-5.
+    mdl_correction : bool, default=True
+        Charge a threshold test for the number of cuts it was chosen from.
+    average_gain_filter : bool, default=True
+        Under gain ratio, consider only the tests of at least average gain.
+    scale_min_cases : bool, default=True
+        At large nodes, ask for up to 25 cases on each side of a threshold.
+    collapse : bool, default=True
+        Replace a subtree by a leaf if it makes no fewer training errors.
+    max_depth : int or None, default=None
+        The most tests on any path.
+    min_samples_split : float, default=0
+        The weight that a node needs to be split.
+    min_samples_leaf : float, default=0
+        The weight that every branch with any cases must receive.
+    min_impurity_decrease : float, default=0.0
+        The least decrease of impurity for which a node is split.
+    chi_square : float or None, default=None
+        Split only where a chi-square test is significant at this level.
+    categorical_features : list, dict, "all" or None, default=None
+        Columns to read as categories, by name, position or mask; or a dict from columns to
+        "numeric", "categorical" or "ordered". The other columns go by their type.
+    class_weight : dict, "balanced" or None, default=None
+        A factor for the weight of each class's rows.
+    n_jobs : int or None, default=None
+        The number of threads; -1 for all cores. The tree does not depend on it.
+    random_state : int, default=0
+        The seed for pruning methods that hold rows out.
+
+    Attributes
+    ----------
+    tree_, unpruned_tree_ : Tree
+        The tree after and before pruning. `tree_.schema.kinds` says how each column was read.
+    classes_ : ndarray
+        The classes, sorted.
+    n_features_in_ : int
+    feature_names_in_ : ndarray
+        Only if the table had column names.
+    feature_importances_ : ndarray
+
+    Examples
+    --------
+    >>> X = [["red", 1.0], ["red", 4.0], ["blue", 2.0], ["blue", None]] * 3
+    >>> model = C45Classifier().fit(X, ["stop", "stop", "go", "go"] * 3)
+    >>> model.predict([["blue", 3.5]]).tolist()
+    ['go']
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain_ratio",
+        min_cases: float = 2,
+        categorical_splits: str = "multiway",
+        threshold: str = "training",
+        pruning: str | Pruner | None = "ebp",
+        min_gap: float = 0.0,
+        mdl_correction: bool = True,
+        average_gain_filter: bool = True,
+        scale_min_cases: bool = True,
+        collapse: bool = True,
+        max_depth: int | None = None,
+        min_samples_split: float = 0,
+        min_samples_leaf: float = 0,
+        min_impurity_decrease: float = 0.0,
+        chi_square: float | None = None,
+        categorical_features: CategoricalFeatures = None,
+        class_weight: ClassWeight = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.criterion = criterion
+        self.min_cases = min_cases
+        self.categorical_splits = categorical_splits
+        self.threshold = threshold
+        self.pruning = pruning
+        self.min_gap = min_gap
+        self.mdl_correction = mdl_correction
+        self.average_gain_filter = average_gain_filter
+        self.scale_min_cases = scale_min_cases
+        self.collapse = collapse
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.chi_square = chi_square
+        self.categorical_features = categorical_features
+        self.class_weight = class_weight
+        self.n_jobs = n_jobs
+        self.random_state = random_state
