@@ -1,39 +1,154 @@
 """Weka's ARFF files."""
 
-import gzip
+import math
 import re
-from pathlib import Path
+from functools import partial
 
-import pandas as pd
+from c45.formats.declared import Syntax, declared_blocks
+from c45.formats.notation import composed, number
+from c45.formats.options import Options
+from c45.formats.source import Column, Place, Source, shown
+from c45.formats.text import Text
 
-VALUE = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[^\s,{}%]+""")
+_VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*"""
+# Commas and spaces both separate, but two commas in a row leave a token that marks the gap.
+_TOKEN = re.compile(_VALUE + r"""|[{}]|%.*|['"].*|,(?=\s*,)""")
+_WHOLE_VALUE = re.compile(_VALUE)
+_START = re.compile(r"(?:\s|%.*)*+@(?:relation|attribute)\s", re.I)
+_ESCAPE = re.compile(r"\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+
+_JAVA_DATE_PART = re.compile(r"'[^']*'|([a-zA-Z])\1*|%")
+_DATE_CODES = {
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "EEE": "%a"},
+    **{"y": "%Y", "M": "%m", "d": "%d", "D": "%j", "E": "%a", "H": "%H", "h": "%I", "m": "%M"},
+    **{"s": "%S", "S": "%f", "a": "%p", "z": "%Z", "Z": "%z", "X": "%z", "%": "%%"},
+}
 
 
-def _values(line: str) -> list[str | None]:
-    return [
-        None
-        if token == "?"
-        else re.sub(r"\\(.)", r"\1", token[1:-1])
-        if token[0] in "'\""
-        else token
-        for token in VALUE.findall(line)
-        if token[0] != "%"
+def is_arff(text: Text) -> bool:
+    """Whether the text starts as an ARFF file does."""
+    return bool(_START.match(text.head))
+
+
+def open_arff(text: Text, options: Options) -> Source:
+    """Read the declarations, up to @data."""
+    columns = _columns(text)
+    # A sparse row leaves out zeros, and a category's zero is the first one declared.
+    zeros = [
+        "'{}'".format(re.sub(r"['\\]", r"\\\g<0>", column.values[0]))
+        if column.values
+        else {"numeric": "0", "date": "1970-01-01"}.get(column.kind or "", "?")
+        for column in columns
     ]
+    syntax = Syntax("%", _WHOLE_VALUE, partial(_row, text.place, zeros), _decode)
+    blocks = partial(declared_blocks, text, columns, syntax, options.missing)
+    return Source(text.place, "ARFF", columns, blocks)
 
 
-def read_arff(path: Path) -> pd.DataFrame:
-    """Every column of a dense ARFF file."""
-    declared, rows = {}, []
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
-        for line in lines:
-            values = _values(line)
-            if line.lower().startswith("@attribute"):
-                declared[values[1]] = values[2:] if "{" in line else None
-            elif values and not line.startswith("@"):
-                rows.append(values)
-    return pd.DataFrame(rows, columns=list(declared)).astype(
-        {
-            name: pd.CategoricalDtype(values) if values else float
-            for name, values in declared.items()
-        }
-    )
+def _columns(text: Text) -> list[Column]:
+    columns: list[Column] = []
+    lines = ((n, tokens) for n, line in text.lines() if (tokens := _tokens(text.place, n, line)))
+    for line, tokens in lines:
+        keyword = tokens[0].lower()
+        if keyword == "@data" and columns and len(tokens) == 1:
+            return columns
+        if keyword == "@attribute" and len(tokens) > 2:
+            while tokens[2] == "{" and "}" not in tokens and (more := next(lines, None)):
+                tokens += more[1]
+            columns.append(_column(text.place, line, _text(tokens[1]), tokens[2:]))
+        elif keyword != "@relation":
+            raise text.place.error(
+                f"found {shown(' '.join(tokens))}. Above the rows, write '@attribute NAME TYPE' "
+                "for each column and then '@data', or start a comment with %.",
+                line=line,
+            )
+    raise text.place.error("found no @data line. Write one between the attributes and the rows.")
+
+
+def _column(place: Place, line: int, name: str, tokens: list[str]) -> Column:
+    match [tokens[0].lower(), *tokens[1:]]:
+        case ["{", *values, "}"] if "{" not in values and "}" not in values:
+            return Column(name, "categorical", list(dict.fromkeys(map(_text, values))))
+        case ["numeric" | "real" | "integer", *limits] if not limits or limits[0][0] in "[(":
+            return Column(name, "numeric")
+        case ["string"]:
+            return Column(name, "categorical")
+        case ["date", *words]:
+            pattern = " ".join(map(_text, words))
+            try:
+                return Column(name, "date", date_format=_JAVA_DATE_PART.sub(_code, pattern) or None)
+            except KeyError:
+                fault = f"cannot read dates written {shown(pattern)}. Use 'yyyy-MM-dd HH:mm:ss'."
+        case ["relational", *_]:
+            fault = "a relational attribute holds a table in each cell. Flatten it into columns."
+        case _:
+            fault = (
+                f"{shown(' '.join(tokens))} is not a type. Write numeric, string, date or a list "
+                "such as {a, b}, and put a name with spaces in quotes."
+            )
+    raise place.error(fault, line=line, column=name)
+
+
+def _code(part: re.Match[str]) -> str:
+    """One part of a Java date pattern, as `strptime` writes it."""
+    if part[0].startswith("'"):
+        return part[0][1:-1].replace("%", "%%") or "'"
+    return _DATE_CODES.get(part[0]) or _DATE_CODES[part[0][0]]
+
+
+def _tokens(place: Place, line: int, text: str) -> list[str]:
+    tokens: list[str] = _TOKEN.findall(text)
+    if tokens and tokens[-1][0] == "%":
+        tokens.pop()
+    if tokens and tokens[-1][0] in "'\"" and not _WHOLE_VALUE.fullmatch(tokens[-1]):
+        raise place.error(f"the quote in {shown(tokens[-1])} is open. Close it.", line=line)
+    if "," in tokens:
+        raise place.error("a value is empty. Write ? for an unknown one.", line=line)
+    return tokens
+
+
+def _row(place: Place, zeros: list[str], line: int, text: str) -> tuple[list[str], float]:
+    tokens, weight = _tokens(place, line, text), 1.0
+    if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+        given = number(tokens[-2])
+        if given is None or not 0 <= given < math.inf:
+            raise place.error(f"{shown(tokens[-2])} is no weight. Give 0 or more.", line=line)
+        tokens, weight = tokens[:-3], given
+    is_sparse = tokens[:1] == ["{"] and tokens[-1] == "}"
+    if is_sparse:
+        tokens = tokens[1:-1]
+    if "{" in tokens or "}" in tokens:
+        raise place.error("a brace is out of place. Put a value with one in quotes.", line=line)
+    if not is_sparse:
+        return tokens, weight
+
+    given_cells = {
+        int(index): value
+        for index, value in zip(tokens[::2], tokens[1::2], strict=False)
+        if index.isdecimal() and len(index) < 10 and int(index) < len(zeros)
+    }
+    if 2 * len(given_cells) != len(tokens):
+        raise place.error(
+            f"a sparse row needs pairs of a column (0 to {len(zeros) - 1}, each once) and a value.",
+            line=line,
+        )
+    cells = zeros.copy()
+    for position, value in given_cells.items():
+        cells[position] = value
+    return cells, weight
+
+
+def _decode(token: str) -> str | None:
+    return None if token == "?" else _text(token)
+
+
+def _text(token: str) -> str:
+    if token[0] in "'\"":
+        token = _ESCAPE.sub(_unescaped, token[1:-1])
+    return composed(token)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)

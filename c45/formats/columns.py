@@ -1,0 +1,195 @@
+"""Typing a column: the one path that the cells of every format take."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45.errors import InputError, InputWarning, Option
+from c45.formats import notation
+from c45.formats.options import Options
+from c45.formats.plan import Wanted, not_classes
+from c45.formats.source import Block, Source, Words, listed, shown
+
+_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
+_LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
+
+
+class Typist:
+    """Gives one column of some blocks its type."""
+
+    def __init__(
+        self, source: Source, options: Options, wanted: Wanted, blocks: Sequence[Block]
+    ) -> None:
+        self.source, self.options, self.wanted = source, options, wanted
+        self.column = source.columns[wanted.position]
+        self.parts = [block.cells[wanted.position] for block in blocks]
+        # Text is typed in one piece. The other parts are numbers already.
+        texts = [part for part in self.parts if isinstance(part, Words)]
+        self.is_all_text = len(texts) == len(self.parts)
+        self.lines = [b.lines for b in blocks if isinstance(b.cells[wanted.position], Words)]
+        self.words = Words.joined(texts)
+        if missing := options.missing:
+            self.words = self.words.rewritten(lambda text: None if text in missing else text)
+        self.distinct: list[str] = self.words.distinct
+
+    def attribute(self) -> Any:
+        """The column as float64, dates, booleans or categories."""
+        kind = self.wanted.kind or self._likely_kind()
+        if kind == "numeric":
+            return self._numbers()
+        if kind == "date":
+            return self._dates()
+        return self._booleans() if kind == "boolean" else self._categories(kind == "ordered")
+
+    def classes(self) -> "pd.Categorical[Any]":
+        """The column as categories, unless it holds amounts."""
+        if not self.wanted.is_chosen and self.column.values is None:
+            numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
+            fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
+            if fractions and 2 * numbers.count(None) < len(numbers):
+                found = f"has fractions such as {shown(fractions[0])}"
+                raise self._error(fractions[0], *not_classes(self.column.name, found))
+        return self._categories(ordered=False)
+
+    def _likely_kind(self) -> str:
+        """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
+        if not self.is_all_text or not self.distinct:
+            return "numeric"
+        counts = np.bincount(self.words.codes + 1)[1:]
+
+        def prevails(fits: list[bool]) -> bool:
+            return bool(2 * sum(fits) > len(fits) or 2 * counts @ fits >= counts.sum())
+
+        if prevails([notation.looks_like_date(t, self.options.date_format) for t in self.distinct]):
+            return "date"
+        if prevails([notation.looks_numeric(text) for text in self.distinct]):
+            return "numeric"
+        return "categorical"
+
+    def _numbers(self) -> NDArray[np.float64]:
+        numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
+        if None in numbers:
+            raise self._not_a_number(self.distinct[numbers.index(None)])
+        if not self.wanted.is_chosen:
+            self._refuse_merged_integers(numbers)
+        read = self.words.spread(numbers, np.nan, np.float64)
+        pieces = iter(np.split(read, np.cumsum([len(lines) for lines in self.lines], dtype=int)))
+        parts = [next(pieces) if isinstance(part, Words) else part for part in self.parts]
+        values: NDArray[np.float64] = np.concatenate(parts, dtype=np.float64)
+        for mark in self.options.missing:  # So that -999 covers -999.0.
+            if (amount := notation.number(mark, self.source.decimal)) is not None:
+                values[values == amount] = np.nan
+        return values
+
+    def _not_a_number(self, text: str) -> InputError:
+        marks = notation.decimal_marks(text)
+        remedy: list[str | Option]
+        if len(marks) == 2:
+            remedy = ["Pass ", Option("decimal", ","), " if its comma marks decimals, or "]
+            remedy += [Option("decimal", "."), " if it marks thousands."]
+        elif marks:
+            remedy = ["If all numbers are written so, pass ", Option("decimal", marks), "."]
+        elif notation.looks_numeric(text):
+            remedy = ["Save the numbers without symbols or brackets, and with the minus first."]
+        else:
+            remedy = _if_unknown(text)
+        return self._mismatch(text, "is not a plain number. ", *remedy)
+
+    def _refuse_merged_integers(self, numbers: list[Any]) -> None:
+        seen: dict[float, int] = {}
+        for text, value in zip(self.distinct, numbers, strict=True):
+            is_long = abs(value) >= notation.EXACT_INTEGERS and _LONG_INTEGER.fullmatch(text)
+            if is_long and seen.setdefault(value, int(text)) != int(text):
+                raise self._error(
+                    text,
+                    f"{text} and {seen[value]} have too many digits to be told apart. Pass ",
+                    Option("ignore", [self.column.name]),
+                    " if they are identifiers, or ",
+                    Option("numeric", [self.column.name]),
+                    " to round them.",
+                )
+
+    def _dates(self) -> NDArray[Any]:
+        date_format = self.options.date_format or self.column.date_format
+        try:
+            dates = notation.dates(self.distinct, date_format)
+        except (ValueError, re.error):
+            raise self.source.place.error(
+                f"{date_format!r} is no date format. Correct it.", column=self.column.name
+            ) from None
+        if np.isnat(dates).any():
+            text = self.distinct[np.isnat(dates).argmax()]
+            if guess := notation.likely_date_format(text):
+                advice = "needs its order of day and month, as in "
+                raise self._mismatch(text, advice, Option("date_format", guess), ".")
+            like = date_format or "2024-01-31"
+            raise self._mismatch(text, f"is not a date like {like}. ", *_if_unknown(text))
+        return np.append(dates, np.datetime64("NaT", "us")).take(self.words.codes)
+
+    def _booleans(self) -> Any:
+        truths = [_TRUTHS.get(notation.loosely(text)) for text in self.distinct]
+        if None in truths:
+            text = self.distinct[truths.index(None)]
+            raise self._mismatch(text, "is neither True nor False. ", *_if_unknown(text))
+        return pd.array([*truths, None], "boolean").take(self.words.codes)
+
+    def _categories(self, ordered: bool) -> "pd.Categorical[Any]":
+        cells, declared = self.distinct, self.column.values
+        if declared is not None and (undeclared := set(cells).difference(declared)):
+            text = next(text for text in cells if text in undeclared)
+            found = f"{shown(text)} is not among the declared values ({listed(declared)})"
+            raise self._error(text, f"{found}. Correct it or declare it.")
+        if (in_model := self.wanted.model_values) is not None:
+            cells = _as_in_model(cells, in_model)
+            values = [*in_model, *sorted(set(cells).difference(in_model))]
+        elif declared is not None:
+            values = [value for value in declared if value not in self.options.missing]
+        else:
+            values = cells if self.column.keeps_order else sorted(cells)
+            if not (self.wanted.is_chosen or self.column.kind):
+                self._warn_of_lookalikes()
+        positions = {value: i for i, value in enumerate(values)}
+        codes = self.words.spread([positions[cell] for cell in cells], -1, np.int32)
+        return pd.Categorical.from_codes(codes, pd.Index(values), ordered, validate=False)
+
+    def _warn_of_lookalikes(self) -> None:
+        seen: dict[str, str] = {}
+        for text in self.distinct:
+            key = unicodedata.normalize("NFKC", notation.loosely(text)).removesuffix(".")
+            # Single letters are codes, where case counts.
+            other = seen.setdefault(key.casefold() if len(key) > 1 else key, text)
+            if other != text:
+                found = f"{shown(text)} and {shown(other)} are read as two categories"
+                message = str(self._error(text, f"{found}. If they are one, spell them alike."))
+                warnings.warn(message, InputWarning, stacklevel=2)
+                return
+
+    def _mismatch(self, text: str, *parts: str | Option) -> InputError:
+        """An error for a cell that does not fit the column's kind."""
+        if not self.wanted.is_chosen:
+            option = Option("categorical", [self.column.name])
+            parts += (" If the column holds categories, pass ", option, ".")
+        return self._error(text, f"{shown(text)} ", *parts)
+
+    def _error(self, text: str, *parts: str | Option) -> InputError:
+        """An error at the first row that holds `text`."""
+        row = np.argmax(self.words.codes == self.distinct.index(text))
+        line = int(np.concatenate(self.lines)[row])
+        return self.source.place.error(*parts, line=line, column=self.column.name)
+
+
+def _if_unknown(text: str) -> list[str | Option]:
+    return ["Correct it, or if it means unknown, pass ", Option("missing", [text]), "."]
+
+
+def _as_in_model(cells: list[str], values: tuple[Any, ...]) -> list[Any]:
+    """The model's own value for each cell, of whatever type. An unseen cell stays as it is."""
+    exact = {notation.written(value): value for value in values}
+    loose = {notation.loosely(spelling): value for spelling, value in exact.items()}
+    return [exact.get(cell, loose.get(notation.loosely(cell), cell)) for cell in cells]

@@ -1,0 +1,70 @@
+"""Excel and OpenDocument workbooks, through python-calamine."""
+
+import zipfile
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from c45.errors import Option
+from c45.formats.cells import Row, blocks_of
+from c45.formats.layout import find_layout
+from c45.formats.notation import cell, written
+from c45.formats.options import Options
+from c45.formats.source import Block, Place, Source, listed, shown
+
+
+def open_workbook(path: Path, options: Options, known: Collection[str]) -> Source:
+    """Find the sheet, and the table on it."""
+    place = Place(str(path), "row")
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                place.check_unpacked_size(sum(part.file_size for part in archive.infolist()))
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+            sheet = _find_sheet(place, workbook, options.sheet)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise place.error(f"cannot open the workbook ({error}). Save it again.") from None
+    rows = _rows(sheet, options.decimal)
+    layout = find_layout(place, rows, options, known, expect_header=True)
+
+    def blocks(_: set[int]) -> Iterator[Block]:
+        return blocks_of(layout.body(place, rows), len(layout.columns), cell)
+
+    name = f"a workbook's sheet {shown(sheet.name)}"
+    return Source(place, name, layout.columns, blocks, None, options.decimal, True, layout.notes)
+
+
+def _find_sheet(place: Place, workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
+    names = workbook.sheet_names
+    if name is not None:
+        if name not in names:
+            raise place.error(f"no sheet is called {shown(name)}. Use one of {listed(names)}.")
+        return workbook.get_sheet_by_name(name)
+    sheets = [
+        workbook.get_sheet_by_name(sheet.name)
+        for sheet in workbook.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible
+    ]
+    tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]
+    tables = tables or [sheet for sheet in sheets if sheet.height]
+    if not tables:
+        raise place.error("found no rows. Check that the table was saved.")
+    if len(tables) > 1:
+        raise place.error(
+            f"the sheets {listed([sheet.name for sheet in tables])} hold tables. Choose, as in ",
+            Option("sheet", max(tables, key=lambda sheet: sheet.height).name),
+            ".",
+        )
+    return tables[0]
+
+
+def _rows(sheet: CalamineSheet, decimal: str | None) -> list[Row]:
+    grid = [[written(value, decimal) for value in row] for row in sheet.to_python()]
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+        # A cell merged downwards shows its value in every row. One merged across is a title.
+        if column == last_column and first >= top and 0 <= column - left < sheet.width:
+            for row in grid[first - top + 1 : last - top + 1]:
+                row[column - left] = grid[first - top][column - left]
+    return [Row(line, cells) for line, cells in enumerate(grid, top + 1)]

@@ -1,0 +1,89 @@
+"""From a file's name to its format."""
+
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from c45.formats.arff import is_arff, open_arff
+from c45.formats.delimited import open_delimited
+from c45.formats.names import Declarations, open_data, read_names
+from c45.formats.options import Options
+from c45.formats.source import Place, Source
+from c45.formats.text import open_text, place_of
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET = (".parquet", ".pq")
+OTHER_ARCHIVES = (".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz", ".z")
+
+
+@contextmanager
+def open_source(path: Path, options: Options, known: Collection[str]) -> Iterator[Source]:
+    """Open a file of any format. `known` holds the columns' names if a model gives them."""
+    place = place_of(path)
+    try:
+        with _open(_rows_file(path), place, options, known) as source:
+            yield source
+    except FileNotFoundError:
+        raise place.error("no such file. Check the name and the folder.") from None
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise place.error(f"cannot be read ({reason}). Check the file.") from None
+
+
+@contextmanager
+def _open(path: Path, place: Place, options: Options, known: Collection[str]) -> Iterator[Source]:
+    suffix = _unzipped(path).suffix.lower()
+    if suffix in OTHER_ARCHIVES or (suffix in WORKBOOKS + PARQUET and path != _unzipped(path)):
+        raise place.error("only text is read compressed, and only from .gz. Unpack it first.")
+    if suffix in WORKBOOKS:
+        _require("python_calamine", "excel", place)
+        from c45.formats.excel import open_workbook
+
+        yield open_workbook(path, options, known)
+    elif suffix in PARQUET:
+        _require("pyarrow", "parquet", place)
+        from c45.formats.parquet import open_parquet
+
+        with open_parquet(path) as source:
+            yield source
+    else:
+        with open_text(path, options.encoding) as text:
+            if suffix == ".arff" or is_arff(text):
+                yield open_arff(text, options)
+            elif suffix in (".data", ".test") and (declared := _declarations(path, options)):
+                yield open_data(text, declared, options)
+            else:
+                yield open_delimited(text, suffix, options, known)
+
+
+def _require(module: str, extra: str, place: Place) -> None:
+    if find_spec(module) is None:
+        raise place.error(f"this format needs an extra. Run: pip install 'c45[{extra}]'")
+
+
+def _unzipped(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def _beside(stem: Path, suffix: str) -> Path | None:
+    endings = (suffix, f"{suffix}.gz", suffix.upper())
+    return next(filter(Path.is_file, (Path(f"{stem}{ending}") for ending in endings)), None)
+
+
+def _rows_file(path: Path) -> Path:
+    """The .data file that a stem or a .names file stands for, or else the path itself."""
+    if _unzipped(path).suffix.lower() == ".names" and path.exists():
+        stem = _unzipped(path).with_suffix("")
+        if not (data := _beside(stem, ".data")):
+            raise place_of(path).error(f"found no rows. Put them beside it, in {stem.name}.data.")
+        return data
+    return path if path.is_file() else _beside(path, ".data") or path
+
+
+def _declarations(path: Path, options: Options) -> Declarations | None:
+    if not (names := _beside(_unzipped(path).with_suffix(""), ".names")):
+        return None
+    with open_text(names, options.encoding) as text:
+        return read_names(text)

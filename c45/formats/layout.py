@@ -1,0 +1,158 @@
+"""Finding the table among the first rows of a CSV file or a sheet."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import zip_longest
+from typing import NamedTuple
+
+from c45.errors import Option
+from c45.formats.cells import Row
+from c45.formats.notation import UNKNOWN, composed, looks_like_date, looks_numeric
+from c45.formats.options import Options
+from c45.formats.source import Column, Place, counted
+
+SAMPLE_ROWS = 200
+TITLE_ROWS = 30
+
+
+class Layout(NamedTuple):
+    """Where the table starts, what its columns are called, and a sample of each."""
+
+    first_line: int
+    columns: list[Column]
+    samples: list[list[str]]
+    notes: list[str]
+
+    def body(self, place: Place, rows: Iterable[Row]) -> Iterator[Row]:
+        """The rows that belong to the table, each with one cell per column."""
+        width = len(self.columns)
+        for row in rows:
+            if row.line < self.first_line or _is_empty(row.cells):
+                continue
+            if len(row.cells) < width or not _is_empty(row.cells[width:]):
+                raise place.error(
+                    f"found {counted(len(row.cells), 'cell')}, but the table has "
+                    f"{counted(width, 'column')}. Give the row one cell for each, in quotes if it "
+                    "holds the separator, or delete the row if it is not data.",
+                    line=row.line,
+                )
+            yield Row(row.line, row.cells[:width])
+
+
+def find_layout(
+    place: Place, head: list[Row], options: Options, known: Collection[str], expect_header: bool
+) -> Layout:
+    """Find the table in `head`. `known` holds the columns' names if a model gives them."""
+    rows = [
+        Row(line, [composed(text.strip()) for text in cells])
+        for line, cells in head
+        if line > (options.skip or 0) and not _is_empty(cells)
+    ][:SAMPLE_ROWS]
+    if not rows:
+        raise place.error("found no rows. Check that the table was saved.")
+    start = _count_titles(rows) if options.skip is None else 0
+    has_header = options.header
+    if has_header is None:
+        has_header = _has_header(place, rows[start:], options, known, expect_header)
+    if not has_header:  # A row with many empty cells is data, then, and no title.
+        start = next((i for i in range(start) if len(rows[i].cells) > 1), start)
+    top, body = rows[start], rows[start + has_header :]
+
+    samples = _samples(body, options)
+    names = top.cells if has_header else [""] * len(top.cells)
+    samples += [[] for _ in range(len(names) - len(samples))]
+    in_use = [bool(name or sample) for name, sample in zip(names, samples, strict=False)]
+    while len(in_use) > 1 and not in_use[-1]:
+        in_use.pop()
+    columns = [Column(names[i] or f"column{i + 1}") for i in range(len(in_use))]
+
+    notes = [f"Skipped {counted(top.line - 1, place.unit)} above the table."] if start else []
+    if not has_header:
+        notes.append(f"No header: the columns are called column1 to column{len(columns)}.")
+    elif not names[0] and len(set(samples[0])) == len(samples[0]) and len(columns) > 2:
+        columns[0] = Column(columns[0].name, ignored=True)  # The row labels of pandas or R.
+    if has_header and len(body) > 2:
+        _refuse_second_header(place, body, options)
+    return Layout(top.line + has_header, columns, samples[: len(columns)], notes)
+
+
+def _is_empty(cells: list[str]) -> bool:
+    return not any(map(str.strip, cells))
+
+
+def _samples(rows: list[Row], options: Options) -> list[list[str]]:
+    """The known cells of each column."""
+    unknown = {*UNKNOWN, *options.missing}
+    columns = zip_longest(*(row.cells for row in rows), fillvalue="")
+    return [[text for text in column if text not in unknown] for column in columns]
+
+
+def _count_titles(rows: list[Row]) -> int:
+    """Titles are far narrower than the table, or narrower and set off by an empty line."""
+    filled = [sum(map(bool, row.cells)) for row in rows]
+    usual = sorted(filled)[len(filled) * 3 // 4]
+    start = next(i for i, count in enumerate(filled) if 2 * count > usual)
+    for i in range(start + 1, min(len(rows) - 1, TITLE_ROWS)):
+        is_set_off = rows[i].line > rows[i - 1].line + 1
+        if is_set_off and filled[i] > max(filled[:i]) and not any(map(_is_measure, rows[i].cells)):
+            return i
+    return start
+
+
+def _is_measure(text: str) -> bool:
+    return looks_numeric(text) or looks_like_date(text)
+
+
+def _compare(rows: list[Row], options: Options) -> list[str]:
+    """How each cell of the first row stands to the cells below it."""
+    verdicts = []
+    for text, below in zip(rows[0].cells, _samples(rows[1:], options), strict=False):
+        distinct = list(dict.fromkeys(below))[:20]
+        if text in UNKNOWN or text in options.missing or not below:
+            verdicts.append("unknown")
+        elif 2 * sum(map(_is_measure, distinct)) > len(distinct):
+            verdicts.append("number" if _is_measure(text) else "word over numbers")
+        else:
+            verdicts.append("repeated" if text in below else "new")
+    return verdicts
+
+
+def _has_header(
+    place: Place, rows: list[Row], options: Options, known: Collection[str], expected: bool
+) -> bool:
+    top = rows[0].cells
+    if known and 2 * len(set(known) & set(top)) > len(known):
+        return True
+    if len(top) > 2 and top == [str(i) for i in range(len(top))]:  # pandas' default names.
+        return True
+    if len(rows) == 1:
+        return expected and not any(map(_is_measure, top))
+    verdicts = _compare(rows, options)
+    words, numbers, repeated, new = map(
+        verdicts.count, ("word over numbers", "number", "repeated", "new")
+    )
+    if words > repeated or (not numbers and (words or (expected and new >= repeated))):
+        return True
+    if not words and not (expected and new) and (numbers or repeated or len(rows) < 10):
+        return False
+    raise place.error(
+        "cannot tell whether this row names the columns. If it does, pass ",
+        Option("header", True),
+        ". If it is data, pass ",
+        Option("header", False),
+        ".",
+        line=rows[0].line,
+    )
+
+
+def _refuse_second_header(place: Place, body: list[Row], options: Options) -> None:
+    verdicts = _compare(body, options)
+    pairs = zip(body[0].cells, verdicts, strict=False)
+    words = {text for text, verdict in pairs if verdict == "word over numbers"}
+    if len(words) > 1 and "number" not in verdicts and "repeated" not in verdicts:
+        raise place.error(
+            "this looks like a second header or a row of units. Delete it, or if it names the "
+            "columns, pass ",
+            Option("skip", body[0].line - 1),
+            ".",
+            line=body[0].line,
+        )

@@ -1,0 +1,60 @@
+"""What a user can say about a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from c45.errors import InputError, Option
+from c45.formats.notation import composed
+
+
+@dataclass
+class Options:
+    """How to read a file. An error says so when one of the last six is needed.
+
+    Attributes:
+        target: The column of classes. By default, the last.
+        ignore: Columns to leave out.
+        categorical: Columns that hold categories, whatever they look like.
+        numeric: Columns that hold numbers.
+        missing: Cells that mean unknown, besides `?` and an empty cell.
+        encoding: The text's encoding. By default, UTF-8.
+        separator: The character between cells. A space stands for any white space.
+        decimal: The decimal mark, `.` or `,`. The other one may then group thousands.
+        header: Whether the table starts with the columns' names.
+        skip: How many lines stand above the table.
+        date_format: How dates are written, in the codes of `datetime.strptime`.
+        sheet: The name of a workbook's sheet.
+    """
+
+    target: str | None = None
+    ignore: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    numeric: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: bool | None = None
+    skip: int | None = None
+    date_format: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("ignore", "categorical", "numeric", "missing"):
+            given = getattr(self, name)
+            items = [given] if isinstance(given, str | int | float) else given
+            setattr(self, name, [] if items is None else [str(item) for item in items])
+        self.missing = [composed(mark.strip()) for mark in self.missing]
+        if self.separator == r"\t":  # A tab is hard to type in a shell.
+            self.separator = "\t"
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise self._refusal("separator", "one character, other than a quote or a line end")
+        if self.decimal not in (None, ".", ","):
+            raise self._refusal("decimal", "'.' or ','")
+        if not isinstance(self.header, bool | None):
+            raise self._refusal("header", "True or False")
+        if self.skip is not None and not (isinstance(self.skip, int) and self.skip >= 0):
+            raise self._refusal("skip", "a number of lines, 0 or more")
+
+    def _refusal(self, name: str, allowed: str) -> InputError:
+        return InputError("Cannot use ", Option(name, getattr(self, name)), f". Give {allowed}.")

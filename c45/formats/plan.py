@@ -1,0 +1,149 @@
+"""Which of a file's columns to read, and as what: from the file, the options and a model."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from c45.errors import Option
+from c45.formats.notation import composed
+from c45.formats.options import Options
+from c45.formats.source import Column, Source, listed, shown
+
+if TYPE_CHECKING:
+    from c45.schema import Schema
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """A column of the result."""
+
+    name: str
+    position: int  # In the file.
+    kind: str | None  # None if the cells must tell.
+    model_values: tuple[Any, ...] | None = None
+    is_chosen: bool = False  # The user or a model gave the kind, so it is not doubted.
+
+
+class Plan(NamedTuple):
+    """The columns of the result, and the names of those that are left out."""
+
+    attributes: list[Wanted]
+    target: Wanted | None
+    left_out: list[str]
+
+    @property
+    def columns(self) -> list[Wanted]:
+        return [*self.attributes, self.target] if self.target else self.attributes
+
+    @property
+    def spelled(self) -> set[int]:
+        """The positions of the columns that must not be read as numbers."""
+        return {wanted.position for wanted in self.columns if wanted.kind not in (None, "numeric")}
+
+
+class Names:
+    """Finds a column by its name or, failing that, by its name in another letter case."""
+
+    def __init__(self, source: Source) -> None:
+        self.place = source.place
+        self.names = [column.name for column in source.columns]
+        self._exact = {name: i for i, name in enumerate(self.names)}
+        if len(self._exact) < len(self.names):
+            twice = Counter(self.names).most_common(1)[0][0]
+            raise self.place.error(f"two columns are called {shown(twice)}. Rename one.")
+        self._loose: dict[str, int | None] = {}
+        for i, name in enumerate(map(str.casefold, self.names)):
+            self._loose[name] = None if name in self._loose else i
+
+    def get(self, name: str) -> int | None:
+        return self._exact.get(name, self._loose.get(composed(name).strip().casefold()))
+
+    def find(self, name: str, needed_by: str | Option) -> int:
+        if (position := self.get(name)) is None:
+            raise self.place.error(
+                needed_by,
+                f" needs a column called {shown(name)}, but the file has {listed(self.names)}.",
+            )
+        return position
+
+
+def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
+    """Decide on the columns. With `like`, the target may be absent."""
+    names = Names(source)
+    chosen = _chosen_kinds(names, options)
+    unused = {i for i, column in enumerate(source.columns) if column.ignored and i not in chosen}
+    unused |= {i for i, kind in chosen.items() if kind == "ignore"}
+    used = [i for i in range(len(source.columns)) if i not in unused]
+    target = None
+    if options.target is not None:
+        target = names.find(str(options.target), Option("target", options.target))
+
+    if like is None:
+        if target is None and used:
+            target = names.get(source.target) if source.target else used[-1]
+        attributes = [_as_given(source.columns[i], i, chosen) for i in used if i != target]
+        if not attributes:
+            raise source.place.error(
+                f"found only {listed([names.names[i] for i in used]) or 'ignored columns'}, but a "
+                "table needs classes and one more column. If need be, name the separator, as in ",
+                Option("separator", ":"),
+                ".",
+            )
+    else:
+        attributes = [
+            Wanted(a.name, names.find(a.name, "the model"), a.kind, tuple(a.values), True)
+            for a in like.attributes
+        ]
+        if target is None and (name := like.target or source.target):
+            target = names.get(name)
+        if target is None and like.target is None and used:
+            target = None if used[-1] in {a.position for a in attributes} else used[-1]
+
+    kept = {target, *(wanted.position for wanted in attributes)}
+    left_out = [name for i, name in enumerate(names.names) if i not in kept]
+    classes = None if target is None else _target(source, target, chosen.get(target), like)
+    return Plan(attributes, classes, left_out)
+
+
+def _chosen_kinds(names: Names, options: Options) -> dict[int, str]:
+    chosen: dict[int, str] = {}
+    for kind in ("numeric", "categorical", "ignore"):
+        for name in getattr(options, kind):
+            option = Option(kind, [name])
+            if (other := chosen.setdefault(names.find(name, option), kind)) != kind:
+                raise names.place.error(
+                    option, " contradicts ", Option(other, [name]), ". Drop one."
+                )
+    return chosen
+
+
+def _as_given(column: Column, position: int, chosen: dict[int, str]) -> Wanted:
+    kind = chosen.get(position, column.kind)
+    return Wanted(column.name, position, kind, is_chosen=position in chosen)
+
+
+def _target(source: Source, position: int, chosen: str | None, like: "Schema | None") -> Wanted:
+    column = source.columns[position]
+    if like is not None:
+        return Wanted(column.name, position, "categorical", tuple(like.classes.tolist()), True)
+    if chosen in ("numeric", "ignore"):
+        raise source.place.error(
+            "the classes are read as categories, so drop ",
+            Option(chosen, [column.name]),
+            " or name another target.",
+            column=column.name,
+        )
+    if chosen is None and column.kind in ("numeric", "date"):
+        raise source.place.error(*not_classes(column.name, f"is {column.kind}"), column=column.name)
+    return Wanted(column.name, position, "categorical", is_chosen=chosen is not None)
+
+
+def not_classes(name: str, finding: str) -> tuple[str | Option, ...]:
+    """What to say of a target that seems to hold amounts."""
+    return (
+        f"the target {finding}, but c45 predicts classes. Name the column of classes with ",
+        Option("target", "NAME"),
+        ", or if these values are the classes, pass ",
+        Option("categorical", [name]),
+        ".",
+    )

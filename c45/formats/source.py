@@ -1,0 +1,131 @@
+"""What every format makes of its file: columns, and blocks of cells that have no type yet."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45.errors import InputError, Option
+
+MAX_UNPACKED_BYTES = 2 * 2**30
+MAX_CELLS = 2**30
+
+
+@dataclass(frozen=True)
+class Words:
+    """Cells of text, held so that each distinct one is looked at once."""
+
+    codes: NDArray[Any]  # Each row's position in `distinct`, or -1 if unknown.
+    distinct: list[Any]  # In order of first appearance.
+
+    def spread(self, values: Sequence[Any], unknown: Any, dtype: Any = None) -> NDArray[Any]:
+        """Each row's value, given the value of each distinct cell."""
+        return np.array([*values, unknown], dtype).take(self.codes)
+
+    def rewritten(self, rewrite: Callable[[Any], Any]) -> "Words":
+        """Apply `rewrite` to each cell. Equal results merge, and None is unknown."""
+        results = list(map(rewrite, self.distinct))
+        if results == self.distinct:
+            return self
+        positions: dict[Any, int] = {}
+        return Words(self._recoded(results, positions), list(positions))
+
+    @staticmethod
+    def joined(parts: Sequence["Words"]) -> "Words":
+        """The parts, one below the other."""
+        positions: dict[Any, int] = {}
+        codes = [part._recoded(part.distinct, positions) for part in parts]
+        return Words(np.concatenate(codes or [np.empty(0, np.int32)]), list(positions))
+
+    def _recoded(self, values: list[Any], positions: dict[Any, int]) -> NDArray[Any]:
+        codes = [-1 if v is None else positions.setdefault(v, len(positions)) for v in values]
+        return self.spread(codes, -1, np.int32)
+
+
+# A column of a block: text, or numbers that were plain enough to be read on the way.
+Cells: TypeAlias = Words | NDArray[Any]
+
+
+class Place(NamedTuple):
+    """A file, as its errors name it."""
+
+    name: str
+    unit: str = "line"
+
+    def error(
+        self, *parts: str | Option, line: int | None = None, column: str | None = None
+    ) -> InputError:
+        """An error that starts with the file, and the line and column if they are known."""
+        where = self.name
+        if line is not None:
+            where += f", {self.unit} {line}"
+        if column is not None:
+            where += f", column {shown(column)}"
+        return InputError(f"{where}: ", *parts)
+
+    def check_unpacked_size(self, size: int) -> None:
+        """Refuse a compressed file that would fill the memory."""
+        if size > MAX_UNPACKED_BYTES:
+            raise self.error(
+                f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES / 2**30:g} GiB. "
+                "Unpack it, or save it as CSV, and read that."
+            )
+
+    def check_cell_count(self, count: int) -> None:
+        """Refuse a file that is small only because it leaves out repeated cells."""
+        if count > MAX_CELLS:
+            raise self.error(
+                f"it has more than the limit of {MAX_CELLS:,} cells. Use a part of it."
+            )
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column, with as much of its type as the file declares."""
+
+    name: str
+    kind: str | None = None  # One of a schema's kinds, or None if the cells must tell.
+    values: Sequence[Any] | None = None  # The only categories allowed, in order.
+    keeps_order: bool = False  # Categories stay in order of first appearance, unsorted.
+    date_format: str | None = None
+    ignored: bool = False
+
+
+class Block(NamedTuple):
+    """Consecutive rows: the line of each, and their cells column by column."""
+
+    lines: Sequence[int]
+    cells: list[Cells]
+    weights: NDArray[Any] | None = None
+
+
+@dataclass
+class Source:
+    """An open file. `blocks` takes the positions of the columns whose spelling must be kept."""
+
+    place: Place
+    format: str
+    columns: list[Column]
+    blocks: Callable[[set[int]], Iterator[Block]]
+    target: str | None = None
+    decimal: str | None = None
+    laid_out_by_hand: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def shown(text: str) -> str:
+    """Someone's text, quoted and short enough for a one-line message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def listed(names: Sequence[str]) -> str:
+    """The first few names, quoted."""
+    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
+    return ", ".join(map(shown, names[:8])) + more
+
+
+def counted(count: int, noun: str) -> str:
+    """A count and its noun, such as '1 row' or '1,200 rows'."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

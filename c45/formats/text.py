@@ -1,0 +1,119 @@
+"""A text file, gzipped or not, handed out in pieces of whole lines."""
+
+import gzip
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from c45.errors import Option
+from c45.formats.source import MAX_UNPACKED_BYTES, Place
+
+STANDARD_INPUT = Path("-")
+MAX_LINE = 2**24
+PIECE = 2**22
+PIECE_PER_COLUMN = 2**14  # Wide tables get longer pieces: each piece has a cost per column.
+HEAD, HEAD_LINES = 2**16, 50
+BEST_GZIP_RATIO = 1032
+
+
+class Text:
+    """Lines that end in a line feed. `head` holds the first ones, for a look at the layout."""
+
+    def __init__(self, stream: IO[str], place: Place) -> None:
+        self.place = place
+        self.line = 1  # The number of the next line to be handed out.
+        self._stream = stream
+        self.head = self._read(HEAD).removeprefix("\ufeff")
+        for _ in range(HEAD_LINES - self.head.count("\n")):
+            self.head += self._read(0, after=self.head)
+        self._waiting = self.head
+
+    def piece(self, size: int) -> str:
+        """What is left of the head, or else about `size` more characters."""
+        piece, self._waiting = self._waiting or self._read(size), ""
+        self.line += piece.count("\n")
+        return piece
+
+    def pieces(self, width: int = 1) -> Iterator[tuple[range, str]]:
+        """The rest of a table of `width` columns: each piece after the numbers of its lines."""
+        while True:
+            start, piece = self.line, self.piece(max(PIECE, width * PIECE_PER_COLUMN))
+            if not piece:
+                return
+            yield range(start, self.line), piece
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines, one at a time. What is not taken stays for `pieces`."""
+        while True:
+            self._waiting = self._waiting or self._read(HEAD)
+            if not self._waiting:
+                return
+            line, _, self._waiting = self._waiting.partition("\n")
+            self.line += 1
+            yield self.line - 1, line
+
+    def _read(self, size: int, after: str = "") -> str:
+        text = self._stream.read(size)
+        end = self._stream.readline(MAX_LINE)
+        if len(end) == MAX_LINE:
+            raise self.place.error(f"a line is longer than the limit of {MAX_LINE:,} characters.")
+        text += end
+        if (fault := _first_fault(text)) >= 0:
+            raise self.place.error(
+                f"this is not {getattr(self._stream, 'encoding', '').upper()} text. Save it as "
+                "UTF-8, or name its encoding, such as ",
+                Option("encoding", "utf-16" if "\0" in text else "cp1252"),
+                ".",
+                line=self.line + after.count("\n") + text.count("\n", 0, fault),
+            )
+        return text if text.endswith("\n") or not text else text + "\n"
+
+
+def _first_fault(text: str) -> int:
+    """Where the text has a NUL or a byte that did not decode, or -1."""
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError as error:
+        return error.start
+    return text.find("\0")
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None) -> Iterator[Text]:
+    """Open a file or standard input."""
+    place = place_of(path)
+    with _open_bytes(path, place) as raw:
+        try:
+            stream = io.TextIOWrapper(raw, encoding or "utf-8", errors="surrogateescape")
+        except LookupError:
+            raise place.error(
+                Option("encoding", encoding), " names no text encoding. Try 'cp1252' or 'utf-16'."
+            ) from None
+        try:
+            yield Text(stream, place)
+        finally:
+            stream.detach()  # Standard input must stay open.
+
+
+def place_of(path: Path) -> Place:
+    """How errors name a file or standard input."""
+    return Place("standard input" if path == STANDARD_INPUT else str(path))
+
+
+@contextmanager
+def _open_bytes(path: Path, place: Place) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    if path == STANDARD_INPUT:
+        yield sys.stdin.buffer
+    elif path.suffix.lower() == ".gz":
+        with gzip.GzipFile(path) as raw:
+            if path.stat().st_size * BEST_GZIP_RATIO > MAX_UNPACKED_BYTES:
+                place.check_unpacked_size(raw.seek(MAX_UNPACKED_BYTES + 1))
+                raw.seek(0)
+            yield raw
+    else:
+        with path.open("rb") as file:
+            yield file
