@@ -1,9 +1,8 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -13,6 +12,8 @@ from c45.errors import InputError
 from c45.schema.attribute import UNKNOWN
 
 UNKNOWN_MARKS = ("?", "")
+_SHORT = 2_000  # Up to this many rows, Python's strings are hashed before Arrow or polars start.
+_ARROW_TYPES_TO_CONVERT = ("dictionary", "timestamp", "date", "string_view")
 
 
 @dataclass(slots=True)
@@ -45,8 +46,6 @@ class Coded:
 
     def recode(self, new_codes: list[int]) -> NDArray[np.int32]:
         """Each row's new code, given the new code of each value."""
-        if new_codes == list(range(len(new_codes))):
-            return self.codes.astype(np.int32)
         return np.array([*new_codes, UNKNOWN], dtype=np.int32).take(self.codes)
 
     def spread(self, numbers: list[float]) -> NDArray[np.float64]:
@@ -64,11 +63,11 @@ def as_array(column: Any) -> Array:
     if isinstance(column, ExtensionArray):
         return _from_pandas(column)
     if isinstance(column, pd.Series | pd.Index):
-        return column.to_numpy() if column.dtype == object else _from_pandas(column.array)
-    if type(column).__module__.startswith("pyarrow"):
+        return _from_pandas(column.array)
+    library = type(column).__module__.partition(".")[0]
+    if library == "pyarrow":
         return _from_pandas(pd.arrays.ArrowExtensionArray(column))
-    series = nw.from_native(column, series_only=True, pass_through=True)
-    return _from_narwhals(series) if isinstance(series, nw.Series) else as_numpy(column)
+    return _from_polars(column) if library == "polars" else as_numpy(column)
 
 
 def as_numpy(values: Any) -> NDArray[Any]:
@@ -76,6 +75,13 @@ def as_numpy(values: Any) -> NDArray[Any]:
         return np.where(np.ma.getmaskarray(values), np.array(None), values.data.astype(object))
     # Left to itself, NumPy would turn the list ["a", 1, nan] into three strings.
     return np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
+
+
+def as_list(array: Any) -> list[Any]:
+    """An array's values as Python objects."""
+    if isinstance(array, pd.arrays.ArrowExtensionArray):  # Ten times as fast as `tolist`.
+        return list(array.__arrow_array__().to_pylist())
+    return [v.item() if isinstance(v, np.number | np.bool_) else v for v in array.tolist()]
 
 
 def as_coded(array: Array, where: str) -> Coded:
@@ -89,42 +95,56 @@ def as_coded(array: Array, where: str) -> Coded:
 
 
 def _factorize(array: Any, where: str) -> Coded:
-    if array.dtype.kind in "SUT":
-        array = array.astype(object) if isinstance(array, np.ndarray) else array
+    if len(array) == 1 and isinstance((values := as_list(array))[0], str | None):
+        known = values[0] is not None  # A short cut, as predicting one row must be quick.
+        return Coded(np.array([0 if known else UNKNOWN]), values if known else [])
+    if isinstance(array, np.ndarray) and array.dtype.kind in "SUT":
+        array = array.astype(object)
     elif array.dtype.kind in "Mm":
         array = pd.array(array)
     try:
-        codes, values = pd.factorize(array)
+        codes, distinct = pd.factorize(array)
     except (TypeError, NotImplementedError):
         raise InputError(
             f"{where} holds lists or other containers. Give each row one number or one text."
         ) from None
-    cells = [v.item() if isinstance(v, np.number | np.bool_) else v for v in values.tolist()]
-    return Coded(codes, cells)
+    return Coded(codes, as_list(distinct))
 
 
 def _from_pandas(array: Any) -> Array:
     dtype = array.dtype
     if isinstance(dtype, pd.CategoricalDtype):
-        values = dtype.categories.tolist()
-        return Coded(array.codes, values, True, True, bool(dtype.ordered))
-    if isinstance(dtype, pd.ArrowDtype) and (dtype.kind == "M" or "dictionary<" in dtype.name):
+        values = as_list(dtype.categories.array)
+        return Coded(array.codes, values, categories=True, declared=True, ordered=array.ordered)
+    if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith(_ARROW_TYPES_TO_CONVERT):
         return _from_pandas(array.__arrow_array__().to_pandas(date_as_object=False).array)
+    if dtype.kind == "f":  # Arrow and nullable floats have two kinds of gap: null and NaN.
+        return np.asarray(array.to_numpy(np.float64, na_value=np.nan))
+    if isinstance(array, pd.arrays.ArrowStringArray) and len(array) <= _SHORT:
+        return np.asarray(array.__arrow_array__().to_numpy())
     if type(array) is pd.arrays.NumpyExtensionArray:
         return np.asarray(array)
-    return array  # type: ignore[no-any-return]
+    return cast(ExtensionArray, array)
 
 
-def _from_narwhals(series: nw.Series[Any]) -> Array:
+def _from_polars(series: Any) -> Array:
+    import polars as pl
+
     dtype = series.dtype
+    if isinstance(dtype, pl.Enum):
+        codes = series.to_physical().cast(pl.Int32).fill_null(UNKNOWN).to_numpy()
+        return Coded(codes, dtype.categories.to_list(), categories=True, declared=True)
+    if isinstance(dtype, pl.String | pl.Categorical):
+        if len(series) <= _SHORT:
+            coded = _factorize(series.to_numpy(), series.name)
+        else:
+            text = series.cast(pl.String)
+            coded = cast(Coded, _from_polars(text.cast(pl.Enum(text.unique().drop_nulls()))))
+        return Coded(coded.codes, coded.values, categories=isinstance(dtype, pl.Categorical))
+    if isinstance(dtype, pl.Datetime) and dtype.time_zone:
+        return pd.DatetimeIndex(series.to_numpy()).tz_localize("UTC").array
     if dtype.is_integer() and series.null_count():  # As floats, large integers would be rounded.
         return pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), series.is_null().to_numpy())
-    if isinstance(dtype, nw.Datetime) and dtype.time_zone:
-        return pd.DatetimeIndex(series.to_numpy()).tz_localize("UTC").array
-    if dtype not in (nw.String, nw.Categorical, nw.Enum):
-        return series.to_numpy()
-    text = series.cast(nw.String)
-    declared = isinstance(dtype, nw.Enum)
-    values = list(dtype.categories if isinstance(dtype, nw.Enum) else text.drop_nulls().unique())
-    codes = text.replace_strict(values, range(len(values)), return_dtype=nw.Int32)
-    return Coded(codes.fill_null(UNKNOWN).to_numpy(), values, dtype != nw.String, declared)
+    if dtype.is_nested():  # As an array, it would have two dimensions.
+        return np.fromiter(series.to_list(), dtype=object)
+    return np.asarray(series.to_numpy())

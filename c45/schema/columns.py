@@ -14,19 +14,24 @@ from c45.schema.attribute import UNKNOWN, Attribute
 from c45.schema.values import family, to_category, to_date, to_number
 
 EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
-_NUMBERS_AS_OBJECTS = ("floating", "integer", "mixed-integer-float")
+_NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
 
 
 def encode_column(attribute: Attribute, array: Array) -> NDArray[Any]:
     if attribute.kind == "numeric" and (floats := plain_floats(array)) is not None:
         return floats
+    if attribute.kind == "boolean" and is_plain_boolean(array):
+        return np.asarray(array, dtype=np.int32)
     where = f"Column {attribute.name!r}"
     if attribute.kind == "date":
         return _microseconds(attribute, as_dates(array, where))
     column = as_coded(array, where)
     if attribute.kind == "numeric":
         return column.spread([float(n) for n in _read(column, to_number, "a number", where)])
-    codes = column.recode(_codes(attribute, column))
+    if tuple(column.values) == attribute.values:
+        codes = column.codes.astype(np.int32)
+    else:
+        codes = column.recode(_codes(attribute, column))
     return codes if attribute.is_categorical else np.where(codes == UNKNOWN, np.nan, codes)
 
 
@@ -50,6 +55,10 @@ def plain_floats(array: Any) -> NDArray[np.float64] | None:
     return None if largest >= EXACT_INTEGERS else floats
 
 
+def is_plain_boolean(array: Array) -> bool:
+    return isinstance(array, np.ndarray) and array.dtype == bool
+
+
 def as_dates(array: Any, where: str) -> pd.DatetimeIndex:
     if not isinstance(array, Coded) and array.dtype.kind == "M":
         return pd.DatetimeIndex(array)
@@ -58,7 +67,8 @@ def as_dates(array: Any, where: str) -> pd.DatetimeIndex:
     zoned = {moment.tz is not None for moment in moments}
     if len(zoned) > 1:
         raise InputError(f"{where} has dates with and without a time zone. Give all of them one.")
-    return pd.to_datetime([*moments, pd.NaT], utc=True in zoned).take(column.codes)
+    dates = pd.to_datetime(moments, utc=True in zoned)
+    return dates.take(column.codes, allow_fill=True, fill_value=np.datetime64("NaT", "us"))
 
 
 def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.float64]:
@@ -68,7 +78,7 @@ def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.f
             f"Column {attribute.name!r} had {'a' if attribute.utc else 'no'} time zone when the "
             "tree was fitted. Use tz_localize to make it the same now."
         )
-    return np.where(unknown, np.nan, dates.as_unit("us").values.view(np.int64))
+    return np.where(unknown, np.nan, dates.as_unit("us").view(np.int64))
 
 
 def _read(column: Coded, read: Callable[[Any], Any], expected: str, where: str) -> list[Any]:

@@ -43,7 +43,7 @@ def encode_training(
     else:
         attributes = tuple(Attribute(name, "numeric") for name in names)
     codes, classes, order, n_absent = rows.labels
-    schema = Schema(attributes, classes, order, table.names is not None, rows.target, n_absent)
+    schema = Schema(attributes, classes, order, table.named, rows.target, n_absent)
     return _weighted(Cases(schema, columns, codes, rows.weights), class_weight)
 
 
@@ -88,8 +88,7 @@ def _labelled_rows(table: Table, y: Any, sample_weight: Any) -> _Rows:
 
 
 def _numeric_matrix(arrays: list[Array] | NDArray[Any]) -> NDArray[np.float64] | None:
-    is_numeric = isinstance(arrays, np.ndarray) and arrays.dtype != object
-    return plain_floats(arrays) if is_numeric else None
+    return plain_floats(arrays) if isinstance(arrays, np.ndarray) else None
 
 
 def _encode(schema: Schema, arrays: list[Array] | NDArray[Any]) -> Columns:

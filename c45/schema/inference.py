@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 from c45.errors import InputError, InputWarning, Option
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
-from c45.schema.columns import EXACT_INTEGERS, as_dates, encode_column, plain_floats
+from c45.schema.columns import (
+    EXACT_INTEGERS,
+    as_dates,
+    encode_column,
+    is_plain_boolean,
+    plain_floats,
+)
 from c45.schema.tables import listing
 from c45.schema.values import family, to_category, to_number
 
@@ -56,6 +62,8 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
     """A column's attribute and its encoded values. The kind is inferred unless one is given."""
     if kind in (None, "numeric") and (floats := plain_floats(array)) is not None:
         return Attribute(name, "numeric"), floats
+    if kind is None and is_plain_boolean(array):
+        return Attribute(name, "boolean", (False, True)), np.asarray(array, dtype=np.int32)
     where = f"Column {name!r}"
     if kind is None and not isinstance(array, Coded) and array.dtype.kind == "M":
         return _learn_dates(name, array)

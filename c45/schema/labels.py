@@ -45,7 +45,8 @@ def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
         if array.shape[1:] != (1,):
             raise InputError(f"y has the shape {array.shape}. Pass one class for each row.")
         table = as_table(array)
-        name, array = table.names and table.names[0], as_array(table.columns[0])
+        name = table.names[0] if table.names and table.named else None
+        array = as_array(table.columns[0])
     if len(array) != n_rows:
         raise InputError(f"X has {n_rows:,} rows but y has {len(array):,}. Pass one class a row.")
     return array, name if name and isinstance(name, str) else None

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
+from narwhals.stable.v2.dependencies import is_polars_dataframe
 from numpy.typing import NDArray
 
 from c45.errors import InputError, InputWarning
-from c45.schema.arrays import Array, as_array, as_numpy
+from c45.schema.arrays import Array, as_array, as_list, as_numpy
 from c45.schema.cases import Schema
 
 
@@ -21,6 +22,7 @@ class Table(NamedTuple):
     columns: list[Any] | NDArray[Any]  # An array has the shape (columns, rows).
     n_rows: int
     names: list[str] | None = None
+    named: bool = False  # Not so for an array, or a frame whose columns are just numbered.
 
     def arrays(self, rows: NDArray[np.bool_] | None) -> list[Array] | NDArray[Any]:
         """The columns, cut down to the marked rows."""
@@ -37,9 +39,9 @@ class Table(NamedTuple):
             return self
         position = {name: i for i, name in enumerate(self.names)}
         absent = [name for name in schema.names if name not in position]
-        if not absent:
+        if not absent and (self.named or schema.named):
             return self._select([position[name] for name in schema.names], schema.names)
-        if schema.named:
+        if self.named and schema.named:
             raise InputError(
                 f"X has no column {listing(absent)}. It needs every column that the tree was "
                 f"fitted on; it has {listing(self.names)}."
@@ -60,8 +62,8 @@ class Table(NamedTuple):
 
     def _select(self, positions: list[int], names: list[str]) -> "Table":
         if isinstance(self.columns, np.ndarray):
-            return Table(self.columns[positions], self.n_rows, names)
-        return Table([self.columns[i] for i in positions], self.n_rows, names)
+            return self._replace(columns=self.columns[positions], names=names)
+        return self._replace(columns=[self.columns[i] for i in positions], names=names)
 
 
 def as_table(X: Any) -> Table:
@@ -69,18 +71,20 @@ def as_table(X: Any) -> Table:
         return _from_pandas(pd.DataFrame(X)) if X.dtype.names else _from_matrix(as_numpy(X))
     if isinstance(X, pd.DataFrame):
         return _from_pandas(X)
+    if is_polars_dataframe(X):
+        return Table(X.get_columns(), len(X), X.columns, named=True)
     if hasattr(X, "column_names"):  # An Arrow table or batch.
-        return Table(X.columns, len(X), _checked_names(X.column_names))
+        return Table(X.columns, len(X), _checked_names(X.column_names), named=True)
     if hasattr(X, "toarray"):
         raise InputError("X is a sparse matrix, which c45 does not take. Pass X.toarray().")
-    if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping | pd.Series):
-        return _from_pandas(pd.DataFrame(list(X), dtype=object))
+    if isinstance(X, list | tuple):
+        records = X and isinstance(X[0], Mapping | pd.Series)
+        return _from_pandas(pd.DataFrame(X, dtype=object)) if records else _from_matrix(as_numpy(X))
     frame = nw.from_native(X, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         raise InputError("X is a lazy frame. Pass X.collect().")
     if isinstance(frame, nw.DataFrame):
-        columns = [column.to_native() for column in frame.iter_columns()]
-        return Table(columns, len(frame), _checked_names(frame.columns))
+        return _from_pandas(frame.to_pandas())
     return _from_matrix(as_numpy(X))
 
 
@@ -104,18 +108,17 @@ def _from_matrix(matrix: NDArray[Any]) -> Table:
 
 
 def _from_pandas(frame: pd.DataFrame) -> Table:
-    labels = np.asarray(frame.columns).tolist()
-    numbered = labels == list(range(len(labels)))
-    names = None if numbered else _checked_names(labels)
-    # pandas has no public way to its arrays but a Series for each, which costs 30 µs a column.
-    if (
-        getattr(frame, "_can_fast_transpose", False)
-        and (matrix := frame.values).dtype.kind in "fiu"
-    ):
-        return Table(matrix.T, len(frame), names)
-    if arrays := getattr(frame, "_iter_column_arrays", None):
-        return Table(list(arrays()), len(frame), names)
-    return Table([column for _, column in frame.items()], len(frame), names)
+    labels = as_list(frame.columns.to_flat_index().array)
+    named = labels != list(range(len(labels)))
+    return Table(_pandas_columns(frame), len(frame), _checked_names(labels), named)
+
+
+def _pandas_columns(frame: pd.DataFrame) -> list[Any] | NDArray[Any]:
+    # The public way to a frame's arrays is a Series for each, which costs 30 µs a column.
+    if getattr(frame, "_can_fast_transpose", False) and frame.values.dtype.kind in "fiu":
+        return frame.values.T
+    arrays = getattr(frame, "_iter_column_arrays", None)
+    return list(arrays()) if arrays else [column for _, column in frame.items()]
 
 
 def _checked_names(labels: list[Any]) -> list[str]:

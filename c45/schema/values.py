@@ -1,6 +1,7 @@
 """Single values: their family, and their reading as a number, a date or a category."""
 
 import datetime
+import math
 import re
 from decimal import Decimal
 from numbers import Real
@@ -9,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?|nan)", re.I | re.ASCII)
+_NUMBER = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?|inf(inity)?|nan)", re.I | re.ASCII)
 
 
 def family(value: Any) -> str:
@@ -50,7 +51,7 @@ def to_category(value: Any) -> Any:
         return value.decode(errors="backslashreplace")
     if isinstance(value, Real | Decimal):
         # Libraries turn integers into floats as soon as one is unknown.
-        return int(value) if float(value).is_integer() and value == int(value) else float(value)
+        return math.trunc(value) if float(value).is_integer() else float(value)
     if family(value) == "dates":
         return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
     return str(value)

@@ -31,8 +31,10 @@ def class_weights(
         if choice != "balanced":
             raise InputError(f"class_weight is {choice!r}. Pass 'balanced', a dict or None.")
         totals = np.bincount(labels + 1, weights, minlength=len(classes) + 1)[1:]
-        even_share = totals.sum() / max(np.count_nonzero(totals), 1)
-        return np.divide(even_share, totals, out=np.ones(len(classes)), where=totals > 0)
+        present = totals > 0
+        balanced = np.ones(len(classes))
+        balanced[present] = totals.sum() / (present.sum() * totals[present])
+        return balanced
     factors: Any = choice
     if isinstance(choice, Mapping):
         names = classes.tolist()
