@@ -7,7 +7,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Fused multiply-add rounds differently, and a model must predict alike on every machine.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g1", "-ffp-contract=off"]
 
 kernel = Extension(
     "c45._core", ["c45/_core.pyx"], depends=glob("c45/kernel/*.pxi"), extra_compile_args=FLAGS

@@ -1,0 +1,32 @@
+"""The kernel: everything that touches rows one by one.
+
+Python checks and the kernel trusts. Its parts are compiled as one unit, so that the small
+functions inline across files. Each part uses only those above it; docs/architecture.md has a map.
+"""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY, NAN, ceil, fabs, isnan, log2, sqrt
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc, qsort, realloc
+from libc.string cimport memcpy, memset
+
+import numpy as np
+
+include "kernel/memory.pxi"
+include "kernel/arithmetic.pxi"
+include "kernel/cases.pxi"
+
+include "kernel/sorting.pxi"
+include "kernel/table.pxi"
+include "kernel/nodes.pxi"
+include "kernel/tasks.pxi"
+include "kernel/tally.pxi"
+include "kernel/thresholds.pxi"
+include "kernel/categories.pxi"
+include "kernel/choice.pxi"
+include "kernel/growing.pxi"
+
+include "kernel/routing.pxi"
+include "kernel/placing.pxi"
+include "kernel/raising.pxi"

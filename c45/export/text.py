@@ -1,0 +1,39 @@
+"""The indented text that users of C4.5 and J48 know."""
+
+from c45.tree import Tree
+
+_INDENT = "|   "
+
+
+def to_text(tree: Tree, *, node_numbers: bool = False) -> str:
+    """One line per branch. A leaf shows its class and (cases/errors) from training."""
+    leaves = [
+        f"{name} ({format_cases(cases, errors)})" if is_leaf else ""
+        for is_leaf, name, cases, errors in zip(
+            tree.is_leaf.tolist(),
+            tree.schema.classes[tree.prediction].tolist(),
+            tree.weight.tolist(),
+            tree.errors.tolist(),
+            strict=True,
+        )
+    ]
+    lines = []
+    for node, depth in tree.depth_first():
+        parts = filter(None, [str(tree.condition(node)) if node else "", leaves[node]])
+        if line := printable(": ".join(parts)):
+            lines.append(_INDENT * (depth - 1) + line + (f"  #{node}" if node_numbers else ""))
+    return "\n".join(lines)
+
+
+def format_cases(cases: float, errors: float) -> str:
+    return f"{round(cases, 2)}/{round(errors, 2)}" if round(errors, 2) else f"{round(cases, 2)}"
+
+
+_ESCAPES = {
+    code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
+}
+
+
+def printable(text: str) -> str:
+    """Show control characters as escapes, so that a value cannot break a line or a terminal."""
+    return text if text.isprintable() else text.translate(_ESCAPES)

@@ -1,0 +1,93 @@
+# Columns, cases and tests: which branch does a row take?
+
+cdef enum:
+    UNKNOWN = -1
+
+cdef struct Column:
+    const char* data  # float64 with NaN for unknown, or int32 category codes with UNKNOWN
+    Py_ssize_t stride
+
+cdef struct Case:
+    int32_t row
+    int32_t branch  # at the test that was applied last
+    double weight
+
+cdef struct Test:
+    int32_t attribute
+    int32_t n_branches  # 0 in a leaf
+    double threshold  # NaN in a category test
+    const int32_t* branch_of_value  # NULL unless the test groups its categories
+
+
+@cython.final
+cdef class ColumnView(Owner):
+    """Encoded columns, in place: a list of arrays, or one matrix with a row per attribute."""
+
+    cdef Column* columns
+    cdef Py_ssize_t n_columns, n_rows
+
+    def __init__(self, columns):
+        cdef const double[:, :] matrix
+        cdef const double[:] numbers
+        cdef const int32_t[:] codes
+        cdef Py_ssize_t j
+        self.blocks.append(columns)
+        self.n_columns = len(columns)
+        self.n_rows = len(columns[0])
+        self.columns = <Column*>self.allocate(self.n_columns * sizeof(Column))
+        if isinstance(columns, np.ndarray):
+            matrix = columns
+            for j in range(self.n_columns):
+                self.columns[j] = Column(<const char*>&matrix[j, 0], matrix.strides[1])
+            return
+        for j in range(self.n_columns):
+            if columns[j].itemsize == sizeof(double):
+                numbers = columns[j]
+                self.columns[j] = Column(<const char*>&numbers[0], numbers.strides[0])
+            else:
+                codes = columns[j]
+                self.columns[j] = Column(<const char*>&codes[0], codes.strides[0])
+
+
+cdef inline double number_at(Column column, Py_ssize_t row) noexcept nogil:
+    return (<const double*>(column.data + row * column.stride))[0]
+
+
+cdef inline int32_t code_at(Column column, Py_ssize_t row) noexcept nogil:
+    return (<const int32_t*>(column.data + row * column.stride))[0]
+
+
+cdef inline int32_t branch_of(const Test* test, Column column, Py_ssize_t row) noexcept nogil:
+    """The branch a row takes, or UNKNOWN if its value is unknown or belongs to no branch."""
+    cdef double number
+    cdef int32_t code
+    if not isnan(test.threshold):
+        number = number_at(column, row)
+        return (number > test.threshold) - (isnan(number) != 0)
+    code = code_at(column, row)
+    if test.branch_of_value == NULL or code == UNKNOWN:
+        return code
+    return test.branch_of_value[code]
+
+
+cdef void apply_test(
+    Test test,
+    const Column* columns,
+    const int32_t* labels,
+    Py_ssize_t n_classes,
+    Case* cases,  # out: the branch of each
+    Py_ssize_t n_cases,
+    double* table,  # out: weight by branch and class
+    int32_t* counts,  # out: cases by branch
+) noexcept nogil:
+    """Send cases through a test. Both outputs start one row early, with the UNKNOWN branch."""
+    cdef Column column = columns[test.attribute]
+    cdef Py_ssize_t i
+    memset(table + UNKNOWN * n_classes, 0, (test.n_branches + 1) * n_classes * sizeof(double))
+    memset(counts + UNKNOWN, 0, (test.n_branches + 1) * sizeof(int32_t))
+    # Two loops, so that the cache misses of the first overlap.
+    for i in range(n_cases):
+        cases[i].branch = branch_of(&test, column, cases[i].row)
+    for i in range(n_cases):
+        table[cases[i].branch * n_classes + labels[cases[i].row]] += cases[i].weight
+        counts[cases[i].branch] += 1

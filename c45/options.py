@@ -1,0 +1,48 @@
+"""The settings that a tree is grown with."""
+
+from dataclasses import dataclass
+
+from c45.checks import check_choice, check_flag, check_fraction, check_number, check_whole
+
+CRITERIA = ("gain_ratio", "gain", "gini")
+CATEGORICAL_SPLITS = ("multiway", "binary")
+THRESHOLDS = ("training", "midpoint", "node")
+
+
+@dataclass(frozen=True)
+class GrowthOptions:
+    """The defaults are those of C4.5 Release 8. `C45Classifier` documents each option."""
+
+    criterion: str = "gain_ratio"
+    min_cases: float = 2
+    categorical_splits: str = "multiway"
+    threshold: str = "training"
+    min_gap: float = 0.0
+    mdl_correction: bool = True
+    average_gain_filter: bool = True
+    scale_min_cases: bool = True
+    collapse: bool = True
+    max_depth: int | None = None
+    min_samples_split: float = 0
+    min_samples_leaf: float = 0
+    min_impurity_decrease: float = 0.0
+    chi_square: float | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("criterion", self.criterion, CRITERIA)
+        check_choice("categorical_splits", self.categorical_splits, CATEGORICAL_SPLITS)
+        check_choice("threshold", self.threshold, THRESHOLDS)
+        for name in ("mdl_correction", "average_gain_filter", "scale_min_cases", "collapse"):
+            check_flag(name, getattr(self, name))
+        for name in (
+            "min_cases",
+            "min_gap",
+            "min_samples_split",
+            "min_samples_leaf",
+            "min_impurity_decrease",
+        ):
+            check_number(name, getattr(self, name))
+        if self.max_depth is not None:
+            check_whole("max_depth", self.max_depth)
+        if self.chi_square is not None:
+            check_fraction("chi_square", self.chi_square)

@@ -1,0 +1,8 @@
+"""The frozen `Tree`, and what can be read from one."""
+
+from c45.tree.conditions import Condition
+from c45.tree.shape import Floats, Indices, Mask
+from c45.tree.trace import Trace
+from c45.tree.tree import Evidence, Tree
+
+__all__ = ["Condition", "Evidence", "Floats", "Indices", "Mask", "Trace", "Tree"]

@@ -1,0 +1,32 @@
+"""One outcome of a test, in the user's own names."""
+
+from typing import Any, Literal, NamedTuple
+
+from c45.schema import Attribute
+
+
+class Condition(NamedTuple):
+    """Such as `outlook = sunny`. For `in`, the value is a tuple of categories."""
+
+    column: Attribute
+    op: Literal["==", "in", "<=", ">"]
+    value: Any
+
+    @property
+    def attribute(self) -> str:
+        return self.column.name
+
+    @property
+    def outcome(self) -> str:
+        """The condition without its attribute."""
+        if self.op in ("<=", ">"):
+            threshold = self.column.encode_threshold(self.value)
+            return f"{self.op} {self.column.format_threshold(threshold)}"
+        values = self.value if self.op == "in" else (self.value,)
+        return f"= {values[0]}" if len(values) == 1 else f"in {{{', '.join(map(str, values))}}}"
+
+    def __str__(self) -> str:
+        return f"{self.attribute} {self.outcome}"
+
+    def __repr__(self) -> str:
+        return f"<Condition {self}>"

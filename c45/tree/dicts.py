@@ -1,0 +1,32 @@
+"""Trees as nested dicts."""
+
+from typing import Any
+
+from c45.tree.nodes import Nodes
+
+
+def to_dict(tree: Nodes) -> dict[str, Any]:
+    classes = tree.schema.classes.tolist()
+    nodes: list[dict[str, Any]] = [
+        {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}
+        for label, cases, errors, distribution in zip(
+            tree.label.tolist(),
+            tree.weight.tolist(),
+            tree.errors.tolist(),
+            tree.distribution.tolist(),
+            strict=True,
+        )
+    ]
+    for test in tree.tests.tolist():
+        children = tree.children(test)
+        conditions = [tree.condition(child) for child in children]
+        node, first = nodes[test], conditions[0]
+        node["attribute"] = first.attribute
+        if first.op == "<=":
+            node["threshold"] = first.value
+        elif first.op == "==":
+            node["values"] = [condition.value for condition in conditions]
+        else:
+            node["subsets"] = [list(condition.value) for condition in conditions]
+        node["children"] = nodes[children.start : children.stop]
+    return nodes[0]

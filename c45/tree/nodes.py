@@ -1,0 +1,105 @@
+"""What a tree holds at each node."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45 import _core
+from c45.errors import InputError
+from c45.schema import Schema
+from c45.tree.conditions import Condition
+from c45.tree.shape import Floats, Indices, Shape
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Nodes(Shape):
+    """Read-only arrays with an item per node, and the figures that follow from them."""
+
+    schema: Schema
+    distribution: Floats  # training weight by node and class
+    label: NDArray[np.int32]  # position in `schema.classes`
+    stop: NDArray[np.uint8]  # why it is a leaf, as a `Stop`
+    attribute: NDArray[np.int32]  # -1 in a leaf
+    threshold: Floats  # NaN unless the test is `attribute <= threshold`
+    subset_start: NDArray[np.int64]  # -1 unless the test groups categories
+    subset_branches: NDArray[np.int32]  # from each such start, the branch of each category or -1
+    gain: Floats  # as the test scored during growth
+    split_info: Floats
+    n_cuts: NDArray[np.int32]  # the candidates that its threshold was chosen from
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
+    @cached_property
+    def weight(self) -> Floats:
+        """The training cases at each node."""
+        return np.einsum("ij->i", self.distribution)  # Faster than `sum` along short rows.
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training cases that each node would misclassify as a leaf."""
+        return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), self.label], 0)
+
+    @cached_property
+    def share(self) -> Floats:
+        """Each node's part of its parent's weight."""
+        return self.weight / self.weight[self._nearest_with_cases[self.parent]]
+
+    @cached_property
+    def proportions(self) -> Floats:
+        """The class probabilities at each node. An empty one has its parent's."""
+        nodes = self._nearest_with_cases
+        return self.distribution[nodes] / self.weight[nodes, None]
+
+    @cached_property
+    def prediction(self) -> NDArray[np.int32]:
+        """The likeliest class at each node. Unlike `label`, a tie always goes to the first."""
+        return _core.majorities(self.proportions, self.tie_order)
+
+    @cached_property
+    def tie_order(self) -> NDArray[np.int32]:
+        return self.schema.class_order.astype(np.int32)
+
+    @cached_property
+    def _nearest_with_cases(self) -> Indices:
+        nodes = np.arange(self.n_nodes)
+        empty = np.flatnonzero(self.weight == 0)
+        while len(empty):
+            nodes[empty] = self.parent[nodes[empty]]
+            empty = empty[self.weight[nodes[empty]] == 0]
+        return nodes
+
+    def check_node(self, node: object) -> int:
+        if not isinstance(node, int | np.integer) or not 0 <= node < self.n_nodes:
+            raise InputError(f"There is no node {node!r}. Nodes run from 0 to {self.n_nodes - 1}.")
+        return int(node)
+
+    def condition(self, node: int) -> Condition:
+        """What a case must meet to pass from a node's parent to the node."""
+        parent = self.parent[node]
+        branch = node - self.first_child[parent]
+        attribute = self.schema.attributes[self.attribute[parent]]
+        if not attribute.is_categorical:
+            threshold = attribute.decode_threshold(float(self.threshold[parent]))
+            return Condition(attribute, ">" if branch else "<=", threshold)
+        start = self.subset_start[parent]
+        if start < 0:
+            return Condition(attribute, "==", attribute.values[branch])
+        members = self.subset_branches[start : start + len(attribute.values)] == branch
+        return Condition(attribute, "in", tuple(attribute.values[i] for i in members.nonzero()[0]))
+
+    def conditions(self, node: int) -> list[Condition]:
+        """The conditions on the way from the root to a node."""
+        return [self.condition(step) for step in self.path(self.check_node(node))[1:]]

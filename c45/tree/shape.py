@@ -1,0 +1,115 @@
+"""A tree's shape, and sweeps over it that handle a whole level at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.integer[Any]]
+Mask: TypeAlias = NDArray[np.bool_]
+
+
+class Level(NamedTuple):
+    """The tests at one depth, and the nodes right below them."""
+
+    tests: Indices
+    children: slice
+    offsets: Indices  # of each test's first child within `children`
+
+    def sum_children(self, values: NDArray[Any]) -> NDArray[Any]:
+        return np.add.reduceat(values[self.children], self.offsets)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shape:
+    """Nodes are numbered level by level from the root, 0, so `n_children` says it all."""
+
+    n_children: NDArray[np.int32]
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of nodes, empty leaves included."""
+        return len(self.n_children)
+
+    @property
+    def n_leaves(self) -> int:
+        """The number of leaves, empty ones included."""
+        return self.n_nodes - len(self.tests)
+
+    @property
+    def depth(self) -> int:
+        """The number of tests on the longest path. A lone leaf has depth 0."""
+        return len(self.levels)
+
+    @cached_property
+    def is_leaf(self) -> Mask:
+        return np.equal(self.n_children, 0)
+
+    @cached_property
+    def tests(self) -> Indices:
+        """The nodes that are not leaves."""
+        return np.flatnonzero(self.n_children)
+
+    @cached_property
+    def first_child(self) -> Indices:
+        return 1 + np.cumsum(self.n_children) - self.n_children
+
+    @cached_property
+    def parent(self) -> Indices:
+        """Each node's parent. The root counts as its own."""
+        return np.concatenate([[0], np.repeat(self.tests, self.n_children[self.tests])])
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """From the root down."""
+        starts = [0, 1]
+        while starts[-1] < self.n_nodes:
+            starts.append(int(self.first_child[starts[-1]]))
+        bounds = pairwise(np.searchsorted(self.tests, starts[:-1]))
+        return [
+            Level(
+                tests := self.tests[low:high], slice(start, stop), self.first_child[tests] - start
+            )
+            for (low, high), (start, stop) in zip(bounds, pairwise(starts[1:]), strict=True)
+        ]
+
+    def children(self, node: int) -> range:
+        first = int(self.first_child[node])
+        return range(first, first + int(self.n_children[node]))
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to `node`."""
+        nodes = [node]
+        while nodes[-1]:
+            nodes.append(int(self.parent[nodes[-1]]))
+        return nodes[::-1]
+
+    def depth_first(self) -> Iterator[tuple[int, int]]:
+        """Each node with its depth, in the order of the printed tree."""
+        first_child, n_children = self.first_child.tolist(), self.n_children.tolist()
+        stack = [(0, 0)]
+        while stack:
+            node, depth = stack.pop()
+            yield node, depth
+            first = first_child[node]
+            stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
+
+    def sum_over_leaves(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each node, the sum of `values` over the leaves of its subtree."""
+        sums = values.copy()
+        for level in reversed(self.levels):
+            sums[level.tests] = level.sum_children(sums)
+        return sums
+
+    def below(self, marked: Mask) -> Mask:
+        """Which nodes have a marked ancestor."""
+        result = np.zeros(self.n_nodes, dtype=bool)
+        for level in self.levels:
+            hidden = (result[level.tests]) | marked[level.tests]
+            result[level.children] = np.repeat(hidden, self.n_children[level.tests])
+        return result

@@ -1,0 +1,204 @@
+"""The tree that every other part of c45 reads."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45 import _core
+from c45.errors import InputError
+from c45.options import GrowthOptions
+from c45.parallel import count_threads, for_each_range
+from c45.schema import Cases, Columns, encode_cases, encode_rows
+from c45.tree import dicts
+from c45.tree.nodes import Nodes
+from c45.tree.shape import Floats, Indices, Mask
+from c45.tree.trace import Trace
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS_PER_TASK = 1 << 15
+
+
+class Evidence(NamedTuple):
+    """What a pruning pass may use besides the tree."""
+
+    train: Cases | None = None
+    holdout: Cases | None = None
+    random_state: Any = 0
+    n_jobs: int | None = None
+
+
+@runtime_checkable
+class PruningPass(Protocol):
+    def prune(self, tree: "Tree", evidence: Evidence) -> "Tree": ...
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree(Nodes):
+    """A decision tree with a class histogram at every node. It never changes, and holds no rows.
+
+    Nodes are numbered level by level, so the root is 0 and parents come before their children.
+    """
+
+    growth: GrowthOptions | None = None  # None if the tree was typed in
+    class_weight: Floats | None = None
+    record: Trace | None = None  # of the pass that made this tree
+
+    def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
+        """The likeliest class of each row. A tie goes to the class declared first."""
+        return self.schema.classes[self.classify(encode_rows(self.schema, X), n_jobs)]
+
+    def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
+        """Class probabilities by row, in the order of `schema.classes`.
+
+        A row whose value at a test is unknown or unseen takes every branch, in proportion to the
+        training cases that took it.
+        """
+        columns = encode_rows(self.schema, X)
+        out = np.empty((len(columns[0]), len(self.schema.classes)))
+        self._route(columns, n_jobs, probabilities=out)
+        return out
+
+    def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
+        """The leaf that each row reaches or, if it reaches several, the one with most of it."""
+        columns = encode_rows(self.schema, X)
+        out = np.empty(len(columns[0]), np.int32)
+        self._route(columns, n_jobs, leaves=out)
+        return out.astype(np.intp)
+
+    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        """Like `predict`, from encoded columns to positions in `schema.classes`."""
+        out = np.empty(len(columns[0]), np.int32)
+        self._route(columns, n_jobs, predictions=out)
+        return out
+
+    def count(self, cases: Cases) -> Floats:
+        """The weight of other cases by node and class. A last column holds unseen classes."""
+        at_leaves = self.router.count(_core.ColumnView(cases.columns), cases.labels, cases.weights)
+        return self.sum_over_leaves(at_leaves)
+
+    @cached_property
+    def router(self) -> _core.Router:
+        return _core.Router(self)
+
+    def _route(self, columns: Columns, n_jobs: int | None, **outputs: NDArray[Any]) -> None:
+        view, route = _core.ColumnView(columns), self.router.route
+        for_each_range(
+            lambda start, stop: route(view, start, stop, **outputs),
+            len(columns[0]),
+            _ROWS_PER_TASK,
+            count_threads(n_jobs),
+        )
+
+    def prune(
+        self,
+        pruner: PruningPass,
+        *,
+        train: tuple[Any, ...] | None = None,
+        holdout: tuple[Any, ...] | None = None,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> "Tree":
+        """A new tree, pruned by a method from `c45.pruning`.
+
+        `train` (the rows this tree was grown on) and `holdout` (rows it was not grown on) are
+        `(X, y)` or `(X, y, weights)`. A method that needs either says so.
+        """
+        if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
+            raise InputError(f"{pruner!r} is not a pruner. Pass one such as c45.pruning.EBP().")
+        cases = None if train is None else self.encode_training(train)
+        others = None if holdout is None else self._encode("holdout", holdout)
+        return pruner.prune(self, Evidence(cases, others, random_state, n_jobs))
+
+    def encode_training(self, train: tuple[Any, ...]) -> Cases:
+        """Encode the rows that this tree was grown on, and refuse any others."""
+        cases = self._encode("train", train)
+        found = np.bincount(cases.labels + 1, cases.weights, len(self.schema.classes) + 1)
+        if found[0] or not np.allclose(found[1:], self.distribution[0], rtol=1e-9):
+            raise InputError(
+                f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
+                f"grown on {self.distribution[0].tolist()}. Pass the rows and weights that grew it."
+            )
+        return cases
+
+    def _encode(self, name: str, rows: tuple[Any, ...]) -> Cases:
+        if not isinstance(rows, tuple | list) or len(rows) not in (2, 3):
+            raise InputError(f"{name} must be (X, y) or (X, y, weights).")
+        X, y, weights = (*rows, None)[:3]
+        return encode_cases(self.schema, X, y, weights, self.class_weight)
+
+    @cached_property
+    def trace(self) -> "pd.DataFrame":
+        """A row for each node that the last pruning pass judged: the figures and the decision.
+
+        `node` is the node's number in the tree before that pass.
+        """
+        nothing = np.empty(0, int)
+        return (self.record or Trace(self, nothing, {}, nothing)).to_frame()
+
+    def cut(self, marked: Mask, record: Trace | None = None) -> "Tree":
+        """A new tree in which the marked nodes are leaves."""
+        kept = np.flatnonzero(~self.below(marked))
+        return self.rebuild(kept, marked[kept], self.distribution[kept], self.label[kept], record)
+
+    def rebuild(
+        self,
+        origin: Indices,
+        to_leaf: Mask,
+        distribution: Floats,
+        label: NDArray[np.int32],
+        record: Trace | None,
+    ) -> "Tree":
+        """A new tree whose nodes, level by level, have the tests of the nodes in `origin`."""
+        cut = np.flatnonzero(to_leaf & ~self.is_leaf[origin])
+
+        def taken(values: NDArray[Any], in_new_leaf: float) -> NDArray[Any]:
+            result = values[origin]
+            result[cut] = in_new_leaf
+            return result
+
+        return replace(
+            self,
+            distribution=distribution,
+            label=label,
+            stop=taken(self.stop, _core.Stop.PRUNED),
+            n_children=taken(self.n_children, 0),
+            attribute=taken(self.attribute, -1),
+            threshold=taken(self.threshold, np.nan),
+            subset_start=taken(self.subset_start, -1),
+            gain=taken(self.gain, 0),
+            split_info=taken(self.split_info, 0),
+            n_cuts=taken(self.n_cuts, 0),
+            record=record,
+        )
+
+    @property
+    def feature_importances(self) -> Floats:
+        """Each attribute's share of the fall in impurity from the root to the leaves."""
+        gini = self.growth is not None and self.growth.criterion == "gini"
+        cost = _core.costs(self.distribution, gini)
+        fall = cost - np.bincount(self.parent[1:], cost[1:], self.n_nodes)
+        totals = np.bincount(
+            self.attribute[self.tests], fall[self.tests].clip(0), len(self.schema.attributes)
+        )
+        return totals / (totals.sum() or 1.0)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The tree as nested dicts.
+
+        A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
+        `children` and one of `threshold`, `values` and `subsets`.
+        """
+        return dicts.to_dict(self)
+
+    def __str__(self) -> str:
+        from c45.export import to_text
+
+        return to_text(self)
+
+    def __repr__(self) -> str:
+        return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
