@@ -18,8 +18,8 @@ class C45Classifier(TreeClassifier):
         The score by which a node's test is chosen.
     min_cases : float, default=2
         The weight that at least two branches of a test must receive.
-    categorical_splits : {"multiway", "subsets", "binary"}, default="multiway"
-        A branch for each category, for each of several groups, or for each of two groups.
+    categorical_splits : {"multiway", "binary"}, default="multiway"
+        A branch for each category, or for each of two groups of categories.
     threshold : {"training", "midpoint", "node"}, default="training"
         Where a cut is placed between two values: at the greatest training value up to their
         midpoint, at the midpoint, or at the lower of the two.

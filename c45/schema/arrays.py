@@ -11,7 +11,7 @@ from pandas.api.extensions import ExtensionArray
 from c45.errors import InputError
 from c45.schema.attribute import UNKNOWN
 
-UNKNOWN_MARKS = ("?", "")
+UNKNOWN_MARKS = ("?", "", b"?", b"")
 _SHORT = 2_000  # Up to this many rows, Python's strings are hashed before Arrow or polars start.
 _ARROW_TYPES_TO_CONVERT = ("dictionary", "timestamp", "date", "string_view")
 
@@ -90,7 +90,7 @@ def as_coded(array: Array, where: str) -> Coded:
         array = _factorize(array, where)
     if array.categories:
         return array
-    known = [not (isinstance(v, str) and v.strip() in UNKNOWN_MARKS) for v in array.values]
+    known = [not (isinstance(v, str | bytes) and v.strip() in UNKNOWN_MARKS) for v in array.values]
     return array if all(known) else array.keeping(np.array(known))
 
 

@@ -23,7 +23,6 @@ class Schema:
     class_order: NDArray[np.intp]  # Positions in `classes`, the winner of a tie first.
     named: bool = True  # If not, the columns are called x0, x1, ...
     target: str | None = None
-    n_absent_classes: int = 0  # Declared by a categorical y, but held by no row.
 
     @cached_property
     def names(self) -> list[str]:

@@ -42,8 +42,8 @@ def encode_training(
         columns = [column for _, column in learned]
     else:
         attributes = tuple(Attribute(name, "numeric") for name in names)
-    codes, classes, order, n_absent = rows.labels
-    schema = Schema(attributes, classes, order, table.named, rows.target, n_absent)
+    codes, classes, order = rows.labels
+    schema = Schema(attributes, classes, order, table.named, rows.target)
     return _weighted(Cases(schema, columns, codes, rows.weights), class_weight)
 
 

@@ -19,7 +19,6 @@ class Labels(NamedTuple):
     codes: NDArray[np.int32]  # Positions in `classes`.
     classes: NDArray[Any]  # Those that occur, sorted.
     order: NDArray[np.intp]  # Positions in `classes`, in declared order.
-    n_absent: int
 
     def among(self, classes: NDArray[Any]) -> NDArray[np.int32]:
         """Each row's position in the classes of a fitted tree, -1 if it is not there."""
@@ -59,7 +58,6 @@ def read_labels(array: Array) -> Labels:
             f"y is unknown (NaN, None, '?' or empty) in {n_unknown:,} of {len(column):,} rows. "
             "Drop those rows or give them a class."
         )
-    n_declared = len(column.values)
     if column.declared:
         column = column.keeping(column.used())
     values = column.values
@@ -81,7 +79,7 @@ def read_labels(array: Array) -> Labels:
         raise InputError(f"Unknown label type: y holds {found}. Convert them to text.") from None
     ranks = np.argsort(by_value)
     order = ranks if column.declared else np.arange(len(values))
-    return Labels(column.recode(ranks.tolist()), classes[by_value], order, n_declared - len(values))
+    return Labels(column.recode(ranks.tolist()), classes[by_value], order)
 
 
 def _refuse_fractions(values: list[Any]) -> None:

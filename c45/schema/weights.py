@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError
@@ -36,16 +37,16 @@ def class_weights(
         balanced[present] = totals.sum() / (present.sum() * totals[present])
         return balanced
     factors: Any = choice
-    if isinstance(choice, Mapping):
-        names = classes.tolist()
-        strangers = list(choice.keys() - set(names))
+    if isinstance(choice, Mapping | pd.Series):
+        given, names = dict(choice), classes.tolist()
+        strangers = list(given.keys() - set(names))
         # A fold may lack a class. But a stranger beside a class left out is likely a misspelling.
-        if strangers and set(names) - choice.keys():
+        if strangers and set(names) - given.keys():
             raise InputError(
                 f"class_weight has {listing(strangers)}, but the classes are {listing(names)}. "
                 "Use those as its keys."
             )
-        factors = [choice.get(name, 1.0) for name in names]
+        factors = [given.get(name, 1.0) for name in names]
     return _checked("class_weight", factors, len(classes), "class")
 
 

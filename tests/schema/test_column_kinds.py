@@ -54,7 +54,7 @@ def test_numeric(values, expected):
         (["2", "3", "4", "5more"], ("2", "3", "4", "5more")),
         (["02134", "10001"], ("02134", "10001")),
         (["O'Neil", "a,b", "<0", "密度"], ("<0", "O'Neil", "a,b", "密度")),
-        ([b"q", b"p"], ("p", "q")),
+        ([b"q", b"?", b"p"], ("p", "q")),
         ([None, None], ()),
         (pd.Categorical(["a", "?"], ["z", "?", "a"]), ("z", "?", "a")),
         (pd.Categorical([10, None, 2]), (2, 10)),

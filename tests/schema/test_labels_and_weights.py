@@ -56,7 +56,6 @@ def test_declared_classes_set_the_order_of_ties():
     schema = cases.schema
     assert schema.classes.tolist() == ["a", "b", "c"]
     assert schema.classes[schema.class_order].tolist() == ["c", "a", "b"]
-    assert schema.n_absent_classes == 1
     assert cases.labels.tolist() == [0, 1, 2, 0]
 
 
@@ -129,8 +128,9 @@ def test_refused_weights(weights, message):
         encode_training(X, Y, weights)
 
 
-def test_class_weights_multiply_row_weights():
-    cases = encode_training(X, Y, [1, 2, 3, 4], class_weight={"a": 5})
+@pytest.mark.parametrize("choice", [{"a": 5}, pd.Series({"b": 1, "a": 5})])
+def test_class_weights_multiply_row_weights(choice):
+    cases = encode_training(X, Y, [1, 2, 3, 4], class_weight=choice)
     assert cases.class_weight.tolist() == [5, 1]
     assert cases.weights.tolist() == [1, 10, 3, 4]
 
