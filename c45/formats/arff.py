@@ -48,7 +48,7 @@ def open_arff(text: Text, options: Options) -> Source:
 
 def _columns(text: Text) -> list[Column]:
     columns: list[Column] = []
-    lines = ((n, tokens) for n, line in text.lines() if (tokens := _tokens(text.place, n, line)))
+    lines = ((n, found) for n, line in text.lines() if (found := _tokens(text.place, n, line)))
     for line, tokens in lines:
         keyword = tokens[0].lower()
         if keyword == "@data" and columns and len(tokens) == 1:

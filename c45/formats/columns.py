@@ -61,16 +61,22 @@ class Typist:
         """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
         if not self.is_all_text or not self.distinct:
             return "numeric"
-        counts = np.bincount(self.words.codes + 1)[1:]
 
         def prevails(fits: list[bool]) -> bool:
-            return bool(2 * sum(fits) > len(fits) or 2 * counts @ fits >= counts.sum())
+            if not any(fits) or 2 * sum(fits) > len(fits):
+                return any(fits)
+            counts = self._counts()
+            return bool(2 * counts @ fits >= counts.sum())
 
         if prevails([notation.looks_like_date(t, self.options.date_format) for t in self.distinct]):
             return "date"
         if prevails([notation.looks_numeric(text) for text in self.distinct]):
             return "numeric"
         return "categorical"
+
+    def _counts(self) -> NDArray[np.intp]:
+        """How many rows hold each distinct cell."""
+        return np.bincount(self.words.codes + 1)[1:]
 
     def _numbers(self) -> NDArray[np.float64]:
         numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
@@ -126,7 +132,7 @@ class Typist:
         if np.isnat(dates).any():
             text = self.distinct[np.isnat(dates).argmax()]
             if guess := notation.likely_date_format(text):
-                advice = "needs its order of day and month, as in "
+                advice = "is not written year first. Name the format, as in "
                 raise self._mismatch(text, advice, Option("date_format", guess), ".")
             like = date_format or "2024-01-31"
             raise self._mismatch(text, f"is not a date like {like}. ", *_if_unknown(text))
@@ -165,6 +171,8 @@ class Typist:
             # Single letters are codes, where case counts.
             other = seen.setdefault(key.casefold() if len(key) > 1 else key, text)
             if other != text:
+                counts = dict(zip(self.distinct, self._counts(), strict=True))
+                text, other = sorted([text, other], key=counts.__getitem__)
                 found = f"{shown(text)} and {shown(other)} are read as two categories"
                 message = str(self._error(text, f"{found}. If they are one, spell them alike."))
                 warnings.warn(message, InputWarning, stacklevel=2)

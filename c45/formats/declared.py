@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45.formats.cells import Decode, Row, blocks_of, decoded, split_plain
+from c45.formats.cells import Decode, Row, blocks_of, decoded
+from c45.formats.plain import PlainSplitter
 from c45.formats.source import Block, Cells, Column, Words, counted
 from c45.formats.text import Text
 
@@ -26,6 +27,7 @@ def declared_blocks(
     """Read the rest of `text`."""
     width = len(columns)
     numeric = {i for i, column in enumerate(columns) if column.kind == "numeric"} - as_text
+    splitter = PlainSplitter([c.values or () for c in columns], numeric, ["?", *missing])
     not_a_row, n_rows = ("", syntax.comment), 0
     for numbers, piece in text.pieces(width):
         lines = {
@@ -35,8 +37,7 @@ def declared_blocks(
         }
         n_rows += len(lines)
         text.place.check_cell_count(n_rows * width)
-        plain = "\n".join(lines.values())
-        cells = split_plain(plain, len(lines), width, numeric, ["?", *missing])
+        cells = splitter.split("\n".join(lines.values()), len(lines))
         if cells and all(_well_formed(column, syntax.value) for column in cells):
             yield Block(list(lines), decoded(cells, syntax.decode))
         else:

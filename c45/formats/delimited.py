@@ -2,18 +2,22 @@
 
 import csv
 import io
+import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
+from typing import NamedTuple
 
 from c45.errors import InputError, Option
-from c45.formats.cells import Row, blocks_of, decoded, split_plain
+from c45.formats.cells import Row, blocks_of, decoded
 from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout
 from c45.formats.notation import UNKNOWN, cell, likely_decimal, looks_numeric, number
 from c45.formats.options import Options
-from c45.formats.source import Block, Place, Source, shown
+from c45.formats.plain import MAX_THREADS, PlainSplitter
+from c45.formats.source import Block, Cells, Place, Source, shown
 from c45.formats.text import HEAD, Text
 
 # On a tie the earlier wins: commas and spaces are common inside cells, the others are not.
@@ -32,30 +36,14 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     decimal = options.decimal or _find_decimal(text.place, layout, separator, options)
 
     def blocks(as_text: set[int]) -> Iterator[Block]:
-        width, unknown = len(layout.columns), [*UNKNOWN, *options.missing]
         numeric = {
             i
             for i, sample in enumerate(layout.samples)
             if i not in as_text and sample and all(number(c, decimal) is not None for c in sample)
         }
-        for lines, piece in text.pieces(width):
-            cells = lines.start >= layout.first_line and split_plain(
-                piece.replace("\t", " ") if separator == " " else piece,
-                len(lines),
-                width,
-                numeric,
-                unknown,
-                separator=separator,
-                decimal=decimal or ".",
-                quoted=True,
-            )
-            if cells:
-                yield Block(lines, decoded(cells, cell))
-            else:
-                # A cell in quotes may run on past the end of the piece.
-                onward = chain(io.StringIO(piece), iter(lambda: text.piece(0), ""))
-                rows = _rows(text.place, onward, lines.start, separator, lines.stop)
-                yield from blocks_of(layout.body(text.place, rows), width, cell)
+        unknown = [*UNKNOWN, *options.missing]
+        splitter = PlainSplitter(layout.samples, numeric, unknown, separator, decimal or ".", True)
+        return _blocks(text, layout, splitter)
 
     name = f"{SEPARATORS.get(separator, repr(separator))}-separated text"
     if decimal == ",":
@@ -63,16 +51,68 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     return Source(text.place, name, layout.columns, blocks, None, decimal, True, layout.notes)
 
 
+class _Piece(NamedTuple):
+    lines: range
+    text: str
+    cells: list[Cells] | None  # None unless the text is plain.
+
+
+def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Block]:
+    pieces = _split_ahead(text, layout, splitter)
+    for piece in pieces:
+        if piece.cells:
+            yield Block(piece.lines, decoded(piece.cells, cell))
+        else:
+            rows = _rows_onward(text.place, chain([piece], pieces), splitter.separator)
+            yield from blocks_of(layout.body(text.place, rows), len(layout.columns), cell)
+
+
+def _split_ahead(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[_Piece]:
+    """Split the next few pieces on threads, in the hope that each starts with a row."""
+
+    def split(lines: range, piece: str) -> _Piece:
+        plain = piece.replace("\t", " ") if splitter.separator == " " else piece
+        is_body = lines.start >= layout.first_line
+        return _Piece(lines, piece, splitter.split(plain, len(lines)) if is_body else None)
+
+    n_threads = min(os.cpu_count() or 1, MAX_THREADS)
+    with ThreadPoolExecutor(n_threads) as pool:
+        pending: deque[Future[_Piece]] = deque()
+        for lines, piece in text.pieces(len(layout.columns)):
+            pending.append(pool.submit(split, lines, piece))
+            if len(pending) > n_threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+def _rows_onward(place: Place, pieces: Iterator[_Piece], separator: str) -> Iterator[Row]:
+    """Rows up to the first that ends with a piece. A cell in quotes may run on into the next."""
+    piece = next(pieces)
+    end = piece.lines.stop
+
+    def lines() -> Iterator[str]:
+        nonlocal end
+        for current in chain([piece], pieces):
+            end = current.lines.stop
+            yield from io.StringIO(current.text)
+
+    return _rows(place, lines(), piece.lines.start, separator, lambda line: line == end)
+
+
 def _rows(
-    place: Place, lines: Iterable[str], start: int, separator: str, stop: int | None = None
+    place: Place,
+    lines: Iterable[str],
+    start: int,
+    separator: str,
+    stops_at: Callable[[int], bool] = lambda line: False,
 ) -> Iterator[Row]:
-    """The rows that begin on lines `start` to `stop`."""
+    """Split lines with the standard library, which is slow but minds each one."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = start
     try:
-        while (stop is None or line < stop) and (cells := next(reader, None)) is not None:
+        while not stops_at(line) and (cells := next(reader, None)) is not None:
             yield Row(line, cells)
             line = start + reader.line_num
     except csv.Error as error:

@@ -1,7 +1,8 @@
 """Excel and OpenDocument workbooks, through python-calamine."""
 
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -17,15 +18,17 @@ from c45.formats.source import Block, Place, Source, listed, shown
 def open_workbook(path: Path, options: Options, known: Collection[str]) -> Source:
     """Find the sheet, and the table on it."""
     place = Place(str(path), "row")
+    has_merges = path.suffix.lower() != ".ods"  # calamine cannot see those of OpenDocument.
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 place.check_unpacked_size(sum(part.file_size for part in archive.infolist()))
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            sheet = _find_sheet(place, workbook, options.sheet)
+            load = partial(workbook.get_sheet_by_name, load_merged_cells=has_merges)
+            sheet = _find_sheet(place, workbook, load, options.sheet)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise place.error(f"cannot open the workbook ({error}). Save it again.") from None
-    rows = _rows(sheet, options.decimal)
+    rows = _rows(sheet, has_merges, options.decimal)
     layout = find_layout(place, rows, options, known, expect_header=True)
 
     def blocks(_: set[int]) -> Iterator[Block]:
@@ -35,14 +38,16 @@ def open_workbook(path: Path, options: Options, known: Collection[str]) -> Sourc
     return Source(place, name, layout.columns, blocks, None, options.decimal, True, layout.notes)
 
 
-def _find_sheet(place: Place, workbook: CalamineWorkbook, name: str | None) -> CalamineSheet:
+def _find_sheet(
+    place: Place, workbook: CalamineWorkbook, load: Callable[[str], CalamineSheet], name: str | None
+) -> CalamineSheet:
     names = workbook.sheet_names
     if name is not None:
         if name not in names:
             raise place.error(f"no sheet is called {shown(name)}. Use one of {listed(names)}.")
-        return workbook.get_sheet_by_name(name)
+        return load(name)
     sheets = [
-        workbook.get_sheet_by_name(sheet.name)
+        load(sheet.name)
         for sheet in workbook.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible
     ]
@@ -59,10 +64,10 @@ def _find_sheet(place: Place, workbook: CalamineWorkbook, name: str | None) -> C
     return tables[0]
 
 
-def _rows(sheet: CalamineSheet, decimal: str | None) -> list[Row]:
+def _rows(sheet: CalamineSheet, has_merges: bool, decimal: str | None) -> list[Row]:
     grid = [[written(value, decimal) for value in row] for row in sheet.to_python()]
     top, left = sheet.start or (0, 0)
-    for (first, column), (last, last_column) in sheet.merged_cell_ranges or ():
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges if has_merges else ():
         # A cell merged downwards shows its value in every row. One merged across is a title.
         if column == last_column and first >= top and 0 <= column - left < sheet.width:
             for row in grid[first - top + 1 : last - top + 1]:

@@ -53,8 +53,15 @@ def find_layout(
     has_header = options.header
     if has_header is None:
         has_header = _has_header(place, rows[start:], options, known, expect_header)
-    if not has_header:  # A row with many empty cells is data, then, and no title.
-        start = next((i for i in range(start) if len(rows[i].cells) > 1), start)
+    if not has_header and any(len(row.cells) > 1 for row in rows[:start]):
+        raise place.error(
+            "this row is mostly empty. If it is a title, pass ",
+            Option("skip", rows[start].line - 1),
+            ". If it is data, pass ",
+            Option("skip", 0),
+            ".",
+            line=rows[0].line,
+        )
     top, body = rows[start], rows[start + has_header :]
 
     samples = _samples(body, options)
@@ -148,7 +155,8 @@ def _refuse_second_header(place: Place, body: list[Row], options: Options) -> No
     verdicts = _compare(body, options)
     pairs = zip(body[0].cells, verdicts, strict=False)
     words = {text for text, verdict in pairs if verdict == "word over numbers"}
-    if len(words) > 1 and "number" not in verdicts and "repeated" not in verdicts:
+    is_foreign = len(words) > 1 or (words and verdicts.count("new") > 1)
+    if is_foreign and "number" not in verdicts and "repeated" not in verdicts:
         raise place.error(
             "this looks like a second header or a row of units. Delete it, or if it names the "
             "columns, pass ",

@@ -15,7 +15,7 @@ from c45.formats.text import Text
 _NAME = r"(?:[^,:|.\\]|\\.?|\.(?![\s|]|$))*+"
 _NAME_AND_END = re.compile(rf"({_NAME})([,:.]|\|.*|$)")
 # The last cell of a row may keep its closing period.
-_PLAIN_CELL = re.compile(r"(?:[^,:|.\\]|\.(?!\s))+")
+_PLAIN_CELL = re.compile(r"(?!\s*\.?$)(?:[^,:|.\\]|\.(?!\s))+")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -37,14 +37,16 @@ class Declarations(NamedTuple):
 def read_names(text: Text) -> Declarations | None:
     """Read a .names file, or return None if it is prose, as many of UCI's are."""
     first, *entries = list(_entries(text)) or [Entry(1, None, [])]
-    well_formed = sum(_column(entry) is not None for entry in entries)
-    if 2 * well_formed < max(len(entries), 1) or (first.name is not None and not _column(first)):
+    names = [entry.name for entry in entries]
+    names_target = len(first.values) == 1 and first.values[0] in names  # As C5.0 allows.
+    starts_well = first.name is None and (len(first.values) > 1 or names_target)
+    n_faulty = sum(_column(entry) is None for entry in entries)
+    if not entries or n_faulty > (len(entries) / 2 if starts_well else 0):
         return None
     if first.name is not None:
         raise text.place.error("the classes must come first, as in 'yes, no.'", line=first.line)
     columns = [_checked_column(text.place, entry) for entry in entries]
-    names = [column.name for column in columns]
-    if len(first.values) == 1 and first.values[0] in names:  # C5.0 names the column of classes.
+    if names_target:
         return Declarations(columns, first.values[0])
     target = "class"
     while target in names:
@@ -115,7 +117,10 @@ def _row(place: Place, line: int, text: str) -> tuple[list[str], float]:
             "values, and a backslash before a colon or a period that is part of one.",
             line=line,
         )
-    return [name for name, _ in found[: last + 1]], 1.0
+    cells = [name.strip() for name, _ in found[: last + 1]]
+    if "" in cells:
+        raise place.error("a value is empty. Write ? for an unknown one.", line=line)
+    return cells, 1.0
 
 
 def _decode(name: str) -> str | None:

@@ -15,6 +15,8 @@ EXACT_INTEGERS = 2**53  # A float64 holds every integer below this.
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|(?a:inf(?:inity)?|nan))", re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,'\u2019\s])\d{3}(?:\1\d{3})*(?:\.\d+)?")
+# The typographic minus, and full-width signs. float() reads the digits of any script.
+_TO_ASCII = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
 _DRESSING = "$€£¥₹%()- \xa0"
@@ -70,9 +72,10 @@ def number(text: str, decimal: str | None = None) -> float | None:
     >>> number("1,250"), number("1,250", "."), number("1,250", ",")
     (None, 1250.0, 1.25)
     """
+    if not text.isascii():
+        text = text.translate(_TO_ASCII)
     if decimal == ",":
         text = text.translate(_SWAP_MARKS)
-    text = text.replace("\N{MINUS SIGN}", "-")
     if _NUMBER.fullmatch(text):
         return float(text)
     if (grouped := _GROUPED.fullmatch(text)) and (decimal or grouped[1] != ","):

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from c45.errors import Option
 from c45.formats.source import MAX_UNPACKED_BYTES, Place
 
@@ -22,7 +24,7 @@ BEST_GZIP_RATIO = 1032
 class Text:
     """Lines that end in a line feed. `head` holds the first ones, for a look at the layout."""
 
-    def __init__(self, stream: IO[str], place: Place) -> None:
+    def __init__(self, stream: io.TextIOWrapper, place: Place) -> None:
         self.place = place
         self.line = 1  # The number of the next line to be handed out.
         self._stream = stream
@@ -31,18 +33,15 @@ class Text:
             self.head += self._read(0, after=self.head)
         self._waiting = self.head
 
-    def piece(self, size: int) -> str:
-        """What is left of the head, or else about `size` more characters."""
-        piece, self._waiting = self._waiting or self._read(size), ""
-        self.line += piece.count("\n")
-        return piece
-
     def pieces(self, width: int = 1) -> Iterator[tuple[range, str]]:
         """The rest of a table of `width` columns: each piece after the numbers of its lines."""
         while True:
-            start, piece = self.line, self.piece(max(PIECE, width * PIECE_PER_COLUMN))
+            piece = self._waiting or self._read(max(PIECE, width * PIECE_PER_COLUMN))
             if not piece:
                 return
+            start, self._waiting = self.line, ""
+            # Several times faster than str.count.
+            self.line += int(np.count_nonzero(np.frombuffer(piece.encode(), np.uint8) == ord("\n")))
             yield range(start, self.line), piece
 
     def lines(self) -> Iterator[tuple[int, str]]:
@@ -62,9 +61,10 @@ class Text:
             raise self.place.error(f"a line is longer than the limit of {MAX_LINE:,} characters.")
         text += end
         if (fault := _first_fault(text)) >= 0:
+            found = "a NUL" if text[fault] == "\0" else "a byte"
             raise self.place.error(
-                f"this is not {getattr(self._stream, 'encoding', '').upper()} text. Save it as "
-                "UTF-8, or name its encoding, such as ",
+                f"found {found} that is not {self._stream.encoding} text. "
+                "Save the file as UTF-8, or name its encoding, such as ",
                 Option("encoding", "utf-16" if "\0" in text else "cp1252"),
                 ".",
                 line=self.line + after.count("\n") + text.count("\n", 0, fault),
@@ -88,7 +88,7 @@ def open_text(path: Path, encoding: str | None) -> Iterator[Text]:
     place = place_of(path)
     with _open_bytes(path, place) as raw:
         try:
-            stream = io.TextIOWrapper(raw, encoding or "utf-8", errors="surrogateescape")
+            stream = io.TextIOWrapper(raw, encoding or "UTF-8", errors="surrogateescape")
         except LookupError:
             raise place.error(
                 Option("encoding", encoding), " names no text encoding. Try 'cp1252' or 'utf-16'."
