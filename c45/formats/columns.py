@@ -3,7 +3,8 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Source, Words, listed, shown
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
+_MANY = 1000  # More distinct cells than this are judged by a sample.
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
 
 
@@ -61,18 +63,16 @@ class Typist:
         """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
         if not self.is_all_text or not self.distinct:
             return "numeric"
-
-        def prevails(fits: list[bool]) -> bool:
-            if not any(fits) or 2 * sum(fits) > len(fits):
-                return any(fits)
-            counts = self._counts()
-            return bool(2 * counts @ fits >= counts.sum())
-
-        if prevails([notation.looks_like_date(t, self.options.date_format) for t in self.distinct]):
+        if self._prevails(partial(notation.looks_like_date, date_format=self.options.date_format)):
             return "date"
-        if prevails([notation.looks_numeric(text) for text in self.distinct]):
-            return "numeric"
-        return "categorical"
+        return "numeric" if self._prevails(notation.looks_numeric) else "categorical"
+
+    def _prevails(self, fits: Callable[[str], bool]) -> bool:
+        sample = [fits(text) for text in self.distinct[:: len(self.distinct) // _MANY + 1]]
+        if not any(sample) or 2 * sum(sample) > len(sample):
+            return any(sample)
+        counts = self._counts()
+        return bool(2 * counts @ [fits(text) for text in self.distinct] >= counts.sum())
 
     def _counts(self) -> NDArray[np.intp]:
         """How many rows hold each distinct cell."""
@@ -158,7 +158,7 @@ class Typist:
             values = [value for value in declared if value not in self.options.missing]
         else:
             values = cells if self.column.keeps_order else sorted(cells)
-            if not (self.wanted.is_chosen or self.column.kind):
+            if len(cells) < _MANY and not (self.wanted.is_chosen or self.column.kind):
                 self._warn_of_lookalikes()
         positions = {value: i for i, value in enumerate(values)}
         codes = self.words.spread([positions[cell] for cell in cells], -1, np.int32)

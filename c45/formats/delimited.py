@@ -58,7 +58,8 @@ class _Piece(NamedTuple):
 
 
 def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Block]:
-    pieces = _split_ahead(text, layout, splitter)
+    deque(islice(text.lines(), layout.first_line - 1), 0)  # Pass the titles and the header.
+    pieces = _split_ahead(text, splitter)
     for piece in pieces:
         if piece.cells:
             yield Block(piece.lines, decoded(piece.cells, cell))
@@ -67,18 +68,17 @@ def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Blo
             yield from blocks_of(layout.body(text.place, rows), len(layout.columns), cell)
 
 
-def _split_ahead(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[_Piece]:
+def _split_ahead(text: Text, splitter: PlainSplitter) -> Iterator[_Piece]:
     """Split the next few pieces on threads, in the hope that each starts with a row."""
 
     def split(lines: range, piece: str) -> _Piece:
         plain = piece.replace("\t", " ") if splitter.separator == " " else piece
-        is_body = lines.start >= layout.first_line
-        return _Piece(lines, piece, splitter.split(plain, len(lines)) if is_body else None)
+        return _Piece(lines, piece, splitter.split(plain, len(lines)))
 
     n_threads = min(os.cpu_count() or 1, MAX_THREADS)
     with ThreadPoolExecutor(n_threads) as pool:
         pending: deque[Future[_Piece]] = deque()
-        for lines, piece in text.pieces(len(layout.columns)):
+        for lines, piece in text.pieces(len(splitter.examples)):
             pending.append(pool.submit(split, lines, piece))
             if len(pending) > n_threads:
                 yield pending.popleft().result()
@@ -109,6 +109,9 @@ def _rows(
     """Split lines with the standard library, which is slow but minds each one."""
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+    else:  # A strict reader would refuse spaces after a closing quote.
+        padding = re.compile(rf'(?<!")((?:"")*+") +(?={re.escape(separator)}|$)')
+        lines = (padding.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = start
     try:
@@ -152,7 +155,7 @@ def _find_decimal(place: Place, layout: Layout, separator: str, options: Options
         text: column.name
         for column, sample in zip(layout.columns, layout.samples, strict=True)
         if column.name not in (*options.categorical, *options.ignore)
-        and 2 * sum(map(looks_numeric, sample[:20])) > len(sample[:20])
+        and 2 * sum(map(looks_numeric, sample[:9])) > len(sample[:9])
         for text in sample
     }
     decimal = likely_decimal(numbers)

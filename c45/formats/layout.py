@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from c45.errors import Option
+from c45.errors import InputError, Option
 from c45.formats.cells import Row
 from c45.formats.notation import UNKNOWN, composed, looks_like_date, looks_numeric
 from c45.formats.options import Options
 from c45.formats.source import Column, Place, counted
 
-SAMPLE_ROWS = 200
+SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
 TITLE_ROWS = 30
 
 
@@ -49,19 +49,12 @@ def find_layout(
     ][:SAMPLE_ROWS]
     if not rows:
         raise place.error("found no rows. Check that the table was saved.")
-    start = _count_titles(rows) if options.skip is None else 0
+    start = _count_titles(place, rows, options) if options.skip is None else 0
     has_header = options.header
     if has_header is None:
         has_header = _has_header(place, rows[start:], options, known, expect_header)
     if not has_header and any(len(row.cells) > 1 for row in rows[:start]):
-        raise place.error(
-            "this row is mostly empty. If it is a title, pass ",
-            Option("skip", rows[start].line - 1),
-            ". If it is data, pass ",
-            Option("skip", 0),
-            ".",
-            line=rows[0].line,
-        )
+        raise _title_or_data(place, rows, start)
     top, body = rows[start], rows[start + has_header :]
 
     samples = _samples(body, options)
@@ -79,7 +72,7 @@ def find_layout(
         columns[0] = Column(columns[0].name, ignored=True)  # The row labels of pandas or R.
     if has_header and len(body) > 2:
         _refuse_second_header(place, body, options)
-    return Layout(top.line + has_header, columns, samples[: len(columns)], notes)
+    return Layout(body[0].line if body else top.line + 1, columns, samples[: len(columns)], notes)
 
 
 def _is_empty(cells: list[str]) -> bool:
@@ -87,22 +80,39 @@ def _is_empty(cells: list[str]) -> bool:
 
 
 def _samples(rows: list[Row], options: Options) -> list[list[str]]:
-    """The known cells of each column."""
+    """The known cells of each column, from fewer rows if they are wide."""
+    rows = rows and rows[: max(10, SAMPLE_CELLS // len(rows[0].cells))]
     unknown = {*UNKNOWN, *options.missing}
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     return [[text for text in column if text not in unknown] for column in columns]
 
 
-def _count_titles(rows: list[Row]) -> int:
+def _count_titles(place: Place, rows: list[Row], options: Options) -> int:
     """Titles are far narrower than the table, or narrower and set off by an empty line."""
     filled = [sum(map(bool, row.cells)) for row in rows]
     usual = sorted(filled)[len(filled) * 3 // 4]
     start = next(i for i, count in enumerate(filled) if 2 * count > usual)
     for i in range(start + 1, min(len(rows) - 1, TITLE_ROWS)):
-        is_set_off = rows[i].line > rows[i - 1].line + 1
-        if is_set_off and filled[i] > max(filled[:i]) and not any(map(_is_measure, rows[i].cells)):
-            return i
+        if rows[i].line > rows[i - 1].line + 1 and not any(map(_is_measure, rows[i].cells)):
+            if filled[i] > max(filled[:i]):
+                return i
+            if 2 * i < len(rows) and set(_compare(rows[i:], options)) <= {
+                "new",
+                "word over numbers",
+            }:
+                raise _title_or_data(place, rows, i)
     return start
+
+
+def _title_or_data(place: Place, rows: list[Row], start: int) -> InputError:
+    return place.error(
+        f"cannot tell where the table starts. If on {place.unit} {rows[start].line}, pass ",
+        Option("skip", rows[start].line - 1),
+        ". If here, pass ",
+        Option("skip", 0),
+        ".",
+        line=rows[0].line,
+    )
 
 
 def _is_measure(text: str) -> bool:
@@ -113,7 +123,7 @@ def _compare(rows: list[Row], options: Options) -> list[str]:
     """How each cell of the first row stands to the cells below it."""
     verdicts = []
     for text, below in zip(rows[0].cells, _samples(rows[1:], options), strict=False):
-        distinct = list(dict.fromkeys(below))[:20]
+        distinct = list(dict.fromkeys(below))[:9]
         if text in UNKNOWN or text in options.missing or not below:
             verdicts.append("unknown")
         elif 2 * sum(map(_is_measure, distinct)) > len(distinct):

@@ -98,7 +98,9 @@ def likely_decimal(cells: Iterable[str]) -> str | None:
 def looks_numeric(text: str) -> bool:
     """Whether a person would call this a number, even as `$5`, `12%` or `(3,5)`."""
     bare = text.strip(_DRESSING)
-    return bare.removesuffix(".")[-1:].isdigit() and bool(decimal_marks(bare))
+    if bare[:1].isalpha() or not bare.removesuffix(".")[-1:].isdigit():
+        return False
+    return number(bare, ".") is not None or number(bare, ",") is not None
 
 
 def looks_like_date(text: str, date_format: str | None = None) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -37,8 +38,7 @@ class PlainSplitter:
         """The columns, with text not yet decoded, or None if the rows need a closer look."""
         if self.decimal == self.separator or not self.separator.isascii():
             return None
-        width = len(self.examples)
-        dtypes = {i: _text_dtype(self.examples[i]) for i in range(width) if i not in self.numeric}
+        width, dtypes = len(self.examples), self._text_dtypes
         columns = self._read(text, dtypes)
         if len(columns) != width or len(columns[0]) != n_rows or not n_rows:
             return None
@@ -48,10 +48,15 @@ class PlainSplitter:
             columns = self._read(text, dtypes | dict.fromkeys(cut, np.dtype(object)))
         cells = [_words(column) if i in dtypes else column for i, column in enumerate(columns)]
         if _gaps(cells[-1]).any():  # Short rows and empty ones end in a gap.
-            are_full = '"' not in text and text.count(self.separator) == n_rows * (width - 1)
+            can_count = '"' not in text and self.separator != " "
+            are_full = can_count and text.count(self.separator) == n_rows * (width - 1)
             if not are_full or np.logical_and.reduce([_gaps(column) for column in cells]).any():
                 return None
         return cells
+
+    @cached_property
+    def _text_dtypes(self) -> dict[int, np.dtype[Any]]:
+        return {i: _text_dtype(e) for i, e in enumerate(self.examples) if i not in self.numeric}
 
     def _read(self, text: str, dtypes: dict[int, np.dtype[Any]]) -> list[NDArray[Any]]:
         settings: dict[str, Any] = {
@@ -63,12 +68,13 @@ class PlainSplitter:
             "na_values": {i: list(self.unknown) for i in self.numeric},
             "keep_default_na": False,
             "low_memory": False,
+            **_EXACT,
         }
         # A first row of zeros sets the width, and keeps pandas from reading True as 1.
         zeros = self.separator.join("0" * len(self.examples))
         try:
             data = io.BytesIO(f"{zeros}\n{text}".encode())
-            frame = pd.read_csv(data, header=None, **settings | _EXACT)
+            frame = pd.read_csv(data, header=None, **settings)
         except (ValueError, OverflowError):
             return []
         return [column.to_numpy()[1:] for _, column in frame.items()]

@@ -1,4 +1,4 @@
-"""Rows that people leave in a table although they are not data: totals and repeated headers."""
+"""Rows that people leave in a table although they are not data: totals, notes, second headers."""
 
 import re
 
@@ -28,19 +28,25 @@ def refuse_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) -
         raise source.place.error("this row repeats the header. Delete it.", line=line)
     if is_last and (sign := _sign_of_totals(source, plan, block)):
         raise source.place.error(
-            f"this looks like a row of totals ({sign}). Delete it, or if it is data, move it up.",
+            f"this looks like totals or a note ({sign}). Delete it, or if it is data, move it up.",
             line=block.lines[-1],
         )
 
 
 def _sign_of_totals(source: Source, plan: Plan, block: Block) -> str | None:
-    """What marks the last row as totals: a word of its own, or no class and a column's sum."""
+    """What marks the last row as something other than a case, if anything does."""
     first = next(filter(_ends_known, block.cells), None)
     if isinstance(first, Words) and _TOTAL.fullmatch(word := first.distinct[first.codes[-1]]):
         is_known = any(word in (wanted.model_values or ()) for wanted in plan.columns)
         if not is_known and first.codes[-1] not in first.codes[:-1]:
             return f"it starts with {shown(word)}"
     if plan.target and not _ends_known(block.cells[plan.target.position]):
+        if (
+            isinstance(first, Words)
+            and len(block.cells) > 2
+            and sum(map(_ends_known, block.cells)) == 1
+        ):
+            return "it has one cell and no class"
         for wanted in plan.attributes:
             numbers = _numbers(block.cells[wanted.position], source.decimal)
             above, last = numbers[:-1][np.isfinite(numbers[:-1])], numbers[-1]

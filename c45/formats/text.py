@@ -28,15 +28,16 @@ class Text:
         self.place = place
         self.line = 1  # The number of the next line to be handed out.
         self._stream = stream
-        self.head = self._read(HEAD).removeprefix("\ufeff")
-        for _ in range(HEAD_LINES - self.head.count("\n")):
-            self.head += self._read(0, after=self.head)
-        self._waiting = self.head
+        self._waiting = ""  # Read, but not yet handed out.
+        self._waiting = self._read(HEAD).removeprefix("\ufeff")
+        for _ in range(HEAD_LINES - self._waiting.count("\n")):
+            self._waiting += self._read(0)
+        self.head = self._waiting
 
     def pieces(self, width: int = 1) -> Iterator[tuple[range, str]]:
         """The rest of a table of `width` columns: each piece after the numbers of its lines."""
         while True:
-            piece = self._waiting or self._read(max(PIECE, width * PIECE_PER_COLUMN))
+            piece = self._waiting + self._read(max(PIECE, width * PIECE_PER_COLUMN))
             if not piece:
                 return
             start, self._waiting = self.line, ""
@@ -54,7 +55,7 @@ class Text:
             self.line += 1
             yield self.line - 1, line
 
-    def _read(self, size: int, after: str = "") -> str:
+    def _read(self, size: int) -> str:
         text = self._stream.read(size)
         end = self._stream.readline(MAX_LINE)
         if len(end) == MAX_LINE:
@@ -67,7 +68,7 @@ class Text:
                 "Save the file as UTF-8, or name its encoding, such as ",
                 Option("encoding", "utf-16" if "\0" in text else "cp1252"),
                 ".",
-                line=self.line + after.count("\n") + text.count("\n", 0, fault),
+                line=self.line + self._waiting.count("\n") + text.count("\n", 0, fault),
             )
         return text if text.endswith("\n") or not text else text + "\n"
 

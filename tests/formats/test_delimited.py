@@ -39,6 +39,7 @@ FORMS = {
     "thousands commas": CLEAN.replace("35000", '"35,000"'),
     "stray spaces": CLEAN.replace(",", " , "),
     "quotes": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
+    "quotes and spaces": re.sub(r"[^,\n]+", r' "\g<0>" ', CLEAN),
     "question marks": CLEAN.replace(",,", ",?,"),
     "empty rows": CLEAN.replace("no\n", "no\n\n  \n,,,,\n"),
     "empty last column": CLEAN.replace("\n", ",\n"),
@@ -57,7 +58,7 @@ FORMS = {
 def test_everyday_forms_give_one_table(write, small_pieces, form, copies):
     text = FORMS[form]
     if form != "row labels":
-        top, body = re.split(r"(?=\"?sun)", text, maxsplit=1)
+        top, body = re.split(r'(?= ?"?sun)', text, maxsplit=1)
         text = top + (body.rstrip("\r\n") + "\n") * copies if copies > 1 else text
     else:
         copies = 1
@@ -110,6 +111,8 @@ def test_one_mark_before_three_digits_is_ambiguous(write, text):
         ("x,y\na,1.5\nb,2\n", "line 2, column 'y': the target has fractions"),
         ("2019,2020,y\n1,2,a\n3,4,a\n", "line 1: cannot tell.*header=True.*header=False"),
         ("Report,,\n1,2,a\n3,4,a\n5,6,b\n", "line 1: .*skip=1.*skip=0"),
+        ("By,me\n\nc,y\nu,a\nv,b\nu,a\n", "line 1: .*skip=2.*skip=0"),
+        (CLEAN + "Source: me,,,,\n", "line 6: .* a note"),
         ("x,y\n", "no rows of data"),
         ("", "no rows"),
     ],
@@ -133,6 +136,16 @@ def test_faults_far_down_are_placed(write, small_pieces, row, message):
     rows = '1,"two\nlines",p\n' * 20 + "\n" + "1,a,p\n" * 200
     with pytest.raises(c45.InputError, match=f"line 243.*{message}"):
         c45.read(write("t.csv", f"x,c,y\n{rows}{row}\n{rows}"))
+
+
+def test_a_short_row_between_spaces_is_not_padded(write):
+    with pytest.raises(c45.InputError, match="line 12: found 2 cells"):
+        c45.read(write("t.txt", "x c y\n" + "1 a p\n" * 10 + "1  a\n"))
+
+
+def test_a_name_may_run_over_two_lines(write):
+    X, y = c45.read(write("t.csv", 'x,"the\nclass"\n1,a\n2,b\n'))
+    assert (list(X["x"]), y.name) == ([1, 2], "the\nclass")
 
 
 def test_random_tables_come_back_as_written(write, small_pieces):

@@ -35,7 +35,7 @@ def test_columns_are_matched_by_name_and_typed_as_in_training(write):
 def test_chunks_add_up_to_the_table(write, small_pieces):
     path = write("t.csv", HEADER + ROWS * 50)
     chunks, whole = list(read_chunks(path, SCHEMA)), read_table(path, like=SCHEMA)
-    assert max(len(chunk.X) for chunk in chunks) < 15
+    assert max(len(chunk.X) for chunk in chunks) < len(whole.X) / 4
     joined = pd.concat([chunk.X.astype(object) for chunk in chunks])
     pd.testing.assert_frame_equal(joined, whole.X.astype(object))
 
