@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from c45 import datasets, export, pruning
     from c45.errors import InputError, InputWarning
-    from c45.estimators import C45Classifier
+    from c45.estimators import C45Classifier, ID3Classifier
     from c45.formats import read
+    from c45.scores import split_scores
     from c45.tree import Tree
 
 __all__ = [
     "C45Classifier",
+    "ID3Classifier",
     "InputError",
     "InputWarning",
     "Tree",
@@ -19,15 +21,18 @@ __all__ = [
     "export",
     "pruning",
     "read",
+    "split_scores",
 ]
 
 # Names load on first use, so that the command does not wait for scikit-learn.
 _HOMES = {
     "C45Classifier": "estimators",
+    "ID3Classifier": "estimators",
     "InputError": "errors",
     "InputWarning": "errors",
     "Tree": "tree",
     "read": "formats",
+    "split_scores": "scores",
 }
 
 

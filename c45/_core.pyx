@@ -6,9 +6,10 @@ functions inline across files. Each part uses only those above it; docs/architec
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY, NAN, ceil, fabs, isnan, log2, sqrt
+from libc.math cimport INFINITY, NAN, fabs, isnan, log2, sqrt
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc, qsort, realloc
+from libc.stdio cimport snprintf
+from libc.stdlib cimport atof, free, malloc, qsort, realloc
 from libc.string cimport memcpy, memset
 
 import numpy as np

@@ -32,5 +32,11 @@ def check_fraction(name: str, value: object, *, allow_one: bool = False) -> None
         _refuse(name, value, f"a fraction above 0 and {'at most' if allow_one else 'below'} 1")
 
 
+def check_names(owner: str, names: Collection[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise InputError(f"{owner} has no option {name!r}. It has {', '.join(known)}.")
+
+
 def _refuse(name: str, value: object, allowed: str) -> None:
     raise InputError(Option(name, value), f" is not allowed. Give {allowed}.")

@@ -11,7 +11,7 @@ from c45.parallel import count_threads, for_each_range, work_through
 from c45.schema import Cases
 from c45.tree import Tree
 
-__all__ = ["GrowthOptions", "grow"]
+__all__ = ["GrowthOptions", "grow", "score_attributes"]
 
 _CELLS_PER_TASK = 1 << 18
 _NO_DEPTH_LIMIT = 2**31 - 1
@@ -27,6 +27,14 @@ def grow(cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> Tre
     work_through([growers[0].start(cases.weights)], [grower.advance for grower in growers])
     nodes = growers[0].finish(cases.schema.class_order.astype(np.int32))
     return Tree(schema=cases.schema, **nodes, growth=options, class_weight=cases.class_weight)
+
+
+def score_attributes(
+    cases: Cases, options: GrowthOptions, weights: NDArray[np.float64] | None
+) -> list[dict[str, Any]]:
+    """The kernel's score of each attribute, at a node that the cases reach with these weights."""
+    grower = _grower(_index(cases, options, n_threads=1), cases, options)
+    return grower.score(grower.start(weights))
 
 
 def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.TrainingTable:

@@ -15,7 +15,7 @@ from c45.growth import GrowthOptions
 from c45.learning import learn
 from c45.pruning import Pruner, make_pruner
 from c45.schema import CategoricalFeatures, ClassWeight, encode_training
-from c45.tree import Tree
+from c45.tree import Tree, encode_given
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -33,14 +33,21 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     tree_: Tree
     unpruned_tree_: Tree
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def _keep_options(self, arguments: dict[str, Any]) -> None:
+        """Store the arguments of `__init__` untouched, as scikit-learn requires."""
+        for name in arguments.keys() - {"self"}:
+            setattr(self, name, arguments[name])
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, holdout: tuple[Any, ...] | None = None
+    ) -> Self:
         """Grow and prune a tree. If this fails, the estimator stays as it was.
 
         `X` is a pandas, polars or Arrow table, an array or a list of rows; `y` has a class for
-        each row. A row of weight 3 counts as three rows.
+        each row. A row of weight 3 counts as three rows. `holdout` is a pruning set of your own,
+        `(X, y)` or `(X, y, weights)`, for a method that would otherwise hold out rows of `X`.
         """
-        options = vars(self).keys() & {field.name for field in fields(GrowthOptions)}
-        growth = GrowthOptions(**{name: getattr(self, name) for name in options})
+        growth = GrowthOptions(**{f.name: getattr(self, f.name) for f in fields(GrowthOptions)})
         pruner = make_pruner(self.pruning)
         if getattr(y, "shape", ())[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected."
@@ -52,8 +59,11 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             categorical_features=self.categorical_features,
             class_weight=self.class_weight,
         )
+        held = None
+        if holdout is not None:
+            held = encode_given("holdout", holdout, cases.schema, cases.class_weight)
         self.unpruned_tree_, self.tree_ = learn(
-            cases, growth, pruner, n_jobs=self.n_jobs, random_state=self.random_state
+            cases, growth, pruner, holdout=held, n_jobs=self.n_jobs, random_state=self.random_state
         )
         return self
 

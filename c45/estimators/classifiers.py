@@ -24,7 +24,8 @@ class C45Classifier(TreeClassifier):
         Where a cut is placed between two values: at the greatest training value up to their
         midpoint, at the midpoint, or at the lower of the two.
     pruning : str, pruner or None, default="ebp"
-        A method of `c45.pruning`, by name or as an object such as `EBP(confidence=0.1)`.
+        A method of `c45.pruning`, by name ("ebp", "pep", "rep", "mep", "ccp", "bootstrap", "cvp",
+        "mdl", "max_leaves", "early_stopping") or as an object such as `EBP(confidence=0.1)`.
     min_gap : float, default=0.0
         Values no further apart than this are not separated. The original uses 1e-5.
     mdl_correction : bool, default=True
@@ -42,9 +43,9 @@ class C45Classifier(TreeClassifier):
     min_samples_leaf : float, default=0
         The weight that every branch with any cases must receive.
     min_impurity_decrease : float, default=0.0
-        The least decrease of impurity for which a node is split.
+        The least gain, times the node's share of the training weight, for which it is split.
     chi_square : float or None, default=None
-        Split only where a chi-square test is significant at this level.
+        Use only tests for which chi-square is significant at this level, such as 0.01.
     categorical_features : list, dict, "all" or None, default=None
         Columns to read as categories, by name, position or mask; or a dict from columns to
         "numeric", "categorical" or "ordered". The other columns go by their type.
@@ -97,22 +98,44 @@ class C45Classifier(TreeClassifier):
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
-        self.criterion = criterion
-        self.min_cases = min_cases
-        self.categorical_splits = categorical_splits
-        self.threshold = threshold
-        self.pruning = pruning
-        self.min_gap = min_gap
-        self.mdl_correction = mdl_correction
-        self.average_gain_filter = average_gain_filter
-        self.scale_min_cases = scale_min_cases
-        self.collapse = collapse
-        self.max_depth = max_depth
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.min_impurity_decrease = min_impurity_decrease
-        self.chi_square = chi_square
-        self.categorical_features = categorical_features
-        self.class_weight = class_weight
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+        self._keep_options(locals())
+
+
+class ID3Classifier(TreeClassifier):
+    """An ID3 decision tree (Quinlan, 1986) as textbooks grow it.
+
+    It takes the test of highest gain until the cases have one class or no test is left, cuts
+    numbers at midpoints, and does not prune. The options and attributes are those of
+    `C45Classifier`, with other defaults.
+
+    Examples
+    --------
+    >>> print(ID3Classifier().fit([[1], [2], [4]], ["low", "low", "high"]).tree_)
+    x0 <= 3: low (2.0)
+    x0 > 3: high (1.0)
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gain",
+        min_cases: float = 0,
+        categorical_splits: str = "multiway",
+        threshold: str = "midpoint",
+        pruning: str | Pruner | None = None,
+        min_gap: float = 0.0,
+        mdl_correction: bool = False,
+        average_gain_filter: bool = True,
+        scale_min_cases: bool = False,
+        collapse: bool = False,
+        max_depth: int | None = None,
+        min_samples_split: float = 0,
+        min_samples_leaf: float = 0,
+        min_impurity_decrease: float = 0.0,
+        chi_square: float | None = None,
+        categorical_features: CategoricalFeatures = None,
+        class_weight: ClassWeight = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep_options(locals())

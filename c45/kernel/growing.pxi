@@ -70,6 +70,32 @@ cdef class Grower:
         """The arrays of the tree that this grower started."""
         return flatten(self.root, self.table, &self.chooser.rules, tie_order)
 
+    def score(self, Pending pending):
+        """Every attribute's `Score` at a task's node, with its best test and that test's table."""
+        cdef Chooser chooser = self.chooser
+        cdef Task* task = pending.task
+        cdef Py_ssize_t j, freedom, n = self.table.n_classes
+        chooser.cuts.exhaustive = True
+        chooser.choose(task)
+        scores = [<object>chooser.scores[j] for j in range(self.table.n_attributes)]
+        for j, score in enumerate(scores):
+            if isnan(chooser.scores[j].gain):
+                continue
+            chooser.apply(task, j)
+            score["table"] = np.array(<double[:chooser.test.n_branches, :n]>chooser.outcome)
+            score["chi_square"] = chi_square(chooser.outcome, chooser.test.n_branches, n, &freedom)
+            score["freedom"] = freedom
+            if not isnan(chooser.test.threshold):
+                score["threshold"] = place_threshold(
+                    self.table, chooser.rules.threshold, j, chooser.test.threshold,
+                    chooser.value_at(task, j, chooser.scores[j].above),
+                )
+            elif chooser.test.branch_of_value != NULL:
+                score["branch_of_value"] = np.array(
+                    <int32_t[:self.table.attributes[j].n_categories]>chooser.branch_of_value
+                )
+        return scores
+
     cdef int expand(self, Task* task) except -1 nogil:
         """Give a task's node a test and children. Returns whether any child has to grow."""
         cdef Node* node = task.node

@@ -120,10 +120,12 @@ cdef double place_threshold(
 ) noexcept nogil:
     """A threshold t with below <= t < above, whatever the size of the numbers."""
     cdef double middle = below / 2 + above / 2
+    cdef char digits[32]
     if placement == NODE or not below <= middle < above:
         return below
-    if placement == MIDPOINT:
-        return middle
+    if placement == MIDPOINT:  # Fifteen digits make it 0.3815, not 0.38149999999999995.
+        snprintf(digits, sizeof(digits), "%.15g", middle)
+        return atof(digits) if below <= atof(digits) < above else middle
     # A training value that sits at the midpoint counts, even if rounding put it just above.
     cdef double limit = middle + (DELTA * above - DELTA * below)
     return table.largest_value(attribute, limit if limit < above else middle)

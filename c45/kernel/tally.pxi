@@ -105,14 +105,15 @@ cdef class Tallier(Owner):
         cdef const int32_t* column_of_label = self.column_of_label
         cdef const double* weight_of_row = self.weight_of_row
         cdef int32_t* whole = self.whole_counts
+        cdef bint two_classes = packing.label_mask == 1 and self.n_classes == 2
         cdef uint32_t second_class = 0
         cdef double first = 0, second = 0, weight, part
         cdef Py_ssize_t i
-        if packing.label_mask == 1 and self.task.unit_weights:
+        if two_classes and self.task.unit_weights:
             for i in range(n):
                 second_class += entries[i] >> 1 & 1
             out[0], out[1] = n - second_class, second_class
-        elif packing.label_mask == 1:
+        elif two_classes:
             for i in range(n):
                 weight = weight_of_row[entries[i] >> 2]
                 part = weight * <int>(entries[i] >> 1 & 1)

@@ -1,20 +1,37 @@
 """What all pruning methods have in common."""
 
+import inspect
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from c45.checks import check_choice
-from c45.tree import Evidence, Tree
+from c45.checks import check_names
+from c45.errors import InputError
+from c45.schema import Cases
+from c45.tree import Evidence, Trace, Tree
 
 
 @dataclass(frozen=True)
 class Pruner(ABC):
-    """A pruning method with its settings. Its docstring gives the formula and the source."""
+    """A pruning method with its settings. Subclasses are frozen dataclasses that define `judge`."""
 
     @abstractmethod
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        """Decide which nodes become leaves, and record why."""
+
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
         """Call this through `Tree.prune`, which encodes the rows."""
+        return tree.cut(self.judge(tree, evidence), repr(self))
+
+    @property
+    def share_to_hold_out(self) -> float | None:
+        """The share of the rows that `fit` keeps out of growth for this method."""
+        return None
+
+    @classmethod
+    def describe(cls) -> str:
+        """The method's name, source and formula."""
+        return (inspect.getdoc(cls) or cls.__name__).partition("\n\nParameters\n")[0]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, as scikit-learn's `clone` and searches read them."""
@@ -22,6 +39,11 @@ class Pruner(ABC):
 
     def with_params(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
-        for name in changes:
-            check_choice(f"{type(self).__name__} setting", name, self.get_params())
+        check_names(type(self).__name__, changes, self.get_params())
         return replace(self, **changes)
+
+
+def required(cases: Cases | None, complaint: str) -> Cases:
+    if cases is None:
+        raise InputError(complaint)
+    return cases

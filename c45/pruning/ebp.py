@@ -6,11 +6,12 @@ import numpy as np
 
 from c45 import _core
 from c45.checks import check_choice, check_flag, check_fraction, check_number
-from c45.pruning.base import Pruner
+from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, Bound, error_bound
-from c45.pruning.sweeps import bottom_up, no_more, training_cases
+from c45.pruning.sweeps import bottom_up, no_more
 from c45.schema import Cases
 from c45.tree import Evidence, Floats, Trace, Tree
+from c45.tree.shape import sum_by
 from c45.tree.trace import PRUNE, RAISE
 
 
@@ -58,11 +59,18 @@ class EBP(Pruner):
         estimates[reached] = self._bound()(tree.weight[reached], tree.errors[reached])
         return estimates
 
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        return bottom_up(tree, self.estimated_errors(tree), slack=self.slack)
+
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
-        if not self.raising:
-            return bottom_up(tree, self.estimated_errors(tree), slack=self.slack)
-        cases = training_cases(evidence, "Subtree raising", "use EBP(raising=False)")
-        return self._prune_and_raise(tree, cases) if tree.n_nodes > 1 else tree
+        if not self.raising or tree.n_nodes == 1:
+            return super().prune(tree, evidence)
+        cases = required(
+            evidence.train,
+            "Subtree raising needs the training rows. "
+            "Pass train=(X, y), or use EBP(raising=False).",
+        )
+        return self._prune_and_raise(tree, cases)
 
     def _bound(self) -> Bound:
         return error_bound(self.bound, self.confidence, self.z)
@@ -72,7 +80,7 @@ class EBP(Pruner):
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
             alternative, n, e = draft.alternatives(nodes)
-            estimates = np.bincount(alternative, bound(n, e), 3 * len(nodes)).reshape(3, -1)
+            estimates = sum_by(alternative, bound(n, e), 3 * len(nodes)).reshape(3, -1)
             as_leaf, as_subtree, as_branch = estimates
             cut = no_more(as_leaf, np.minimum(as_subtree, as_branch) + self.slack)
             lift = ~cut & no_more(as_branch, as_subtree + self.slack)
@@ -83,4 +91,4 @@ class EBP(Pruner):
         nodes, figures, decisions = (np.hstack(parts) for parts in zip(*rounds, strict=True))
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
         record = Trace(tree, nodes, dict(zip(names, figures, strict=True)), decisions)
-        return tree.rebuild(*draft.finish(), record)
+        return tree.rebuild(*draft.finish(), record, repr(self))

@@ -1,14 +1,11 @@
 """The sweeps over a tree that the pruning methods share."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from c45 import _core
-from c45.errors import InputError
 from c45.schema import Cases
-from c45.tree import Evidence, Floats, Mask, Trace, Tree
+from c45.tree import Floats, Mask, Trace, Tree
+from c45.tree.shape import row_sums
 
 
 def no_more(a: Floats, b: Floats | float) -> Mask:
@@ -16,24 +13,38 @@ def no_more(a: Floats, b: Floats | float) -> Mask:
     return a <= b + _core.TIE_TOLERANCE
 
 
-def bottom_up(tree: Tree, as_leaf: Floats, *, slack: float = 0) -> Tree:
-    """From the leaves up, cut each node that costs no more as a leaf than its pruned subtree."""
-    best, as_subtree = as_leaf.copy(), as_leaf.copy()
+def top_down(tree: Tree, cut: Mask, **figures: Floats) -> Trace:
+    """From the root down, cut the marked nodes. What lies under a cut is not judged."""
+    return Trace.of(tree, np.flatnonzero(~tree.is_leaf & ~tree.below(cut)), cut, figures)
+
+
+def bottom_up(
+    tree: Tree,
+    as_leaf: Floats,
+    *,
+    test_cost: Floats | None = None,
+    slack: float = 0,
+    strict: bool = False,
+) -> Trace:
+    """From the leaves up, cut each node that costs no more as a leaf than its pruned subtree.
+
+    A subtree costs the sum of its children, plus `test_cost`. If `strict`, a tie keeps it.
+    """
+    best = as_leaf.astype(float)
+    as_subtree = np.zeros(tree.n_nodes) if test_cost is None else test_cost.copy()
     cut = np.zeros(tree.n_nodes, dtype=bool)
     for level in reversed(tree.levels):
-        tests = level.tests
-        as_subtree[tests] = below = level.sum_children(best)
-        cut[tests] = prune = no_more(as_leaf[tests], below + slack)
-        best[tests] = np.where(prune, as_leaf[tests], below)
-    judged = tree.tests[::-1]
-    figures: dict[str, NDArray[Any]] = {
-        "as_leaf": as_leaf[judged],
-        "as_subtree": as_subtree[judged],
-    }
-    return tree.cut(cut, Trace(tree, judged, figures, cut[judged]))
+        leaf = best[level.tests]
+        subtree = as_subtree[level.tests] + level.sum_children(best)
+        prune = ~no_more(subtree + slack, leaf) if strict else no_more(leaf, subtree + slack)
+        as_subtree[level.tests], cut[level.tests] = subtree, prune
+        best[level.tests] = np.where(prune, leaf, subtree)
+    figures = {"as_leaf": as_leaf, "as_subtree": as_subtree}
+    return Trace.of(tree, tree.tests_from_below, cut, figures)
 
 
-def training_cases(evidence: Evidence, user: str, alternative: str) -> Cases:
-    if evidence.train is None:
-        raise InputError(f"{user} needs the training rows. Pass train=(X, y), or {alternative}.")
-    return evidence.train
+def errors_on(tree: Tree, cases: Cases) -> Floats:
+    """The weight of the given cases that each node would misclassify as a leaf."""
+    counts = tree.count(cases)
+    counts[np.arange(tree.n_nodes), tree.prediction] = 0
+    return row_sums(counts)

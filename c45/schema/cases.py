@@ -51,6 +51,10 @@ class Cases:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def total_weight(self) -> float:
+        return float(len(self) if self.weights is None else self.weights.sum())
+
     def take(self, rows: NDArray[Any]) -> "Cases":
         """The cases at the given positions, or where a mask is true."""
         columns = self.columns

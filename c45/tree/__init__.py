@@ -3,6 +3,6 @@
 from c45.tree.conditions import Condition
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
-from c45.tree.tree import Evidence, Tree
+from c45.tree.tree import Evidence, Tree, encode_given
 
-__all__ = ["Condition", "Evidence", "Floats", "Indices", "Mask", "Trace", "Tree"]
+__all__ = ["Condition", "Evidence", "Floats", "Indices", "Mask", "Trace", "Tree", "encode_given"]

@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from c45.schema import Attribute
+from c45.tree.shape import Indices
 
 
 class Condition(NamedTuple):
@@ -30,3 +31,8 @@ class Condition(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Condition {self}>"
+
+
+def members(attribute: Attribute, branch_of_value: Indices, branch: int) -> tuple[Any, ...]:
+    """The categories that a test sends down one branch."""
+    return tuple(attribute.values[i] for i in (branch_of_value == branch).nonzero()[0])

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from c45 import _core
 from c45.errors import InputError
 from c45.schema import Schema
-from c45.tree.conditions import Condition
-from c45.tree.shape import Floats, Indices, Shape
+from c45.tree.conditions import Condition, members
+from c45.tree.shape import Floats, Indices, Shape, row_sums
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +45,7 @@ class Nodes(Shape):
     @cached_property
     def weight(self) -> Floats:
         """The training cases at each node."""
-        return np.einsum("ij->i", self.distribution)  # Faster than `sum` along short rows.
+        return row_sums(self.distribution)
 
     @cached_property
     def errors(self) -> Floats:
@@ -97,9 +97,25 @@ class Nodes(Shape):
         start = self.subset_start[parent]
         if start < 0:
             return Condition(attribute, "==", attribute.values[branch])
-        members = self.subset_branches[start : start + len(attribute.values)] == branch
-        return Condition(attribute, "in", tuple(attribute.values[i] for i in members.nonzero()[0]))
+        branches = self.subset_branches[start : start + len(attribute.values)]
+        return Condition(attribute, "in", members(attribute, branches, branch))
 
     def conditions(self, node: int) -> list[Condition]:
         """The conditions on the way from the root to a node."""
         return [self.condition(step) for step in self.path(self.check_node(node))[1:]]
+
+    def find(self, *conditions: str) -> int:
+        """The node that these conditions, as printed, lead to from the root."""
+        node = 0
+        for wanted in conditions:
+            ways = {str(self.condition(child)): child for child in self.children(node)}
+            if wanted not in ways:
+                choices = f"Choose from {list(ways)}." if ways else "It is a leaf."
+                raise InputError(f"Node {node} has no branch {wanted!r}. {choices}")
+            node = ways[wanted]
+        return node
+
+    def impurity_decrease(self, *, gini: bool) -> Floats:
+        """For each test, the fall in weight times entropy (in bits) or Gini index."""
+        cost = _core.costs(self.distribution, gini)
+        return np.where(self.is_leaf, 0, np.maximum(cost - self.sum_over_children(cost), 0))

@@ -14,6 +14,15 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 
+def sum_by(groups: Indices, values: Floats | None, n_groups: int) -> Floats:
+    return np.bincount(groups, values, n_groups).astype(float, copy=False)
+
+
+def row_sums(table: Floats) -> Floats:
+    sums: Floats = np.einsum("ij->i", table)  # Several times faster than `sum` on short rows.
+    return sums
+
+
 class Level(NamedTuple):
     """The tests at one depth, and the nodes right below them."""
 
@@ -78,6 +87,11 @@ class Shape:
             for (low, high), (start, stop) in zip(bounds, pairwise(starts[1:]), strict=True)
         ]
 
+    @property
+    def tests_from_below(self) -> Indices:
+        """The tests, level by level from the deepest."""
+        return np.concatenate([self.tests[:0], *(level.tests for level in reversed(self.levels))])
+
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
         return range(first, first + int(self.n_children[node]))
@@ -99,6 +113,9 @@ class Shape:
             first = first_child[node]
             stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
 
+    def sum_over_children(self, values: Floats) -> Floats:
+        return sum_by(self.parent[1:], values[1:], self.n_nodes)
+
     def sum_over_leaves(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each node, the sum of `values` over the leaves of its subtree."""
         sums = values.copy()
@@ -110,6 +127,6 @@ class Shape:
         """Which nodes have a marked ancestor."""
         result = np.zeros(self.n_nodes, dtype=bool)
         for level in self.levels:
-            hidden = (result[level.tests]) | marked[level.tests]
+            hidden = result[level.tests] | marked[level.tests]
             result[level.children] = np.repeat(hidden, self.n_children[level.tests])
         return result

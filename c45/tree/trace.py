@@ -1,5 +1,6 @@
 """The record of a pruning pass. It is kept as arrays, and becomes a table only when asked for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -7,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45.tree.nodes import Nodes
-from c45.tree.shape import Indices
+from c45.tree.shape import Indices, Mask
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DECISIONS = KEEP, PRUNE, RAISE = 0, 1, 2
+KEEP, PRUNE, RAISE = 0, 1, 2
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
 
 
@@ -24,6 +25,14 @@ class Trace:
     nodes: Indices
     figures: dict[str, NDArray[Any]]
     decisions: NDArray[Any]
+    candidates: dict[str, NDArray[Any]] | None = None  # the trees that the pass chose from
+
+    @classmethod
+    def of(
+        cls, tree: Nodes, judged: Indices, cut: Mask, figures: Mapping[str, NDArray[Any]]
+    ) -> "Trace":
+        """From decisions and figures that have an item for every node of the tree."""
+        return cls(tree, judged, {name: f[judged] for name, f in figures.items()}, cut[judged])
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

@@ -1,7 +1,9 @@
 """The tree that every other part of c45 reads."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
@@ -11,11 +13,13 @@ from c45 import _core
 from c45.errors import InputError
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range
-from c45.schema import Cases, Columns, encode_cases, encode_rows
+from c45.schema import Cases, Columns, Schema, encode_cases, encode_rows
 from c45.tree import dicts
 from c45.tree.nodes import Nodes
+from c45.tree.reasons import why_leaf
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
+from c45.tree.typed_in import read_nested
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,7 +50,17 @@ class Tree(Nodes):
 
     growth: GrowthOptions | None = None  # None if the tree was typed in
     class_weight: Floats | None = None
-    record: Trace | None = None  # of the pass that made this tree
+    pruned_by: tuple[str, ...] = ()  # the passes so far
+    record: Trace | None = None  # of the last one
+
+    @classmethod
+    def from_dict(cls, root: Mapping[str, Any], *, classes: Sequence[Any] | None = None) -> "Tree":
+        """A tree from nested dicts like those of `to_dict`.
+
+        Only `distribution` (a count per class) and `children` are needed. `classes` names the
+        positions of a distribution; by default the nodes' labels do, or else their numbers.
+        """
+        return cls(**read_nested(root, classes))
 
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
         """The likeliest class of each row. A tie goes to the class declared first."""
@@ -81,6 +95,16 @@ class Tree(Nodes):
         at_leaves = self.router.count(_core.ColumnView(cases.columns), cases.labels, cases.weights)
         return self.sum_over_leaves(at_leaves)
 
+    def weights_at(self, node: int, cases: Cases) -> Floats:
+        """The weight with which each case reaches a node."""
+        view = _core.ColumnView(cases.columns)
+        weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+        for parent, child in pairwise(self.path(self.check_node(node))):
+            branches = self.router.branches(view, parent)
+            known = branches == child - self.first_child[parent]
+            weights = weights * np.where(branches < 0, self.share[child], known)
+        return weights
+
     @cached_property
     def router(self) -> _core.Router:
         return _core.Router(self)
@@ -110,13 +134,19 @@ class Tree(Nodes):
         """
         if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
             raise InputError(f"{pruner!r} is not a pruner. Pass one such as c45.pruning.EBP().")
-        cases = None if train is None else self.encode_training(train)
-        others = None if holdout is None else self._encode("holdout", holdout)
-        return pruner.prune(self, Evidence(cases, others, random_state, n_jobs))
+        evidence = Evidence(
+            None if train is None else self.encode_training(train),
+            None
+            if holdout is None
+            else encode_given("holdout", holdout, self.schema, self.class_weight),
+            random_state,
+            n_jobs,
+        )
+        return pruner.prune(self, evidence)
 
     def encode_training(self, train: tuple[Any, ...]) -> Cases:
         """Encode the rows that this tree was grown on, and refuse any others."""
-        cases = self._encode("train", train)
+        cases = encode_given("train", train, self.schema, self.class_weight)
         found = np.bincount(cases.labels + 1, cases.weights, len(self.schema.classes) + 1)
         if found[0] or not np.allclose(found[1:], self.distribution[0], rtol=1e-9):
             raise InputError(
@@ -124,12 +154,6 @@ class Tree(Nodes):
                 f"grown on {self.distribution[0].tolist()}. Pass the rows and weights that grew it."
             )
         return cases
-
-    def _encode(self, name: str, rows: tuple[Any, ...]) -> Cases:
-        if not isinstance(rows, tuple | list) or len(rows) not in (2, 3):
-            raise InputError(f"{name} must be (X, y) or (X, y, weights).")
-        X, y, weights = (*rows, None)[:3]
-        return encode_cases(self.schema, X, y, weights, self.class_weight)
 
     @cached_property
     def trace(self) -> "pd.DataFrame":
@@ -140,10 +164,24 @@ class Tree(Nodes):
         nothing = np.empty(0, int)
         return (self.record or Trace(self, nothing, {}, nothing)).to_frame()
 
-    def cut(self, marked: Mask, record: Trace | None = None) -> "Tree":
-        """A new tree in which the marked nodes are leaves."""
+    @property
+    def candidates(self) -> "pd.DataFrame":
+        """The prunings that the last pass chose from, with their estimated error rates."""
+        import pandas as pd
+
+        return pd.DataFrame(self.record.candidates if self.record else None)
+
+    def why_leaf(self, node: int = 0) -> str:
+        """The rule that stopped growth at a leaf, or the pass that cut it."""
+        return why_leaf(self, self.check_node(node), self.growth, self.pruned_by)
+
+    def cut(self, record: Trace, method: str) -> "Tree":
+        """A new tree in which the nodes that a pass decided to prune are leaves."""
+        marked = np.zeros(self.n_nodes, dtype=bool)
+        marked[record.nodes] = record.decisions
         kept = np.flatnonzero(~self.below(marked))
-        return self.rebuild(kept, marked[kept], self.distribution[kept], self.label[kept], record)
+        distribution = self.distribution.take(kept, axis=0)
+        return self.rebuild(kept, marked[kept], distribution, self.label[kept], record, method)
 
     def rebuild(
         self,
@@ -151,7 +189,8 @@ class Tree(Nodes):
         to_leaf: Mask,
         distribution: Floats,
         label: NDArray[np.int32],
-        record: Trace | None,
+        record: Trace,
+        method: str,
     ) -> "Tree":
         """A new tree whose nodes, level by level, have the tests of the nodes in `origin`."""
         cut = np.flatnonzero(to_leaf & ~self.is_leaf[origin])
@@ -173,6 +212,7 @@ class Tree(Nodes):
             gain=taken(self.gain, 0),
             split_info=taken(self.split_info, 0),
             n_cuts=taken(self.n_cuts, 0),
+            pruned_by=(*self.pruned_by, method),
             record=record,
         )
 
@@ -180,11 +220,8 @@ class Tree(Nodes):
     def feature_importances(self) -> Floats:
         """Each attribute's share of the fall in impurity from the root to the leaves."""
         gini = self.growth is not None and self.growth.criterion == "gini"
-        cost = _core.costs(self.distribution, gini)
-        fall = cost - np.bincount(self.parent[1:], cost[1:], self.n_nodes)
-        totals = np.bincount(
-            self.attribute[self.tests], fall[self.tests].clip(0), len(self.schema.attributes)
-        )
+        fall = self.impurity_decrease(gini=gini)[self.tests]
+        totals = np.bincount(self.attribute[self.tests], fall, len(self.schema.attributes))
         return totals / (totals.sum() or 1.0)
 
     def to_dict(self) -> dict[str, Any]:
@@ -202,3 +239,13 @@ class Tree(Nodes):
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
+
+
+def encode_given(
+    name: str, rows: tuple[Any, ...], schema: Schema, class_weight: Floats | None
+) -> Cases:
+    """Encode the argument `name`, which is `(X, y)` or `(X, y, weights)`."""
+    if not isinstance(rows, tuple | list) or len(rows) not in (2, 3):
+        raise InputError(f"{name} must be (X, y) or (X, y, weights).")
+    X, y, weights = (*rows, None)[:3]
+    return encode_cases(schema, X, y, weights, class_weight)

@@ -1,0 +1,54 @@
+"""Cost-complexity pruning with alpha chosen by the bootstrap."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from c45.checks import check_number, check_whole
+from c45.pruning.base import Pruner, required
+from c45.pruning.weakest_link import errors_when_regrown, weakest_link_path
+from c45.sampling import generator
+from c45.tree import Evidence, Trace, Tree
+
+_DRAWN = 0.632  # The share of the rows that a sample holds, on average.
+
+
+@dataclass(frozen=True)
+class Bootstrap(Pruner):
+    """The .632 bootstrap (Efron, 1983) on the cost-complexity path (after Crawford, 1989).
+
+    A tree is grown on each of several samples drawn with replacement, pruned at each alpha, and
+    scored on the rows left out. With those errors pooled, a pruning's estimated error rate is
+    0.368 * training rate + 0.632 * left-out rate. A node is cut if cut_at <= the chosen alpha.
+
+    Parameters
+    ----------
+    n_samples : int
+        The number of samples, and so of trees grown.
+    standard_errors : float
+        Take the smallest tree within so many standard errors of the best.
+    """
+
+    n_samples: int = 25
+    standard_errors: float = 1
+
+    def __post_init__(self) -> None:
+        check_whole("n_samples", self.n_samples, 1)
+        check_number("standard_errors", self.standard_errors)
+
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        cases = required(evidence.train, "Bootstrap needs the training rows. Pass train=(X, y).")
+        path, random, n = weakest_link_path(tree), generator(evidence.random_state), len(cases)
+        errors, n_left_out = np.zeros(len(path.values)), 0.0
+        for _ in range(self.n_samples):
+            draws = np.bincount(random.integers(n, size=n), minlength=n).astype(float)
+            weights = draws if cases.weights is None else draws * cases.weights
+            sample, left_out = (
+                replace(cases, weights=weights).take(draws > 0),
+                cases.take(draws == 0),
+            )
+            errors += errors_when_regrown(path, sample, left_out, evidence.n_jobs)
+            n_left_out += left_out.total_weight
+        rates = (1 - _DRAWN) * path.training_errors() / cases.total_weight
+        rates += _DRAWN * errors / (n_left_out or 1)
+        return path.choose(rates, cases.total_weight, self.standard_errors)

@@ -1,0 +1,85 @@
+"""Cost-complexity pruning."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from c45.checks import check_fraction, check_number, check_whole
+from c45.pruning.base import Pruner, required
+from c45.pruning.weakest_link import errors_when_regrown, weakest_link_path
+from c45.sampling import stratified_folds
+from c45.tree import Evidence, Trace, Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class CCP(Pruner):
+    """Cost-complexity pruning (Breiman, Friedman, Olshen and Stone, 1984, chapter 3).
+
+    A tree costs R + alpha * leaves, where R is its training errors over all N training cases.
+    Cutting a node adds g = (R as a leaf - R of its subtree) / (leaves - 1) for each leaf saved.
+    The nodes of least g go first, g is worked out again, and so on; cut_at is the alpha at which
+    a node goes. It is cut if cut_at <= alpha.
+
+    Parameters
+    ----------
+    alpha : float, optional
+        Without it, alpha is chosen on the hold-out set if there is one, else by cross-validation.
+    folds : int
+        For cross-validation.
+    standard_errors : float, optional
+        Take the smallest tree within so many standard errors of the best. The default is 1 for
+        cross-validation and 0 for a hold-out set.
+    holdout_share : float, optional
+        Have `fit` hold out this share of the rows in place of cross-validating.
+    """
+
+    alpha: float | None = None
+    folds: int = 10
+    standard_errors: float | None = None
+    holdout_share: float | None = None
+
+    def __post_init__(self) -> None:
+        check_whole("folds", self.folds, 2)
+        for name, check in (
+            ("alpha", check_number),
+            ("standard_errors", check_number),
+            ("holdout_share", check_fraction),
+        ):
+            if getattr(self, name) is not None:
+                check(name, getattr(self, name))
+
+    @property
+    def share_to_hold_out(self) -> float | None:
+        return self.holdout_share if self.alpha is None else None
+
+    def path(self, tree: Tree) -> "pd.DataFrame":
+        """The best pruning from each `alpha` on: its `leaves` and its training `errors`."""
+        import pandas as pd
+
+        return pd.DataFrame(weakest_link_path(tree).table())
+
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        path = weakest_link_path(tree)
+        if self.alpha is not None:
+            return path.judge(self.alpha)
+        if evidence.holdout is not None:
+            return path.choose_on(evidence.holdout, self.standard_errors or 0)
+        cases = required(
+            evidence.train,
+            "CCP needs rows to choose alpha. Pass train=(X, y) to cross-validate, "
+            "pass holdout=(X, y), or use CCP(alpha=...).",
+        )
+        if len(path.values) == 1:
+            return path.judge(0)
+        n_folds = min(self.folds, len(cases))
+        fold = stratified_folds(cases.labels, n_folds, evidence.random_state)
+        errors = np.zeros(len(path.values))
+        for k in range(n_folds):
+            train, test = cases.take(fold != k), cases.take(fold == k)
+            errors += errors_when_regrown(path, train, test, evidence.n_jobs)
+        standard_errors = 1 if self.standard_errors is None else self.standard_errors
+        return path.choose(errors / cases.total_weight, cases.total_weight, standard_errors)

@@ -1,0 +1,65 @@
+"""Critical-value pruning."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from c45 import _core
+from c45.checks import check_choice, check_number
+from c45.pruning.holdout import HoldoutPruner
+from c45.pruning.nested import NestedPrunings
+from c45.pruning.sweeps import no_more
+from c45.tree import Evidence, Floats, Trace, Tree
+
+
+@dataclass(frozen=True)
+class CVP(HoldoutPruner):
+    """Critical-value pruning (Mingers, 1987).
+
+    Each test has a score, by default G = 2 * n * gain with the gain in nats, which is roughly
+    chi-square distributed. A node is cut if its score and all those under it are below the
+    critical value; cut_at is the highest of them.
+
+    Parameters
+    ----------
+    critical_value : float, optional
+        Without it, the pruning with the fewest errors on a hold-out set is taken.
+    score : {"G", "gain", "gain_ratio"}
+    holdout_share : float
+        The share of the rows that `fit` holds out if there is no critical value.
+    """
+
+    critical_value: float | None = None
+    score: str = "G"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("score", self.score, ("G", "gain", "gain_ratio"))
+        if self.critical_value is not None:
+            check_number("critical_value", self.critical_value)
+
+    @property
+    def share_to_hold_out(self) -> float | None:
+        return self.holdout_share if self.critical_value is None else None
+
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        score = self._scores(tree)
+        cut_at = score.copy()
+        for level in reversed(tree.levels):
+            below = np.maximum.reduceat(cut_at[level.children], level.offsets)
+            cut_at[level.tests] = np.maximum(score[level.tests], below)
+        if self.critical_value is None:
+            prunings = NestedPrunings(tree, "highest_cut", cut_at, score=score)
+            return prunings.choose_on(self.holdout(evidence), standard_errors=0)
+        critical = np.full(tree.n_nodes, self.critical_value)
+        figures = {"score": score, "cut_at": cut_at, "critical_value": critical}
+        return Trace.of(tree, tree.tests_from_below, ~no_more(critical, cut_at), figures)
+
+    def _scores(self, tree: Tree) -> Floats:
+        gain = tree.gain
+        if tree.growth is not None and tree.growth.criterion == "gini":
+            gain = tree.impurity_decrease(gini=False) / np.maximum(tree.weight, _core.TIE_TOLERANCE)
+        if self.score == "gain_ratio":
+            return gain / np.maximum(tree.split_info, _core.TIE_TOLERANCE)
+        return np.maximum(2 * math.log(2) * tree.weight * gain if self.score == "G" else gain, 0)

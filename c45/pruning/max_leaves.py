@@ -1,0 +1,85 @@
+"""The best pruning of a given size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from c45.checks import check_whole
+from c45.pruning.base import Pruner
+from c45.pruning.sweeps import no_more, top_down
+from c45.tree import Evidence, Floats, Trace, Tree
+
+
+@dataclass(frozen=True)
+class MaxLeaves(Pruner):
+    """Optimal pruning (Bohanec and Bratko, 1994).
+
+    Of all prunings with at most n_leaves leaves, the smallest with the fewest training errors.
+    For each node and size, the fewest errors follow from the best way to share that size among
+    its children. A node is cut if its share of leaves is 1.
+
+    Parameters
+    ----------
+    n_leaves : int
+        Empty leaves count.
+    """
+
+    n_leaves: int = 10
+
+    def __post_init__(self) -> None:
+        check_whole("n_leaves", self.n_leaves, 1)
+
+    def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        # A curve holds the fewest errors with 0, 1, 2, ... leaves beyond the least possible.
+        spare = self._spare_leaves(tree)
+        curves: dict[int, Floats] = {}
+        partial: dict[int, list[Floats]] = {}  # of a test's first child, its first two, ...
+
+        def curve(node: int) -> Floats:
+            return curves[node] if node in curves else tree.errors[node : node + 1]
+
+        for test in np.flatnonzero(~tree.is_leaf & (spare >= tree.n_children - 1))[::-1].tolist():
+            first, *others = tree.children(test)
+            sums = partial[test] = [curve(first)]
+            for child in others:
+                sums.append(_best_sums(sums[-1], curve(child), spare[child] + 1))
+            too_few = np.full(len(others) - 1, np.inf)
+            curves[test] = np.concatenate([curve(test), too_few, sums[-1][: spare[first] + 1]])
+
+        extra, errors = np.zeros(tree.n_nodes, dtype=int), tree.errors.copy()
+        extra[0] = no_more(curve(0), curve(0).min()).argmax()
+        for test in reversed(partial):
+            if extra[test]:
+                errors[test] = curves[test][extra[test]]
+                first, *others = tree.children(test)
+                left = extra[test] - len(others)
+                for child, before in zip(others[::-1], partial[test][-2::-1], strict=True):
+                    extra[child] = _best_share(before, curve(child), left)
+                    left -= extra[child]
+                extra[first] = left
+        return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=tree.errors, as_subtree=errors)
+
+    def _spare_leaves(self, tree: Tree) -> np.ndarray:
+        """How many leaves each node may add to itself, if all nodes off its path are leaves."""
+        spare = np.full(tree.n_nodes, min(self.n_leaves, tree.n_leaves) - 1)
+        for level in tree.levels:
+            n_children = tree.n_children[level.tests]
+            spare[level.children] = np.repeat(spare[level.tests] - (n_children - 1), n_children)
+        return spare
+
+
+def _best_sums(a: Floats, b: Floats, length: int) -> Floats:
+    """The least a[i] + b[j] for each i + j below `length`."""
+    a, b = sorted((a, b), key=len)
+    if len(a) == 1:
+        return (a + b)[:length]
+    sums = np.full(len(a) + len(b) - 1, np.inf)
+    for i, errors in enumerate(a.tolist()):
+        np.minimum(sums[i : i + len(b)], errors + b, out=sums[i : i + len(b)])
+    return sums[:length]
+
+
+def _best_share(a: Floats, b: Floats, total: int) -> int:
+    """The j for which a[total - j] + b[j] is least."""
+    shares = np.arange(max(total - len(a) + 1, 0), min(total + 1, len(b)))
+    return int(shares[(a[total - shares] + b[shares]).argmin()])

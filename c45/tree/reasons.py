@@ -1,0 +1,33 @@
+"""Why a node is a leaf, in words."""
+
+from c45._core import Stop
+from c45.errors import InputError
+from c45.options import GrowthOptions
+from c45.tree.nodes import Nodes
+
+_REASONS = {
+    Stop.EMPTY: "No training case reached it, so it predicts as its parent does.",
+    Stop.ONE_CLASS: "Growth stopped because all its cases had one class.",
+    Stop.TOO_FEW_CASES: "Growth stopped because it had fewer than {needed:g} cases, "
+    "with min_cases={min_cases:g} and min_samples_split={min_samples_split:g}.",
+    Stop.MAX_DEPTH: "Growth stopped at max_depth={max_depth}.",
+    Stop.NO_TEST: "Growth stopped because no attribute gave an acceptable test. "
+    "c45.split_scores says why for each.",
+    Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
+    "min_impurity_decrease={min_impurity_decrease:g}.",
+    Stop.COLLAPSED: "Its subtree was collapsed because it made no fewer training errors.",
+    Stop.PRUNED: "Its subtree was pruned by {passes}. The trace has the figures.",
+    Stop.GIVEN: "It was typed in as a leaf.",
+}
+
+
+def why_leaf(tree: Nodes, node: int, growth: GrowthOptions | None, passes: tuple[str, ...]) -> str:
+    if not tree.is_leaf[node]:
+        name = tree.schema.attributes[tree.attribute[node]].name
+        raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
+    growth = growth or GrowthOptions()
+    return _REASONS[Stop(tree.stop[node])].format(
+        **vars(growth),
+        needed=max(2 * growth.min_cases, growth.min_samples_split),
+        passes=" or ".join(passes),
+    )
