@@ -1,0 +1,109 @@
+"""The ends of the range: of floats, of depth and of a user's patience."""
+
+import pickle
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from support.tables import random_table
+
+import c45
+
+NEIGHBOURS = [
+    (1.0, np.nextafter(1, 2)),
+    (np.nextafter(1, 0), 1.0),  # Their midpoint rounds up to the larger.
+    (1.6e308, 1.7e308),  # Their sum overflows.
+    (-1.7e308, -1.6e308),
+    (-1.7e308, 1.7e308),  # Their difference overflows.
+    (0.0, np.inf),
+    (-np.inf, 0.0),
+    (-np.inf, np.inf),
+    (-5e-324, -0.0),
+    (0.0, 5e-324),
+    (5e-324, 1e-323),
+    (1.7e9, 1.7e9 + 0.001),
+    (-999.0, -998.0),  # Release 8 took -999 to mean unknown.
+]
+
+
+@pytest.mark.parametrize("threshold", ["training", "midpoint", "node"])
+@pytest.mark.parametrize(("a", "b"), NEIGHBOURS)
+def test_any_two_distinct_values_can_be_cut(a, b, threshold):
+    X, y = np.array([[a], [b]] * 5), [0, 1] * 5
+    model = c45.C45Classifier(threshold=threshold).fit(X, y)
+    assert a <= model.tree_.to_dict()["threshold"] < b
+    assert list(model.predict(X)) == y
+
+
+@pytest.mark.parametrize("others", [0, 100])
+def test_the_two_zeros_are_one_value(others):
+    X = np.concatenate([[-0.0, 0.0] * 20, 1 + np.arange(others)]).reshape(-1, 1)
+    y = [0, 1] * 20 + [1] * others
+    tree = c45.C45Classifier(collapse=False).fit(X, y).unpruned_tree_
+    assert tree.n_leaves == (2 if others else 1)
+    assert tree.predict_proba(X[:2]).tolist() == [[0.5, 0.5]] * 2
+
+
+@pytest.mark.parametrize(
+    "stretch",
+    [
+        pytest.param(lambda ranks: 1 + ranks * 2.0**-52, id="adjacent"),
+        pytest.param(lambda ranks: (ranks - 250) * 5e-324, id="denormal"),
+        pytest.param(lambda ranks: (ranks - 250) * 6.8e305, id="huge"),
+        pytest.param(lambda ranks: 1.7e9 + ranks / 1000, id="timestamps"),
+    ],
+)
+def test_only_the_order_of_values_shapes_the_tree(stretch):
+    X, y, _ = random_table(0, 500, kinds=["distinct", "rounded", "few"])
+    ranks = X.rank(method="dense")
+    plain = c45.C45Classifier(threshold="node").fit(ranks, y)
+    stretched = c45.C45Classifier(threshold="node").fit(stretch(ranks), y)
+    assert stretched.unpruned_tree_.n_nodes == plain.unpruned_tree_.n_nodes > 10
+    np.testing.assert_allclose(stretched.predict_proba(stretch(ranks)), plain.predict_proba(ranks))
+
+
+def test_a_tree_five_thousand_levels_deep():
+    # With alternating classes, each test can only peel off one row.
+    X, y = np.arange(5001.0).reshape(-1, 1), np.arange(5001) % 2
+    model = c45.C45Classifier().fit(X, y, sample_weight=np.full(5001, 100))
+    assert model.unpruned_tree_.depth == model.tree_.depth == 5000
+    assert str(model.tree_).count("<=") == 5000
+
+    restored = pickle.loads(pickle.dumps(model))
+    np.testing.assert_array_equal(restored.predict(X), y)
+    np.testing.assert_allclose(restored.predict_proba([[np.nan]]), [[2501 / 5001, 2500 / 5001]])
+
+
+ENDLESS_FIT = """
+import signal, sys
+import numpy as np
+import c45
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
+rows = np.arange(500_000)
+X, y, weights = np.column_stack([rows, rows]), rows % 2, np.full(len(rows), 100)
+model = c45.C45Classifier(criterion="gain", n_jobs=int(sys.argv[1]))
+model.fit(X[:9], y[:9])  # Imports are over before the signal comes.
+try:
+    print("fitting", flush=True)
+    model.fit(X, y, sample_weight=weights)
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
+@pytest.mark.parametrize("n_jobs", ["1", "2"])
+def test_ctrl_c_stops_a_fit(n_jobs):
+    command = [sys.executable, "-c", ENDLESS_FIT, n_jobs]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            assert child.stdout.readline() == "fitting\n"
+            time.sleep(0.7)  # Lets the fit reach the kernel.
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=20)[0] == "interrupted\n"
+        finally:
+            child.kill()
