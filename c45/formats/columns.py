@@ -46,7 +46,7 @@ class Typist:
         if kind == "numeric":
             return self._numbers()
         if kind == "date":
-            return self._dates()
+            return pd.DatetimeIndex(self._dates(), tz="UTC" if self.wanted.utc else None).array
         return self._booleans() if kind == "boolean" else self._categories(kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":

@@ -59,6 +59,8 @@ def _column(file: Any, field: Any, is_index: bool) -> Column:
 def _cells(array: Any, as_text: bool) -> Cells:
     if pa.types.is_nested(array.type):
         array = pa.nulls(len(array), pa.string())
+    elif pa.types.is_binary(array.type):  # Older writers do not mark text as such.
+        array = array.cast(pa.string())
     if not as_text and (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
         numbers = np.asarray(array.to_numpy(zero_copy_only=False), np.float64)
         if pa.types.is_floating(array.type) or not (np.abs(numbers) >= EXACT_INTEGERS).any():

@@ -22,6 +22,7 @@ class Wanted:
     kind: str | None  # None if the cells must tell.
     model_values: tuple[Any, ...] | None = None
     is_chosen: bool = False  # The user or a model gave the kind, so it is not doubted.
+    utc: bool = False  # The model's dates have a time zone.
 
 
 class Plan(NamedTuple):
@@ -91,7 +92,7 @@ def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
             )
     else:
         attributes = [
-            Wanted(a.name, names.find(a.name, "the model"), a.kind, tuple(a.values), True)
+            Wanted(a.name, names.find(a.name, "the model"), a.kind, tuple(a.values), True, a.utc)
             for a in like.attributes
         ]
         if target is None and (name := like.target or source.target):

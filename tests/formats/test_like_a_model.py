@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -30,6 +32,12 @@ def test_columns_are_matched_by_name_and_typed_as_in_training(write):
     assert table.X.iloc[1].isna().tolist() == [False, False, True, False, True, True]
     assert list(table.X["rooms"].cat.categories) == [2, 3, "9"]
     assert list(table.y) == [1, "7"]
+
+
+def test_dates_get_the_time_zone_that_they_had_in_training(write):
+    schema = replace(SCHEMA, attributes=(Attribute("at", "date", utc=True),))
+    table = read_table(write("t.csv", "at,y\n2024-01-01T10:00+02:00,1\n"), like=schema)
+    assert table.X["at"][0] == pd.Timestamp("2024-01-01 08:00", tz="UTC")
 
 
 def test_chunks_add_up_to_the_table(write, small_pieces):
