@@ -1,10 +1,10 @@
-"""Builds the Cython kernel. Everything else is declared in pyproject.toml."""
+"""Finds the packages and builds the Cython kernel. The rest is declared in pyproject.toml."""
 
 import sys
 from glob import glob
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 
 # Fused multiply-add rounds differently, and a model must predict alike on every machine.
 FLAGS = [] if sys.platform == "win32" else ["-O3", "-g1", "-ffp-contract=off"]
@@ -19,4 +19,7 @@ directives = {
     "initializedcheck": False,
     "cdivision": True,
 }
-setup(ext_modules=cythonize(kernel, build_dir="build", compiler_directives=directives))
+setup(
+    packages=[*find_packages(include=["c45", "c45.*"]), "c45.datasets"],
+    ext_modules=cythonize(kernel, build_dir="build", compiler_directives=directives),
+)

@@ -1,6 +1,7 @@
 """Quinlan's C4.5 and ID3 decision trees: exact, fast and explained."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,6 +11,12 @@ if TYPE_CHECKING:
     from c45.formats import read
     from c45.scores import split_scores
     from c45.tree import Tree
+
+if find_spec("c45._core") is None:
+    raise ImportError(
+        f"{__path__[0]} is a source folder whose kernel is not built. Run 'pip install -e .' in "
+        "the folder above it or, to use an installed c45, start Python somewhere else."
+    )
 
 __all__ = [
     "C45Classifier",
