@@ -1,0 +1,22 @@
+"""The `python -m benchmarks` command. Each subcommand has a file of its own."""
+
+import click
+
+from benchmarks.fit import fit
+from benchmarks.predict import predict
+from benchmarks.real import real
+from benchmarks.scaling import scaling
+from benchmarks.shapes import shapes
+from benchmarks.threads import threads
+
+
+@click.group(commands=[fit, predict, real, scaling, shapes, threads])
+def main() -> None:
+    """Time c45 beside other tree learners, each in a process of its own. Needs Linux.
+
+    Times are the best wall-clock time of several runs, so use an idle machine.
+    """
+
+
+if __name__ == "__main__":
+    main()

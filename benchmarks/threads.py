@@ -1,0 +1,43 @@
+"""What more threads gain."""
+
+from functools import partial
+from timeit import timeit
+
+import click
+
+from benchmarks.console import Report, names_argument, with_settings
+from benchmarks.measure import Figures, Settings, best_time
+from benchmarks.peers.python import C45
+from benchmarks.tables import WORKLOADS, Source
+
+COLUMNS = {"fit s": ".4f", "fit gain": ".2f", "predict s": ".4f", "pred. gain": ".2f"}
+
+
+@click.command()
+@names_argument(WORKLOADS)
+@click.option("--jobs", default=2, show_default=True, help="Threads to compare with one.")
+@with_settings
+def threads(settings: Settings, names: list[str], jobs: int) -> None:
+    """Fit and predict on several threads, and check that the tree is the same."""
+    report = Report(["table"], COLUMNS)
+    for name in names:
+        source = WORKLOADS[name].source(settings.scale, settings.seed)
+        report.row([name], settings.isolated(measure_threads, source, jobs, settings.repeats))
+
+
+def measure_threads(source: Source, jobs: int, repeats: int) -> Figures:
+    train, test = source()
+    fits, predictions, trees = [], [], []
+    for n_jobs in (1, jobs):
+        learner = C45(train, test, n_jobs=n_jobs)
+        fits.append(best_time(learner.timed_fit, repeats))
+        call = partial(learner.predict, train)
+        predictions.append(best_time(partial(timeit, call, number=1), repeats))
+        trees.append([learner.model.unpruned_tree_.to_dict(), learner.model.tree_.to_dict()])
+    return {
+        "fit s": fits[1],
+        "fit gain": fits[0] / fits[1],
+        "predict s": predictions[1],
+        "pred. gain": predictions[0] / predictions[1],
+        "note": "same tree" if trees[0] == trees[1] else "THE TREES DIFFER",
+    }
