@@ -22,6 +22,8 @@ VARIANTS = {
     "m30": (["diabetes", "vehicle"], {"min_cases": 30}),
 }
 
+# The references were made with the identifier columns of splice and zoo left in.
+pytestmark = pytest.mark.filterwarnings("ignore:.*identifier:c45.InputWarning")
 load = cache(load_reference)
 
 
