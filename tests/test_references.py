@@ -4,10 +4,10 @@ import json
 from functools import cache
 
 import pytest
-from support.trees import assert_same_tree, corrected, load_reference
 
 import c45
 from c45.pruning import EBP
+from support.trees import assert_same_tree, corrected, load_reference
 
 SETS = [
     *("adult", "anneal", "audiology", "autos", "breast-w", "colic", "credit-a", "credit-g"),

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from support.oracle import Oracle
-from support.tables import WEIGHTS, random_table
-from support.trees import assert_same_tree
 
 import c45
 from c45.pruning import EBP
+from support.oracle import Oracle
+from support.tables import WEIGHTS, random_table
+from support.trees import assert_same_tree
 
 OPTIONS = [
     {"criterion": "gain"},

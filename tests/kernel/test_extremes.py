@@ -8,9 +8,9 @@ import time
 
 import numpy as np
 import pytest
-from support.tables import random_table
 
 import c45
+from support.tables import random_table
 
 NEIGHBOURS = [
     (1.0, np.nextafter(1, 2)),

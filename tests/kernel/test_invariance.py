@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support.tables import WEIGHTS, random_table
-from support.trees import assert_same_tree
 
 import c45
+from support.tables import WEIGHTS, random_table
+from support.trees import assert_same_tree
 
 KINDS = ["distinct", "rounded", "few", "flag", "category", "category"]
 

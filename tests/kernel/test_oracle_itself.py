@@ -1,6 +1,7 @@
 """The oracle is only worth consulting if it gives Release 8's results."""
 
 import pytest
+
 from support.oracle import Oracle
 from support.oracle_pruning import extra_errors
 from support.trees import assert_same_tree, corrected, load_reference
