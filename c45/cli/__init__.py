@@ -1,0 +1,52 @@
+"""The `c45` command. Each subcommand imports the library only when it runs, so help is instant."""
+
+import io
+import sys
+import warnings
+from collections.abc import Sequence
+
+import click
+
+from c45.cli.fit import fit
+from c45.cli.options import as_flag
+from c45.errors import InputError
+
+FAILED, INTERRUPTED = 1, 130
+
+
+@click.group(commands=[fit], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="c45", message="%(package)s %(version)s")
+def c45() -> None:
+    """Quinlan's C4.5 decision trees. Try: c45 fit vote"""
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. Whatever goes wrong is told in one line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _tell("Warning", str(message))
+            return c45.main(args, "c45", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return error.exit_code
+    except click.ClickException as error:
+        _tell("Error", error.format_message())
+        return error.exit_code
+    except click.Abort:
+        return INTERRUPTED
+    except InputError as error:
+        params = [param for command in c45.commands.values() for param in command.params]
+        _tell("Error", error.message(lambda option: as_flag(option, params)))
+    except MemoryError:
+        _tell("Error", "Out of memory. Use fewer rows or columns, or a lower --max-depth.")
+    except OSError as error:
+        _tell("Error", str(error))
+    return FAILED
+
+
+def _tell(kind: str, message: str) -> None:
+    from c45.export.text import printable
+
+    print(printable(f"{kind}: {message}"), file=sys.stderr)

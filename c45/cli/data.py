@@ -1,0 +1,50 @@
+"""From the DATA argument to rows."""
+
+import os
+import re
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from c45 import datasets
+from c45.errors import InputError
+from c45.evaluation import Rows
+from c45.formats import read_table
+from c45.schema import Schema
+
+_SETTLED_BY_A_MODEL = ("target", "ignore", "categorical", "numeric")
+
+
+def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) -> tuple[Rows, str]:
+    """The rows that have a class and a weight, and a few words on how they were read."""
+    if like is not None:
+        reading = {name: reading[name] for name in reading.keys() - _SETTLED_BY_A_MODEL}
+    is_bundled = _names_no_file(data)
+    with _bundled(data) if is_bundled else nullcontext(data) as path:
+        table = read_table(path, like=like, **reading)
+    usable = table.y.notna().to_numpy()
+    if table.weights is not None:
+        usable = usable & (table.weights > 0)
+    if not usable.any():
+        raise InputError(
+            f"{data}: every row has an unknown class or a weight of 0. Check the target."
+        )
+    summary = f"{data}{' (bundled)' if is_bundled else ''}: {table.summary}"
+    if not usable.all():
+        summary += f"\nUsing {usable.sum():,} of the {len(usable):,} rows."
+    return Rows(table.X, table.y, table.weights).take(usable), summary
+
+
+def _names_no_file(data: str) -> bool:
+    """Whether this is a bare word, and neither a file nor the stem of a C4.5 file set."""
+    files = (data + ending for ending in ("", ".data", ".data.gz", ".DATA"))
+    return bool(re.fullmatch(r"\w[\w-]*", data)) and not any(map(os.path.isfile, files))
+
+
+def _bundled(name: str) -> AbstractContextManager[Path]:
+    if name not in datasets.names():
+        raise InputError(
+            f"{name}: no such file or bundled set. The sets are {', '.join(datasets.names())}."
+        )
+    path: AbstractContextManager[Path] = datasets.locate(name)
+    return path

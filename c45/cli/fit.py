@@ -1,0 +1,71 @@
+"""`c45 fit`: grow a tree, prune it, and say how well it does."""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from c45.cli import options
+from c45.errors import InputWarning
+from c45.options import GrowthOptions
+
+if TYPE_CHECKING:
+    from c45.pruning import Pruner
+
+
+@click.command()
+@click.argument("data")
+@click.option("--test", metavar="FILE", help="Count the errors on this file too.")
+@click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
+@click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
+@click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
+@options.pruning_options
+@options.reading_options
+@options.growth_options
+@options.seed_option
+@options.jobs_option
+def fit(
+    data: str,
+    test: str | None,
+    n_folds: int | None,
+    unpruned: bool,
+    trace: bool,
+    pruner: "Pruner | None",
+    reading: dict[str, Any],
+    growth: GrowthOptions,
+    random_state: int,
+    n_jobs: int,
+) -> None:
+    """Grow and prune a tree, and print it with its errors.
+
+    DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a
+    bundled set such as vote.
+    """
+    from c45.cli import layout, report
+    from c45.cli.data import read_rows
+    from c45.evaluation import Confusion, Rows, cross_validate
+    from c45.learning import Learned, learn
+    from c45.schema import encode_training
+
+    def learner(rows: Rows) -> Learned:
+        cases = encode_training(*rows)
+        return learn(cases, growth, pruner, n_jobs=n_jobs, random_state=random_state)
+
+    train, summary = read_rows(data, reading)
+    trees = learner(train)
+    results = {"training": [Confusion.of(tree, train, n_jobs) for tree in trees]}
+    if test is not None:
+        rows, test_summary = read_rows(test, reading, like=trees.pruned.schema)
+        summary += f"\n{test_summary}"
+        results["test"] = [Confusion.of(tree, rows, n_jobs) for tree in trees]
+    if n_folds is not None:
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # Given once above.
+            results[f"{n_folds}-fold"] = cross_validate(
+                learner, train, n_folds, random_state=random_state, n_jobs=n_jobs
+            )
+    layout.show(
+        summary,
+        *report.trees(trees, unpruned=unpruned, trace=trace),
+        report.sizes_and_errors(trees, results),
+        *report.confusions(results, train.y.cat.categories),
+    )

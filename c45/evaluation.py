@@ -1,0 +1,107 @@
+"""How well trees classify: errors, confusion matrices and cross-validation."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45.errors import InputError, Option
+from c45.sampling import stratified_folds
+from c45.schema import encode_rows
+from c45.tree import Tree
+
+
+class Rows(NamedTuple):
+    """A table with its classes, not yet encoded: each fold must learn a schema of its own."""
+
+    X: pd.DataFrame
+    y: pd.Series
+    weights: NDArray[np.float64] | None = None
+
+    def take(self, mask: NDArray[np.bool_]) -> "Rows":
+        if mask.all():
+            return self
+        weights = None if self.weights is None else self.weights[mask]
+        return Rows(self.X.loc[mask], self.y.loc[mask], weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """The weight of the rows by actual and predicted class, for the pairs that occur."""
+
+    pairs: pd.Series
+
+    @classmethod
+    def of(cls, tree: Tree, rows: Rows, n_jobs: int | None = None) -> "Confusion":
+        """Classify the rows. Those of a class that the tree has never seen are errors."""
+        codes = tree.classify(encode_rows(tree.schema, rows.X), n_jobs)
+        outcomes = pd.DataFrame(
+            {
+                "actual": rows.y.array,
+                "predicted": pd.Categorical.from_codes(codes, pd.Index(tree.schema.classes)),
+                "weight": 1.0 if rows.weights is None else rows.weights,
+            }
+        )
+        return cls(outcomes.groupby(["actual", "predicted"], observed=True)["weight"].sum())
+
+    @classmethod
+    def pooled(cls, parts: Sequence["Confusion"]) -> "Confusion":
+        pairs = pd.concat([part.pairs for part in parts])
+        return cls(pairs.groupby(level=["actual", "predicted"], observed=True).sum())
+
+    @property
+    def mistakes(self) -> pd.Series:
+        """The pairs of different classes, the heaviest first."""
+        wrong = [actual != predicted for actual, predicted in self.pairs.index]
+        return self.pairs[wrong].sort_values(ascending=False, kind="stable")
+
+    @property
+    def errors(self) -> float:
+        return float(self.mistakes.sum())
+
+    @property
+    def error_rate(self) -> float:
+        return self.errors / float(self.pairs.sum())
+
+
+def cross_validate(
+    learner: Callable[[Rows], Sequence[Tree]],
+    rows: Rows,
+    n_folds: int,
+    *,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+) -> list[Confusion]:
+    """For each tree that `learner` returns, its confusion over stratified folds.
+
+    The learner sees nothing of the rows that its trees are tested on, not even their categories.
+    """
+    if not 2 <= n_folds <= len(rows.y):
+        raise InputError(
+            Option("n_folds", n_folds),
+            f" is not allowed. Give 2 or more, and at most the number of rows, {len(rows.y):,}.",
+        )
+    folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
+    undeclared = [name for name, column in rows.X.items() if _lists_only_what_occurs(column)]
+    by_fold = []
+    for fold in range(n_folds):
+        train, test = rows.take(folds != fold), rows.take(folds == fold)
+        X = train.X.copy(deep=False)
+        for name in undeclared:
+            X[name] = X[name].cat.remove_unused_categories()
+        trees = learner(train._replace(X=X))
+        by_fold.append([Confusion.of(tree, test, n_jobs) for tree in trees])
+    return [Confusion.pooled(parts) for parts in zip(*by_fold, strict=True)]
+
+
+def _lists_only_what_occurs(column: pd.Series) -> bool:
+    """Whether a column's categories may have been collected from its rows, test rows included."""
+    return (
+        isinstance(column.dtype, pd.CategoricalDtype)
+        and not column.cat.ordered
+        and column.cat.categories.is_monotonic_increasing
+        and column.nunique() == len(column.cat.categories)
+    )
