@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 UCI_BY_WEKA = "UCI Machine Learning Repository, in the ARFF version distributed with Weka 3.6.14"
 UCI_TERMS = "CC BY 4.0, the licence under which the UCI repository offers its data sets"
+BOOK_TERMS = "A short teaching table, quoted with credit; no licence is known"
 
 
 class Entry(NamedTuple):
@@ -14,6 +15,15 @@ class Entry(NamedTuple):
     source: str = UCI_BY_WEKA
     terms: str = UCI_TERMS
 
+
+def _from_book(about: str, authors: str, book: str, *, compared: bool = True) -> Entry:
+    check = "compared with another copy" if compared else "recalled, and not checked against it"
+    return Entry(about, authors, f"{book}; {check}", BOOK_TERMS)
+
+
+_QUINLAN = "J. R. Quinlan", "C4.5: Programs for Machine Learning, 1993"
+_ZHOU = "Zhou Zhihua", "Machine Learning (机器学习), 2016"
+_WITTEN_AND_FRANK = "Data Mining, by Witten and Frank"
 
 CATALOGUE = {
     "credit-g": Entry("Good and bad credit risks in Germany", "Hans Hofmann"),
@@ -27,5 +37,38 @@ CATALOGUE = {
     "vote": Entry(
         "Party of US representatives, by their votes in 1984",
         "Congressional Quarterly Almanac; given by Jeff Schlimmer",
+    ),
+    "play_tennis": _from_book(
+        "Days for tennis, by the weather",
+        "J. R. Quinlan; this form by T. Mitchell",
+        "Machine Learning, 1997",
+        compared=False,
+    ),
+    "golf": _from_book("Days for golf, with two numeric columns", *_QUINLAN),
+    "golf_unknown": _from_book("The golf table with one outlook hidden", *_QUINLAN),
+    "database_t": _from_book(
+        "The golf table renamed, without temperature",
+        "M. Kantardzic",
+        "Data Mining: Concepts, Models, Methods, and Algorithms",
+        compared=False,
+    ),
+    "weather_numeric": _from_book(
+        "The golf table with two other humidities", "J. R. Quinlan", _WITTEN_AND_FRANK
+    ),
+    "contact_lenses": _from_book("Which lenses to fit", "J. Cendrowska", _WITTEN_AND_FRANK),
+    "buys_computer": _from_book(
+        "Customers of AllElectronics",
+        "J. Han, M. Kamber and J. Pei",
+        "Data Mining: Concepts and Techniques, 3rd edition",
+        compared=False,
+    ),
+    "watermelon_2": _from_book("Good and bad watermelons", *_ZHOU),
+    "watermelon_2_alpha": _from_book("Watermelons with unknown values", *_ZHOU, compared=False),
+    "watermelon_3": _from_book("Watermelons with density and sugar content", *_ZHOU),
+    "loan": _from_book(
+        "Loan applications",
+        "Li Hang",
+        "Statistical Learning Methods (统计学习方法)",
+        compared=False,
     ),
 }

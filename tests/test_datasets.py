@@ -12,6 +12,18 @@ SHAPES = {
     "labor": (57, 8, 8, 2, 326),
     "soybean": (683, 0, 35, 19, 2337),
     "vote": (435, 0, 16, 2, 392),
+    # The books' tables.
+    "buys_computer": (14, 0, 4, 2, 0),
+    "contact_lenses": (24, 0, 4, 3, 0),
+    "database_t": (14, 1, 2, 2, 0),
+    "golf": (14, 2, 2, 2, 0),
+    "golf_unknown": (14, 2, 2, 2, 1),
+    "loan": (15, 0, 4, 2, 0),
+    "play_tennis": (14, 0, 4, 2, 0),
+    "watermelon_2": (17, 0, 6, 2, 0),
+    "watermelon_2_alpha": (17, 0, 6, 2, 13),
+    "watermelon_3": (17, 2, 6, 2, 0),
+    "weather_numeric": (14, 2, 2, 2, 0),
 }
 
 
