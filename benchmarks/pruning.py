@@ -16,7 +16,7 @@ from c45.schema import encode_cases, encode_training
 from c45.tree import Evidence, Tree
 
 # The rows that give a tree of about 50,000 nodes.
-ROWS = {"numeric": 800_000, "multiclass": 200_000, "categorical": 150_000, "mixed": 200_000}
+ROWS = {"numeric": 1_000_000, "multiclass": 180_000, "categorical": 160_000, "mixed": 80_000}
 PASSES = {
     "pep": PEP(),
     "mep": MEP(),

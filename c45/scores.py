@@ -64,6 +64,8 @@ def split_scores(
             class_weight=class_weight,
         )
         weights = cases.weights
+    elif categorical_features is not None or class_weight is not None:
+        raise InputError("The tree has its own categorical_features and class_weight. Omit them.")
     else:
         cases = tree.encode_training((X, y, sample_weight))
         weights = tree.weights_at(node, cases)

@@ -28,6 +28,11 @@ class Pruner(ABC):
         """The share of the rows that `fit` keeps out of growth for this method."""
         return None
 
+    @property
+    def uses_holdout(self) -> bool:
+        """Whether a hold-out set makes any difference to this method."""
+        return self.share_to_hold_out is not None
+
     @classmethod
     def describe(cls) -> str:
         """The method's name, source and formula."""

@@ -42,11 +42,11 @@ class Bootstrap(Pruner):
         errors, n_left_out = np.zeros(len(path.values)), 0.0
         for _ in range(self.n_samples):
             draws = np.bincount(random.integers(n, size=n), minlength=n).astype(float)
+            if draws.all():
+                continue
             weights = draws if cases.weights is None else draws * cases.weights
-            sample, left_out = (
-                replace(cases, weights=weights).take(draws > 0),
-                cases.take(draws == 0),
-            )
+            sample = replace(cases, weights=weights).take(draws > 0)
+            left_out = cases.take(draws == 0)
             errors += errors_when_regrown(path, sample, left_out, evidence.n_jobs)
             n_left_out += left_out.total_weight
         rates = (1 - _DRAWN) * path.training_errors() / cases.total_weight

@@ -56,6 +56,10 @@ class CCP(Pruner):
     def share_to_hold_out(self) -> float | None:
         return self.holdout_share if self.alpha is None else None
 
+    @property
+    def uses_holdout(self) -> bool:
+        return self.alpha is None
+
     def path(self, tree: Tree) -> "pd.DataFrame":
         """The best pruning from each `alpha` on: its `leaves` and its training `errors`."""
         import pandas as pd

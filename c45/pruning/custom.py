@@ -26,8 +26,11 @@ class Cut(Pruner):
     nodes: Sequence[int]
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        nodes = np.atleast_1d(self.nodes)
+        if nodes.dtype == bool:
+            raise InputError("Cut takes node numbers, not True and False. Use Where for a mask.")
         cut = np.zeros(tree.n_nodes, dtype=bool)
-        cut[[tree.check_node(node) for node in np.atleast_1d(self.nodes).tolist()]] = True
+        cut[[tree.check_node(node) for node in nodes.tolist()]] = True
         return Trace.of(tree, np.flatnonzero(cut & ~tree.is_leaf), cut, {})
 
 
@@ -66,6 +69,8 @@ class LeafCost(Pruner):
 def _by_node(
     tree: Tree, function: Callable[[Tree], ArrayLike], kinds: str, wanted: str
 ) -> NDArray[Any]:
+    if not callable(function):
+        raise InputError("The pruning rule is not a function. Pass one that takes the tree.")
     values = np.asarray(function(tree))
     if values.shape != (tree.n_nodes,) or values.dtype.kind not in kinds:
         raise InputError(

@@ -19,13 +19,15 @@ class CVP(HoldoutPruner):
 
     Each test has a score, by default G = 2 * n * gain with the gain in nats, which is roughly
     chi-square distributed. A node is cut if its score and all those under it are below the
-    critical value; cut_at is the highest of them.
+    critical value; cut_at is the highest of them. With no critical value, a hold-out set chooses
+    highest_cut, and a node is cut if cut_at <= highest_cut.
 
     Parameters
     ----------
     critical_value : float, optional
         Without it, the pruning with the fewest errors on a hold-out set is taken.
     score : {"G", "gain", "gain_ratio"}
+        The gain is as it was during growth, so a threshold test has paid for its choice of cuts.
     holdout_share : float
         The share of the rows that `fit` holds out if there is no critical value.
     """
@@ -60,6 +62,7 @@ class CVP(HoldoutPruner):
         gain = tree.gain
         if tree.growth is not None and tree.growth.criterion == "gini":
             gain = tree.impurity_decrease(gini=False) / np.maximum(tree.weight, _core.TIE_TOLERANCE)
+        gain = gain * (gain > _core.TIE_TOLERANCE)
         if self.score == "gain_ratio":
             return gain / np.maximum(tree.split_info, _core.TIE_TOLERANCE)
-        return np.maximum(2 * math.log(2) * tree.weight * gain if self.score == "G" else gain, 0)
+        return 2 * math.log(2) * tree.weight * gain if self.score == "G" else gain

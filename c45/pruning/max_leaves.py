@@ -7,7 +7,7 @@ import numpy as np
 from c45.checks import check_whole
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import no_more, top_down
-from c45.tree import Evidence, Floats, Trace, Tree
+from c45.tree import Evidence, Floats, Indices, Trace, Tree
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class MaxLeaves(Pruner):
                 extra[first] = left
         return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=tree.errors, as_subtree=errors)
 
-    def _spare_leaves(self, tree: Tree) -> np.ndarray:
+    def _spare_leaves(self, tree: Tree) -> Indices:
         """How many leaves each node may add to itself, if all nodes off its path are leaves."""
         spare = np.full(tree.n_nodes, min(self.n_leaves, tree.n_leaves) - 1)
         for level in tree.levels:

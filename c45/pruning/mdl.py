@@ -54,8 +54,8 @@ def _exception_bits(tree: Tree) -> Floats:
 def _stochastic_bits(tree: Tree) -> Floats:
     k = len(tree.schema.classes)
     constant = k / 2 * math.log2(math.pi) - math.lgamma(k / 2) / math.log(2)
+    parameters = (k - 1) / 2 * np.log2(np.maximum(tree.weight, _core.TIE_TOLERANCE) / 2) + constant
     # The formula is a limit for large n, and would go below zero for the smallest leaves.
-    parameters = (k - 1) / 2 * np.log2(np.maximum(tree.weight / 2, 1)) + constant
     return _core.costs(tree.distribution, gini=False) + np.maximum(parameters, 0)
 
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from c45.checks import check_number
-from c45.errors import InputError, Option
+from c45.errors import InputError
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import bottom_up
+from c45.schema.tables import listing
 from c45.tree import Evidence, Floats, Trace, Tree
 
 
@@ -28,7 +29,8 @@ class MEP(Pruner):
         The weight of the priors. Higher values usually prune more. Without it, m is the number
         of classes and the priors default to equal, which is Laplace's estimate.
     priors : dict or sequence, optional
-        A probability for each class. With `m`, the default is the class frequencies at the root.
+        A probability for each class, by name or in the order of `tree.schema.classes`. With `m`,
+        the default is the class frequencies at the root.
     """
 
     m: float | None = None
@@ -52,16 +54,18 @@ class MEP(Pruner):
         if priors is None:
             equal = np.full(len(classes), 1 / len(classes))
             return equal if self.m is None else tree.distribution[0] / tree.weight[0]
-        if isinstance(priors, Mapping):
-            priors = [priors.get(name, np.nan) for name in classes]
+        if hasattr(priors, "keys"):  # A dict or a Series. It may name classes that a fold lacks.
+            named = dict(priors)
+            priors = [*(named.pop(name, np.nan) for name in classes), *named.values()]
+        elif np.shape(priors) != (len(classes),):
+            priors = []
         values = np.asarray(priors)
-        fitting = values.shape == (len(classes),) and values.dtype.kind in "iuf"
-        if not (fitting and (values >= 0).all() and abs(values.sum() - 1) < 1e-6):
+        if not (values.dtype.kind in "iuf" and (values >= 0).all() and np.isclose(values.sum(), 1)):
             raise InputError(
-                Option("priors", self.priors),
-                f" is not allowed. Give probabilities that add up to 1, for the classes {classes}.",
+                "The priors do not fit the classes. Give probabilities that add up to 1, "
+                f"one for each of {listing(classes)}."
             )
-        return values.astype(float)
+        return values[: len(classes)].astype(float)
 
 
 def _divide(a: Floats, b: Floats) -> Floats:

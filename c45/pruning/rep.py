@@ -14,7 +14,8 @@ class REP(HoldoutPruner):
 
     From the leaves up, a node is cut if as_leaf <= as_subtree: its errors on a hold-out set as a
     leaf, and with its pruned subtree. Leaves keep their training class. The result is the smallest
-    of the prunings with the fewest hold-out errors.
+    of the prunings with the fewest hold-out errors. A row with an unknown value is shared among
+    the branches, and each share counts as right or wrong on its own.
 
     Parameters
     ----------

@@ -3,7 +3,9 @@
 import numpy as np
 
 from c45 import _core
+from c45.errors import InputError
 from c45.schema import Cases
+from c45.schema.tables import listing
 from c45.tree import Floats, Mask, Trace, Tree
 from c45.tree.shape import row_sums
 
@@ -44,7 +46,15 @@ def bottom_up(
 
 
 def errors_on(tree: Tree, cases: Cases) -> Floats:
-    """The weight of the given cases that each node would misclassify as a leaf."""
+    """The weight of the given cases that each node would misclassify as a leaf.
+
+    A case that cannot answer a test goes down every branch, and each part is judged on its own.
+    """
+    if cases.labels.max() < 0:
+        raise InputError(
+            "No hold-out row has a class that the tree knows. Spell the classes as in training: "
+            f"{listing(tree.schema.classes.tolist())}."
+        )
     counts = tree.count(cases)
     counts[np.arange(tree.n_nodes), tree.prediction] = 0
     return row_sums(counts)

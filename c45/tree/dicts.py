@@ -24,6 +24,8 @@ def to_dict(tree: Nodes) -> dict[str, Any]:
         node["attribute"] = first.attribute
         if first.op == "<=":
             node["threshold"] = first.value
+            if first.column.kind == "ordered":
+                node["order"] = list(first.column.values)
         elif first.op == "==":
             node["values"] = [condition.value for condition in conditions]
         else:

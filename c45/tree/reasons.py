@@ -6,7 +6,7 @@ from c45.options import GrowthOptions
 from c45.tree.nodes import Nodes
 
 _REASONS = {
-    Stop.EMPTY: "No training case reached it, so it predicts as its parent does.",
+    Stop.EMPTY: "No training case reached it during growth.",
     Stop.ONE_CLASS: "Growth stopped because all its cases had one class.",
     Stop.TOO_FEW_CASES: "Growth stopped because it had fewer than {needed:g} cases, "
     "with min_cases={min_cases:g} and min_samples_split={min_samples_split:g}.",
@@ -16,7 +16,7 @@ _REASONS = {
     Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
     "min_impurity_decrease={min_impurity_decrease:g}.",
     Stop.COLLAPSED: "Its subtree was collapsed because it made no fewer training errors.",
-    Stop.PRUNED: "Its subtree was pruned by {passes}. The trace has the figures.",
+    Stop.PRUNED: "Its subtree was pruned by {passes}.",
     Stop.GIVEN: "It was typed in as a leaf.",
 }
 
@@ -26,8 +26,16 @@ def why_leaf(tree: Nodes, node: int, growth: GrowthOptions | None, passes: tuple
         name = tree.schema.attributes[tree.attribute[node]].name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
     growth = growth or GrowthOptions()
-    return _REASONS[Stop(tree.stop[node])].format(
-        **vars(growth),
-        needed=max(2 * growth.min_cases, growth.min_samples_split),
-        passes=" or ".join(passes),
-    )
+    stop, needed = Stop(tree.stop[node]), max(2 * growth.min_cases, growth.min_samples_split)
+    methods = " or ".join(dict.fromkeys(passes))
+    reason = _REASONS[stop].format(**vars(growth), needed=needed, passes=methods)
+    if tree.weight[node] == 0:
+        return f"{reason} It predicts as its parent does."
+    outgrown = {
+        Stop.EMPTY: True,
+        Stop.ONE_CLASS: tree.errors[node] > 0,
+        Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
+    }
+    if passes and outgrown.get(stop):
+        return f"{reason} Subtree raising has since sent it more cases."
+    return reason

@@ -1,7 +1,8 @@
 """The record of a pruning pass. It is kept as arrays, and becomes a table only when asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,11 @@ class Trace:
     decisions: NDArray[Any]
     candidates: dict[str, NDArray[Any]] | None = None  # the trees that the pass chose from
 
+    def __post_init__(self) -> None:
+        # Only the nodes are kept. With its own trace, a tree would hold on to all its forerunners.
+        arrays = {field.name: getattr(self.source, field.name) for field in fields(Nodes)}
+        object.__setattr__(self, "source", Nodes(**arrays))
+
     @classmethod
     def of(
         cls, tree: Nodes, judged: Indices, cut: Mask, figures: Mapping[str, NDArray[Any]]
@@ -50,17 +56,25 @@ class Trace:
 
     def _conditions(self) -> list[str]:
         """Each node's path when it was judged: a test that has given way to a branch is gone."""
-        parent = self.source.parent.tolist()
-        texts = {node: str(self.source.condition(node)) for node in self.source.tests[1:].tolist()}
+        parent, nodes = self.source.parent.tolist(), self.nodes.tolist()
+        text = cache(lambda node: str(self.source.condition(node)))
         gone: set[int] = set()
+
+        def path(node: int, known: Mapping[int, str]) -> str:
+            steps = []
+            while node and node not in known:
+                if parent[node] not in gone:
+                    steps.append(text(node))
+                node = parent[node]
+            return " and ".join(filter(None, [known.get(node), *reversed(steps)]))
+
+        first_paths: dict[int, str] = {}
+        for node in sorted(set(nodes)):  # Parents first, so that each path extends a known one.
+            first_paths[node] = path(node, first_paths)
         paths = []
-        for node, decision in zip(self.nodes.tolist(), self.decisions.tolist(), strict=True):
-            steps, step = [], node
-            while step:
-                if parent[step] not in gone:
-                    steps.append(texts[step])
-                step = parent[step]
-            paths.append(" and ".join(reversed(steps)) or "(root)")
+        for node, decision in zip(nodes, self.decisions.tolist(), strict=True):
+            # A node is judged again only after a raising above it.
+            paths.append(first_paths.pop(node, "") or path(node, {}) or "(root)")
             if decision == RAISE:
                 gone.add(node)
         return paths
