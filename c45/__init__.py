@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from c45 import datasets, export, pruning  # type: ignore[attr-defined]
+    from c45 import datasets, export, pruning, textbook  # type: ignore[attr-defined]
     from c45.errors import InputError, InputWarning
     from c45.estimators import C45Classifier, ID3Classifier
     from c45.formats import read
@@ -29,6 +29,7 @@ __all__ = [
     "pruning",
     "read",
     "split_scores",
+    "textbook",
 ]
 
 # Names load on first use, so that the command does not wait for scikit-learn.

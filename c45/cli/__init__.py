@@ -9,12 +9,13 @@ import click
 
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
+from c45.cli.textbook import textbook
 from c45.errors import InputError
 
 FAILED, INTERRUPTED = 1, 130
 
 
-@click.group(commands=[fit], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[fit, textbook], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="c45", message="%(package)s %(version)s")
 def c45() -> None:
     """Quinlan's C4.5 decision trees. Try: c45 fit vote"""

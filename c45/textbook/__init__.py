@@ -1,0 +1,44 @@
+"""The textbooks' worked examples, computed step by step beside the printed figures."""
+
+from c45.errors import InputError
+from c45.textbook import han, kantardzic, li, quinlan, small_trees, tutorial, witten, zhou
+from c45.textbook.lesson import Example, Lesson, Step
+
+__all__ = ["EXAMPLES", "Example", "Lesson", "Step", "names", "run"]
+
+EXAMPLES: dict[str, Example] = {
+    example.name: example
+    for example in (
+        quinlan.play_tennis,
+        quinlan.golf,
+        quinlan.golf_unknown,
+        kantardzic.database_t,
+        witten.weather_numeric,
+        witten.contact_lenses,
+        han.buys_computer,
+        li.loan,
+        zhou.watermelon_2,
+        zhou.watermelon_2_alpha,
+        zhou.watermelon_3,
+        zhou.watermelon_pruning,
+        quinlan.education,
+        witten.health_plan,
+        small_trees.node27,
+        small_trees.bratko,
+        small_trees.eighty,
+        tutorial.walkthrough,
+    )
+}
+
+
+def names() -> list[str]:
+    """The names that `run` takes: growth first, then pruning."""
+    return list(EXAMPLES)
+
+
+def run(name: str) -> Lesson:
+    """Compute an example. Print the result, or read the tables and trees of its `steps`."""
+    if name not in EXAMPLES:
+        raise InputError(f"No worked example is called {name!r}. Use {', '.join(EXAMPLES)}.")
+    example = EXAMPLES[name]
+    return Lesson(example.title, example.source, tuple(example.steps()))

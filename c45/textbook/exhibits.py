@@ -1,0 +1,107 @@
+"""The tables and trees that the examples show.
+
+A printed figure is text, with the digits that its source gives. Only figures that were checked
+against the source, or against notes that quote it, are given.
+"""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import c45
+from c45.tree import Tree
+
+Node = dict[str, Any]
+
+CUT_COST = "g = (errors as a leaf - errors of the subtree) / (N * (leaves - 1))"
+UNCHECKED = "Its printed figures could not be checked, so only computed ones are shown."
+
+
+class Grown:
+    """A model's tree with the rows that grew it."""
+
+    def __init__(self, model: Any, X: pd.DataFrame, y: "pd.Series") -> None:
+        self.X, self.y = X, y
+        self.tree: Tree = model.fit(X, y).tree_
+        self.unpruned: Tree = model.unpruned_tree_
+
+    def rows(self) -> pd.DataFrame:
+        return numbered(self.X, self.y)
+
+    def scores(self, *conditions: str, **options: Any) -> pd.DataFrame:
+        """The split scores at the node that these conditions lead to."""
+        node = self.unpruned.find(*conditions)
+        return c45.split_scores(self.X, self.y, tree=self.unpruned, node=node, **options)
+
+    def thresholds(self, condition: str, attribute: str, *rules: str) -> list[str]:
+        """Where each of these rules would put the threshold of a test at a node."""
+        found = (self.scores(condition, threshold=rule)["threshold"][attribute] for rule in rules)
+        return [f"{threshold:g}" for threshold in found]
+
+    def scores_with_row_number(self, name: str) -> pd.DataFrame:
+        """The scores at the root, if a column with a category for each row could compete."""
+        X = self.X.assign(**{name: pd.Categorical(self.X.index)})
+        with warnings.catch_warnings(action="ignore", category=c45.InputWarning):
+            scores = c45.split_scores(X, self.y, criterion="gain", min_cases=0)
+        return scores[["gain", "split_info", "gain_ratio"]]
+
+
+def id3(name: str) -> Grown:
+    return Grown(c45.ID3Classifier(), *c45.datasets.load(name))
+
+
+def release8(name: str) -> Grown:
+    return Grown(c45.C45Classifier(), *c45.datasets.load(name))
+
+
+def numbered(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
+    """The rows as a book prints them, numbered from 1."""
+    cells = X.join(y).astype(object)
+    shown = cells.map(lambda v: "?" if pd.isna(v) else f"{v:g}" if isinstance(v, float) else v)
+    return shown.set_axis(X.index + 1).rename_axis("row")
+
+
+def gini_by_value(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
+    """The Gini index left by testing each category against the rest."""
+    tests = pd.get_dummies(X, prefix_sep=" = ")
+    return c45.split_scores(tests, y, criterion="gini", min_cases=0)[["gini"]].rename_axis("test")
+
+
+def beside(frame: pd.DataFrame, source: str = "book", **printed: str) -> pd.DataFrame:
+    """Put printed figures after the columns they belong to: a word for each row, `-` for none."""
+    frame = frame.copy()
+    for name, words in printed.items():
+        cells = [None if word == "-" else word for word in words.split()]
+        frame.insert(list(frame.columns).index(name) + 1, f"{name} ({source})", np.array(cells))
+    return frame
+
+
+def figures(*rows: tuple[str, Any, str], source: str = "book") -> pd.DataFrame:
+    """From rows of a quantity, its computed value and its printed one."""
+    columns = ["quantity", "computed", f"({source})"]
+    return pd.DataFrame(list(rows), columns=columns, dtype=object).set_index("quantity")
+
+
+def decisions(pruned: Tree, root: str = "(root)") -> pd.DataFrame:
+    """A trace by node. Nodes that have names go by them, and others by their conditions."""
+    trace = pruned.trace.drop(columns="node")
+    names = trace.pop("conditions").str.replace(".*node = ", "", regex=True)
+    return trace.set_axis(names.replace("(root)", root)).rename_axis("node")
+
+
+def leaf(*counts: int) -> Node:
+    return {"distribution": counts}
+
+
+def fork(branches: dict[str, Node], attribute: str = "node") -> Node:
+    """A test for `Tree.from_dict`, whose counts are those of its branches."""
+    children = list(branches.values())
+    counts = np.sum([child["distribution"] for child in children], axis=0)
+    return {
+        "attribute": attribute,
+        "values": list(branches),
+        "distribution": counts,
+        "children": children,
+    }
