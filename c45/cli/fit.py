@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
 @click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
 @options.pruning_options
+@click.option("--holdout", metavar="FILE", help="Prune on these rows, and grow on all of DATA.")
+@options.id3_option
 @options.reading_options
 @options.growth_options
 @options.seed_option
@@ -31,6 +33,7 @@ def fit(
     unpruned: bool,
     trace: bool,
     pruner: "Pruner | None",
+    holdout: str | None,
     reading: dict[str, Any],
     growth: GrowthOptions,
     random_state: int,
@@ -45,13 +48,19 @@ def fit(
     from c45.cli.data import read_rows
     from c45.evaluation import Confusion, Rows, cross_validate
     from c45.learning import Learned, learn
-    from c45.schema import encode_training
+    from c45.schema import encode_cases, encode_training
+
+    train, summary = read_rows(data, reading)
+    held_rows = None
+    if holdout is not None:
+        held_rows, held_summary = read_rows(holdout, reading, like=encode_training(*train).schema)
+        summary += f"\n{held_summary}"
 
     def learner(rows: Rows) -> Learned:
         cases = encode_training(*rows)
-        return learn(cases, growth, pruner, n_jobs=n_jobs, random_state=random_state)
+        held = None if held_rows is None else encode_cases(cases.schema, *held_rows)
+        return learn(cases, growth, pruner, holdout=held, n_jobs=n_jobs, random_state=random_state)
 
-    train, summary = read_rows(data, reading)
     trees = learner(train)
     results = {"training": [Confusion.of(tree, train, n_jobs) for tree in trees]}
     if test is not None:
@@ -65,7 +74,7 @@ def fit(
             )
     layout.show(
         summary,
-        *report.trees(trees, unpruned=unpruned, trace=trace),
+        *report.trees(trees, pruner, unpruned=unpruned, trace=trace),
         report.sizes_and_errors(trees, results),
         *report.confusions(results, train.y.cat.categories),
     )

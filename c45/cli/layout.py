@@ -1,13 +1,12 @@
 """Tables for a terminal."""
 
-import sys
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from c45.evaluation import Confusion
+from c45.export.alignment import table, width
 from c45.export.text import printable
 
 _WIDEST_WITH_NAMES = 150  # Room for the 26 letters.
@@ -20,18 +19,6 @@ def show(*paragraphs: str) -> None:
     print("\n".join(map(printable, lines)), flush=True)
 
 
-def table(rows: Iterable[Sequence[object]], text_columns: int = 1, gap: str = "  ") -> str:
-    """Align cells: the first columns to the left, and the figures after them to the right."""
-    columns = []
-    for position, column in enumerate(zip(*rows, strict=True)):
-        cells = [_as_shown(str(cell)) for cell in column]
-        widths = list(map(_width, cells))
-        widest = max(widths)
-        pad = str.ljust if position < text_columns else str.rjust
-        columns.append([pad(c, widest - w + len(c)) for c, w in zip(cells, widths, strict=True)])
-    return "\n".join(gap.join(row).rstrip() for row in zip(*columns, strict=True))
-
-
 def figure(value: float, digits: int = 2) -> str:
     """A number rounded to some decimals, without trailing zeros."""
     return f"{value:.{digits}f}".rstrip("0").removesuffix(".")
@@ -39,10 +26,15 @@ def figure(value: float, digits: int = 2) -> str:
 
 def frame_table(frame: pd.DataFrame, text_columns: int) -> str:
     rows = (
-        [figure(cell, 5) if isinstance(cell, float) else cell for cell in row]
+        [_precise(cell) if isinstance(cell, float) else cell for cell in row]
         for row in frame.itertuples(index=False)
     )
     return table([list(frame.columns), *rows], text_columns)
+
+
+def _precise(value: float) -> str:
+    """Five decimals, or more for a figure as small as a large table's alpha."""
+    return figure(value, 5) if abs(value) >= 0.01 else figure(float(f"{value:.4g}"), 12)
 
 
 def confusion_table(confusion: Confusion, declared: Iterable[Any]) -> str:
@@ -62,21 +54,7 @@ def confusion_table(confusion: Confusion, declared: Iterable[Any]) -> str:
         return table([["actual \\ predicted", *heads], *rows], gap=gap)
 
     by_name = matrix(classes, classes, "  ")
-    if _width(by_name.partition("\n")[0]) <= _WIDEST_WITH_NAMES:
+    if width(by_name.partition("\n")[0]) <= _WIDEST_WITH_NAMES:
         return by_name
     numbers = range(1, len(classes) + 1)
     return matrix([f"{n:2} {name}" for n, name in enumerate(classes, 1)], numbers, " ")
-
-
-def _as_shown(text: str) -> str:
-    """The text with the escapes that it will be printed with, so that they can be measured."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return printable(text).encode(encoding, "backslashreplace").decode(encoding)
-
-
-def _width(text: str) -> int:
-    """In terminal cells: two for a Chinese character, and none for a combining mark."""
-    if text.isascii():
-        return len(text)
-    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)

@@ -146,6 +146,30 @@ pruning_options = bundle(
     ],
 )
 
+_ID3 = {
+    "criterion": "gain",
+    "min_cases": 0,
+    "threshold": "midpoint",
+    "mdl_correction": False,
+    "scale_min_cases": False,
+    "collapse": False,
+    "pruning": "none",
+}
+
+
+def _default_to_id3(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        context.default_map = _ID3
+
+
+id3_option = click.option(
+    "--id3",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_default_to_id3,
+    help="Start from the textbooks' ID3: gain, midpoints, no least size, no pruning.",
+)
 seed_option = click.option(
     "--seed",
     "random_state",

@@ -3,26 +3,35 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from c45.cli.layout import confusion_table, figure, frame_table, table
+from c45.cli.layout import confusion_table, figure, frame_table
 from c45.evaluation import Confusion
 from c45.export import to_text
+from c45.export.alignment import table
 from c45.learning import Learned
+from c45.pruning import Pruner
 
 # By the rows that were classified: the confusion of the unpruned tree, then of the pruned one.
 Results = dict[str, list[Confusion]]
 
 
-def trees(learned: Learned, *, unpruned: bool, trace: bool) -> Iterator[str]:
-    if learned.pruned.pruned_by:
+def trees(learned: Learned, pruner: Pruner | None, *, unpruned: bool, trace: bool) -> Iterator[str]:
+    tree, heading = learned.pruned, ""
+    if pruner and tree.pruned_by and (unpruned or trace):
+        heading = "After pruning:\n"
         if unpruned:
             yield f"Before pruning:\n{to_text(learned.unpruned, node_numbers=trace)}"
         if trace:
-            decisions = frame_table(learned.pruned.trace, text_columns=2)
-            yield f"Decisions of {learned.pruned.pruned_by[-1]}:\n{decisions}"
-        if unpruned or trace:
-            yield f"After pruning:\n{learned.pruned}"
-            return
-    yield str(learned.pruned)
+            yield pruner.describe()
+            yield f"Decisions of {pruner!r}:\n{frame_table(tree.trace, text_columns=2)}"
+            if not tree.candidates.empty:
+                yield f"Candidates:\n{frame_table(tree.candidates, text_columns=0)}"
+    elif pruner and not tree.pruned_by:
+        yield "Not pruned: there are too few rows to hold any out."
+    elif trace:
+        yield "Not pruned, so there is no trace. Choose a method with --prune."
+    yield f"{heading}{tree}"
+    if tree.n_nodes == 1:
+        yield f"The tree is one leaf. {tree.why_leaf()}"
 
 
 def sizes_and_errors(learned: Learned, results: Results) -> str:

@@ -42,7 +42,7 @@ def test_the_tree_is_the_estimators(fit, flags, options):
 def test_unpruned_and_trace(fit):
     model = c45.C45Classifier().fit(*c45.datasets.load("labor"))
     assert f"Before pruning:\n{model.unpruned_tree_}\n" in fit("labor", "--unpruned").out
-    decisions = fit("labor", "--trace").out.split("\n\n")[1].splitlines()[2:]
+    decisions = fit("labor", "--trace").out.split("\n\n")[3].splitlines()[2:]
     assert [line.split()[-1] for line in decisions] == model.tree_.trace["decision"].tolist()
     assert fit("labor", "--trace", "--max-depth", 0).status == 0
 

@@ -35,7 +35,7 @@ def test_a_trace_has_the_formula_and_any_candidates(fit, name):
 
 def test_small_alphas_keep_their_digits(fit):
     alpha = CCP().path(C45Classifier().fit(*datasets.load("vote")).unpruned_tree_).alpha[1]
-    assert f" {alpha:.4g} " in fit("vote --prune ccp --trace").partition("Candidates:")[2]
+    assert f"\n{alpha:.9f} " in fit("vote --prune ccp --trace").partition("Candidates:")[2]
 
 
 @pytest.mark.parametrize("name", ["rep", "ccp", "cvp", "early_stopping"])
