@@ -7,7 +7,7 @@ functions inline across files. Each part uses only those above it; docs/architec
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, NAN, fabs, isnan, log2, sqrt
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
 from libc.string cimport memcpy, memset
@@ -16,9 +16,12 @@ import numpy as np
 
 include "kernel/memory.pxi"
 include "kernel/arithmetic.pxi"
+include "kernel/impurity.pxi"
 include "kernel/cases.pxi"
 
 include "kernel/sorting.pxi"
+include "kernel/coding.pxi"
+include "kernel/slots.pxi"
 include "kernel/table.pxi"
 include "kernel/nodes.pxi"
 include "kernel/tasks.pxi"

@@ -35,7 +35,9 @@ def check_fraction(name: str, value: object, *, allow_one: bool = False) -> None
 def check_names(owner: str, names: Collection[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
-            raise InputError(f"{owner} has no option {name!r}. It has {', '.join(known)}.")
+            raise InputError(
+                f"{owner} has no option {name!r}. It has {', '.join(map(repr, known))}."
+            )
 
 
 def _refuse(name: str, value: object, allowed: str) -> None:

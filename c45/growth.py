@@ -46,7 +46,7 @@ def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.Traini
         len(cases.schema.classes),
         count_numbers=options.min_gap == 0,
     )
-    for_each_range(table.index, len(attributes), _CELLS_PER_TASK // len(cases) + 1, n_threads)
+    for_each_range(table.index, len(attributes), _CELLS_PER_TASK // len(cases) + 4, n_threads)
     table.finish()
     return table
 
@@ -59,6 +59,9 @@ def _grower(table: _core.TrainingTable, cases: Cases, options: GrowthOptions) ->
         "categorical_splits": _core.Grouping[options.categorical_splits.upper()],
         "threshold": _core.Placement[options.threshold.upper()],
         "max_depth": min(depth, _NO_DEPTH_LIMIT),
+        "min_samples_leaf": max(
+            options.min_samples_leaf, options.min_weight_fraction_leaf * class_totals.sum()
+        ),
         "training_weight": class_totals.sum(),
         "n_classes_present": np.count_nonzero(class_totals),
     }

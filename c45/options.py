@@ -25,6 +25,7 @@ class GrowthOptions:
     max_depth: int | None = None
     min_samples_split: float = 0
     min_samples_leaf: float = 0
+    min_weight_fraction_leaf: float = 0.0
     min_impurity_decrease: float = 0.0
     chi_square: float | None = None
 
@@ -39,6 +40,7 @@ class GrowthOptions:
             "min_gap",
             "min_samples_split",
             "min_samples_leaf",
+            "min_weight_fraction_leaf",
             "min_impurity_decrease",
         ):
             check_number(name, getattr(self, name))

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from numbers import Integral
 from typing import TypeVar
 
-from c45.errors import InputError
+from c45.errors import InputError, Option
 
 Task = TypeVar("Task")
 Worker = Callable[[Task], Iterable[Task] | None]
@@ -17,7 +17,9 @@ def count_threads(n_jobs: int | None) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise InputError(f"n_jobs is {n_jobs!r}. Give a number of threads, or -1 for all.")
+        raise InputError(
+            Option("n_jobs", n_jobs), " is not allowed. Give 1 or more, or -1 for all."
+        )
     return int(n_jobs) if n_jobs > 0 else max((os.cpu_count() or 1) + 1 + n_jobs, 1)
 
 

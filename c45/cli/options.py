@@ -74,6 +74,7 @@ _GROWTH: dict[str, tuple[Any, str]] = {
     "max_depth": (int, "The most tests on any path."),
     "min_samples_split": (float, "The cases that a node needs to be split."),
     "min_samples_leaf": (float, "The cases that every branch with any must get."),
+    "min_weight_fraction_leaf": (float, "The same, as a share of all cases."),
     "min_impurity_decrease": (float, "The least gain, times the node's share of the cases."),
     "chi_square": (float, "Use only tests significant at this level."),
 }

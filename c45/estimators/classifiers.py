@@ -42,6 +42,8 @@ class C45Classifier(TreeClassifier):
         The weight that a node needs to be split.
     min_samples_leaf : float, default=0
         The weight that every branch with any cases must receive.
+    min_weight_fraction_leaf : float, default=0.0
+        The same, as a share of the training weight.
     min_impurity_decrease : float, default=0.0
         The least gain, times the node's share of the training weight, for which it is split.
     chi_square : float or None, default=None
@@ -91,6 +93,7 @@ class C45Classifier(TreeClassifier):
         max_depth: int | None = None,
         min_samples_split: float = 0,
         min_samples_leaf: float = 0,
+        min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
         categorical_features: CategoricalFeatures = None,
@@ -131,6 +134,7 @@ class ID3Classifier(TreeClassifier):
         max_depth: int | None = None,
         min_samples_split: float = 0,
         min_samples_leaf: float = 0,
+        min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
         categorical_features: CategoricalFeatures = None,

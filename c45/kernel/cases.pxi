@@ -2,6 +2,7 @@
 
 cdef enum:
     UNKNOWN = -1
+    ROWS_PER_TILE = 128  # few enough to stay in the cache while we go from column to column
 
 cdef struct Column:
     const char* data  # float64 with NaN for unknown, or int32 category codes with UNKNOWN
@@ -57,37 +58,46 @@ cdef inline int32_t code_at(Column column, Py_ssize_t row) noexcept nogil:
     return (<const int32_t*>(column.data + row * column.stride))[0]
 
 
-cdef inline int32_t branch_of(const Test* test, Column column, Py_ssize_t row) noexcept nogil:
-    """The branch a row takes, or UNKNOWN if its value is unknown or belongs to no branch."""
+cdef inline const char* cell_of(const Test* test, const Column* columns, Py_ssize_t row) noexcept nogil:
+    return columns[test.attribute].data + row * columns[test.attribute].stride
+
+
+cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil:
+    """The branch that a value takes, or UNKNOWN if it is unknown or belongs to no branch."""
     cdef double number
     cdef int32_t code
     if not isnan(test.threshold):
-        number = number_at(column, row)
-        return (number > test.threshold) - (isnan(number) != 0)
-    code = code_at(column, row)
+        number = (<const double*>cell)[0]
+        return (number > test.threshold) - (number != number)
+    code = (<const int32_t*>cell)[0]
     if test.branch_of_value == NULL or code == UNKNOWN:
         return code
     return test.branch_of_value[code]
 
 
 cdef void apply_test(
-    Test test,
-    const Column* columns,
+    Test test, const Column* columns, Case* cases, Py_ssize_t n_cases
+) noexcept nogil:
+    """Set the branch of each case."""
+    cdef Column column = columns[test.attribute]
+    cdef Py_ssize_t i
+    for i in range(n_cases):
+        cases[i].branch = branch_of(&test, column.data + cases[i].row * column.stride)
+
+
+cdef void tally_branches(
+    const Case* cases,
+    Py_ssize_t n_cases,
     const int32_t* labels,
     Py_ssize_t n_classes,
-    Case* cases,  # out: the branch of each
-    Py_ssize_t n_cases,
+    Py_ssize_t n_branches,
     double* table,  # out: weight by branch and class
     int32_t* counts,  # out: cases by branch
 ) noexcept nogil:
-    """Send cases through a test. Both outputs start one row early, with the UNKNOWN branch."""
-    cdef Column column = columns[test.attribute]
+    """Both outputs start one row early, with the UNKNOWN branch."""
     cdef Py_ssize_t i
-    memset(table + UNKNOWN * n_classes, 0, (test.n_branches + 1) * n_classes * sizeof(double))
-    memset(counts + UNKNOWN, 0, (test.n_branches + 1) * sizeof(int32_t))
-    # Two loops, so that the cache misses of the first overlap.
-    for i in range(n_cases):
-        cases[i].branch = branch_of(&test, column, cases[i].row)
+    memset(table + UNKNOWN * n_classes, 0, (n_branches + 1) * n_classes * sizeof(double))
+    memset(counts + UNKNOWN, 0, (n_branches + 1) * sizeof(int32_t))
     for i in range(n_cases):
         table[cases[i].branch * n_classes + labels[cases[i].row]] += cases[i].weight
         counts[cases[i].branch] += 1

@@ -19,7 +19,6 @@ cdef int compare_ranked(const void* a, const void* b) noexcept nogil:
 cdef class CategorySearch(Owner):
     cdef Tallier tallier
     cdef const Rules* rules
-    cdef bint gini
     cdef double* known  # class weights
     cdef double* group
     cdef double* rest
@@ -50,24 +49,24 @@ cdef class CategorySearch(Owner):
         cdef double viable = self.rules.min_samples_leaf - weight_tolerance(weight)
         cdef double cost = 0, branch_terms = 0
         cdef double* known = self.known
-        cdef bint gini = self.gini
+        cdef Measure measure = self.tallier.measure
         for k in range(n):
             known[k] = 0
         for i in range(tally.n_rows):
             branch = terms = 0
             for k in range(n):
                 branch += tally.rows[i * n + k]
-                terms += class_term(gini, tally.rows[i * n + k])
+                terms += class_term(measure, tally.rows[i * n + k])
                 known[k] += tally.rows[i * n + k]
-            cost += cost_from_terms(gini, branch, terms)
-            branch_terms += xlogx(branch)
+            cost += cost_from_terms(measure, branch, terms)
+            branch_terms += entropy_term(measure, branch)
             n_present += branch > 0
             n_large += branch >= large
             n_viable += branch >= viable
         if n_present < 2:
             return
-        score.gain = (group_cost(gini, known, n) - cost) / weight
-        score.split_info = split_info(weight, total(known, n), branch_terms)
+        score.gain = (group_cost(measure, known, n) - cost) / weight
+        score.split_info = split_info(measure, weight, total(known, n), branch_terms)
         score.verdict = LOWER_SCORE if n_large >= 2 and n_viable >= n_present else SMALL_BRANCHES
 
     cdef void score_binary(self, Tally tally, Score* score) noexcept nogil:
@@ -91,8 +90,9 @@ cdef class CategorySearch(Owner):
         if self.best_cost == INFINITY:
             return
         score.verdict = LOWER_SCORE
-        score.gain = (group_cost(self.gini, self.known, n) - self.best_cost) / weight
+        score.gain = (group_cost(self.tallier.measure, self.known, n) - self.best_cost) / weight
         score.split_info = split_info(
+            ENTROPY,
             weight,
             self.known_weight,
             xlogx(self.best_weight) + xlogx(self.known_weight - self.best_weight),
@@ -155,9 +155,10 @@ cdef class CategorySearch(Owner):
 
     cdef inline double cost_of_group(self) noexcept nogil:
         cdef Py_ssize_t k, n = self.tallier.n_classes
+        cdef Measure measure = self.tallier.measure
         for k in range(n):
             self.rest[k] = self.known[k] - self.group[k]
-        return group_cost(self.gini, self.group, n) + group_cost(self.gini, self.rest, n)
+        return group_cost(measure, self.group, n) + group_cost(measure, self.rest, n)
 
     cdef inline bint takes_lead(self, double cost) noexcept nogil:
         cdef double weight

@@ -17,22 +17,23 @@ cdef class Chooser(Owner):
     cdef int32_t* usable  # the attributes with a usable test, in column order
     cdef Py_ssize_t n_usable
 
-    # The test that was last applied, and its outcome as `apply_test` gives it.
+    # The test that was last applied, and its outcome as `tally_branches` gives it.
     cdef Test test
     cdef int32_t* branch_of_value
+    cdef int8_t* branch_of_row
     cdef double* outcome
     cdef int32_t* outcome_counts
 
     def __init__(self, TrainingTable table, Rules rules, critical_values):
         self.table, self.rules, self.critical_values = table, rules, critical_values
-        self.tallier = Tallier(table)
+        self.tallier = Tallier(table, rules.criterion == GINI)
         self.cuts, self.categories = CutSearch(self.tallier), CategorySearch(self.tallier)
         self.cuts.rules = self.categories.rules = &self.rules
-        self.cuts.gini = self.categories.gini = rules.criterion == GINI
         self.scores = <Score*>self.allocate(table.n_attributes * sizeof(Score))
         self.tallies = <Tally*>self.allocate(table.n_attributes * sizeof(Tally))
         self.usable = self.integers(table.n_attributes)
         self.branch_of_value = self.integers(table.max_branches)
+        self.branch_of_row = <int8_t*>self.allocate(table.n_rows)
         self.outcome = self.doubles((table.max_branches + 1) * table.n_classes) + table.n_classes
         self.outcome_counts = self.integers(table.max_branches + 1) + 1
 
@@ -59,7 +60,7 @@ cdef class Chooser(Owner):
         for i in range(task.n_varying):
             j = self.table.counted[task.varying[i]]
             score = &self.scores[j]
-            self.tallies[j] = self.tallier.counted(i, &self.table.attributes[j])
+            self.tallies[j] = self.tallier.counted(&self.table.attributes[j])
             if self.table.attributes[j].n_categories >= 0:
                 self.categories.score(self.tallies[j], score)
             else:
@@ -139,17 +140,35 @@ cdef class Chooser(Owner):
 
     cdef void apply(self, Task* task, int32_t j) noexcept nogil:
         """Make a scored attribute's test, and send the node's cases through it."""
+        cdef const Attribute* attribute = &self.table.attributes[j]
         self.test = Test(j, 2, NAN, NULL)
-        if self.table.attributes[j].n_categories < 0:
+        if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
         elif self.rules.categorical_splits == MULTIWAY:
-            self.test.n_branches = self.table.attributes[j].n_categories
+            self.test.n_branches = attribute.n_categories
         else:
             self.find_groups(task, j)
-        apply_test(
-            self.test, self.table.view.columns, &self.table.labels[0], self.table.n_classes,
-            task.cases, task.n_cases, self.outcome, self.outcome_counts,
+        if attribute.n_categories < 0 and not attribute.counted:
+            self.apply_cut(task, task.lists[attribute.place], self.scores[j].above)
+        else:
+            apply_test(self.test, self.table.view.columns, task.cases, task.n_cases)
+        tally_branches(
+            task.cases, task.n_cases, &self.table.labels[0], self.table.n_classes,
+            self.test.n_branches, self.outcome, self.outcome_counts,
         )
+
+    cdef void apply_cut(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
+        """Like `apply_test`, but from a list, which is in the cache where the column is not."""
+        cdef int8_t* branch_of_row = self.branch_of_row
+        cdef Packing packing = self.table.packing
+        cdef Case* cases = task.cases
+        cdef Py_ssize_t i, n_cases = task.n_cases
+        for i in range(n_cases if rows.length < n_cases else 0):
+            branch_of_row[cases[i].row] = UNKNOWN
+        for i in range(rows.length):
+            branch_of_row[row_of(packing, rows.entries[i])] = i >= cut
+        for i in range(n_cases):
+            cases[i].branch = branch_of_row[cases[i].row]
 
     cdef inline double value_at(self, Task* task, int32_t j, Py_ssize_t position) noexcept nogil:
         cdef const Attribute* attribute = &self.table.attributes[j]

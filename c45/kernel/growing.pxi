@@ -75,6 +75,7 @@ cdef class Grower:
         cdef Chooser chooser = self.chooser
         cdef Task* task = pending.task
         cdef Py_ssize_t j, freedom, n = self.table.n_classes
+        cdef double threshold
         chooser.cuts.exhaustive = True
         chooser.choose(task)
         scores = [<object>chooser.scores[j] for j in range(self.table.n_attributes)]
@@ -86,10 +87,14 @@ cdef class Grower:
             score["chi_square"] = chi_square(chooser.outcome, chooser.test.n_branches, n, &freedom)
             score["freedom"] = freedom
             if not isnan(chooser.test.threshold):
-                score["threshold"] = place_threshold(
-                    self.table, chooser.rules.threshold, j, chooser.test.threshold,
+                threshold = place_threshold(
+                    chooser.rules.threshold,
+                    chooser.test.threshold,
                     chooser.value_at(task, j, chooser.scores[j].above),
                 )
+                if chooser.rules.threshold == TRAINING:
+                    self.table.snap(&chooser.test.attribute, &threshold, 1)
+                score["threshold"] = threshold
             elif chooser.test.branch_of_value != NULL:
                 score["branch_of_value"] = np.array(
                     <int32_t[:self.table.attributes[j].n_categories]>chooser.branch_of_value

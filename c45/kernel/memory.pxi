@@ -1,5 +1,14 @@
 # Who owns the kernel's raw pointers.
 
+cdef extern from *:
+    """
+    #ifndef __GNUC__
+    #define __builtin_prefetch(address)
+    #endif
+    """
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+
+
 cdef class Owner:
     """Hands out memory that lives as long as the object does."""
 

@@ -115,10 +115,8 @@ cdef void collapse(Node** nodes, Py_ssize_t n) noexcept nogil:
                 node.errors = below
 
 
-cdef double place_threshold(
-    TrainingTable table, Placement placement, int32_t attribute, double below, double above
-) noexcept nogil:
-    """A threshold t with below <= t < above, whatever the size of the numbers."""
+cdef double place_threshold(Placement placement, double below, double above) noexcept nogil:
+    """A t with below <= t < above, whatever their size. For TRAINING it is yet to be snapped."""
     cdef double middle = below / 2 + above / 2
     cdef char digits[32]
     if placement == NODE or not below <= middle < above:
@@ -128,7 +126,7 @@ cdef double place_threshold(
         return atof(digits) if below <= atof(digits) < above else middle
     # A training value that sits at the midpoint counts, even if rounding put it just above.
     cdef double limit = middle + (DELTA * above - DELTA * below)
-    return table.largest_value(attribute, limit if limit < above else middle)
+    return limit if limit < above else middle
 
 
 cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order):
@@ -166,7 +164,7 @@ cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order
                 n_labelled += 1
             if not isnan(node.test.threshold):
                 threshold[i] = place_threshold(
-                    table, rules.threshold, attribute[i], node.test.threshold, node.value_above_cut
+                    rules.threshold, node.test.threshold, node.value_above_cut
                 )
             elif node.test.branch_of_value != NULL:
                 size = table.attributes[attribute[i]].n_categories
@@ -178,6 +176,8 @@ cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order
                     node.test.branch_of_value,
                     size * sizeof(int32_t),
                 )
+        if rules.threshold == TRAINING:
+            table.snap(&attribute[0], &threshold[0], n)
     return {
         "distribution": distribution.base,
         "label": label.base,

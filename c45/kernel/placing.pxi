@@ -30,6 +30,7 @@ cdef class Placing(Routes):
     cdef Place* places
     cdef double* placed  # class weights of each subtree's rows
     cdef double[:, ::1] distribution  # the same, with the loose cases
+    cdef bint has_unknowns  # Some row has been stuck at a test.
     cdef int32_t* order
     cdef int32_t* rests
     cdef int32_t* copies
@@ -107,12 +108,13 @@ cdef class Placing(Routes):
             if i:
                 self.forget(node)
         self.place_rows(top, n)
-        self.flow(top, self.gather_loose(top))
+        if self.has_unknowns:
+            self.flow(top, self.gather_loose(top))
         for i in range(n):
             node = self.subtree[i]
             memcpy(
                 &self.distribution[node, 0],
-                self.flowed + node * n_classes,
+                (self.flowed if self.has_unknowns else self.placed) + node * n_classes,
                 n_classes * sizeof(double),
             )
         return n
@@ -148,6 +150,8 @@ cdef class Placing(Routes):
             for child in reversed(range(self.steps[node].test.n_branches)):
                 start -= places[self.steps[node].first_child + child].n_rows
                 places[self.steps[node].first_child + child].start = start
+            if self.steps[node].test.n_branches and start > places[node].start:
+                self.has_unknowns = True
         for i in range(n):
             node = self.rests[i]
             self.order[places[node].start + places[node].n_stuck] = self.copies[i]
@@ -176,9 +180,9 @@ cdef class Placing(Routes):
         cdef double* outcome = self.outcome
         cdef double known = 0, share, most = 0
         cdef int32_t b, child
-        apply_test(
-            step.test, self.view.columns, &self.labels[0], n,
-            cases, n_cases, outcome, self.outcome_counts,
+        apply_test(step.test, self.view.columns, cases, n_cases)
+        tally_branches(
+            cases, n_cases, &self.labels[0], n, step.test.n_branches, outcome, self.outcome_counts
         )
         start[UNKNOWN] = flow.arena_top
         for b in range(step.test.n_branches):
@@ -258,7 +262,6 @@ cdef class Placing(Routes):
         cdef int32_t parent = self.places[node].parent
         cdef Place above = self.places[parent]
         cdef Test test = self.steps[parent].test
-        cdef Column column = self.view.columns[test.attribute]
         cdef int32_t branch, own = node - self.steps[parent].first_child
         cdef Py_ssize_t i, n = 0, n_above = max(above.n_loose, 0)
         cdef Case* cases = <Case*>self.arrivals.reserve((n_above + above.n_stuck) * sizeof(Case))
@@ -266,7 +269,7 @@ cdef class Placing(Routes):
         scale[0], scale[1] = 1, self.weight_of(node) / self.weight_of(parent)
         for i in range(n_above + above.n_stuck):
             cases[n] = above.loose[i] if i < n_above else self.whole_case(above.start + i - n_above)
-            branch = branch_of(&test, column, cases[n].row)
+            branch = branch_of(&test, cell_of(&test, self.view.columns, cases[n].row))
             cases[n].weight *= scale[branch == UNKNOWN]
             n += (branch == own) | (branch == UNKNOWN)
         if self.n_cached + n > self.max_cached:

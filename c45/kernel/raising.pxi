@@ -9,7 +9,11 @@ cdef class Draft(Placing):
     """
 
     cdef readonly object origin
+    cdef readonly object estimate  # the caller's, for each test that it has kept
+    cdef const double[::1] estimates
     cdef int32_t[::1] origins, label
+    cdef int32_t* last_changed  # by the trial with this number
+    cdef int32_t trial
     cdef const int32_t[::1] tie_order
     cdef int32_t* n_unjudged  # children
     cdef int32_t* queue
@@ -21,6 +25,8 @@ cdef class Draft(Placing):
         self.origins = self.origin = np.arange(self.n_nodes, dtype=np.int32)
         self.label, self.tie_order = tree.label.copy(), tree.tie_order
         self.n_unjudged, self.queue = self.integers(self.n_nodes), self.integers(self.n_nodes)
+        self.estimates = self.estimate = np.zeros(self.n_nodes)
+        self.last_changed = <int32_t*>self.zeroed(self.n_nodes * sizeof(int32_t))
         self.leaves = Buffer()
         with nogil:
             self.reopen(0)
@@ -34,26 +40,28 @@ cdef class Draft(Placing):
     def alternatives(self, const int32_t[::1] nodes):
         """The leaves that each node would have: as a leaf, as it is, and as its largest branch.
 
-        Returns three arrays with an item for each leaf that has cases: its alternative (the
-        node's position in `nodes`, plus 0, 1 or 2 times their number), weight and errors.
+        An alternative is the node's position in `nodes`, plus 0, 1 or 2 times their number. Returns
+        the alternative, weight and errors of each leaf that has cases, and for each alternative
+        the sum of `estimate` over the subtrees that it takes over unchanged.
         """
         cdef Py_ssize_t i, n = nodes.shape[0]
         cdef int32_t branch
         cdef const double* distribution = &self.distribution[0, 0]
+        cdef double[::1] carried = np.zeros(3 * n)
         self.n_leaves = 0
         with nogil:
             for i in range(n):
                 self.report(i, distribution + nodes[i] * self.n_classes)
             for i in range(n):
-                self.report_leaves(n + i, nodes[i], distribution)
+                self.trial += 1
+                carried[n + i] = self.report_leaves(n + i, nodes[i], False)
                 branch = self.largest_child(nodes[i])
                 if self.steps[branch].test.n_branches:
-                    self.flow(branch, self.gather_all_but(nodes[i], branch))
-                    self.report_leaves(2 * n + i, branch, self.flowed)
+                    carried[2 * n + i] = self.try_branch(2 * n + i, nodes[i], branch)
                 else:
                     self.report(2 * n + i, distribution + nodes[i] * self.n_classes)
         slots, weights, errors = self.leaves.to_array(3 * self.n_leaves, float).reshape(-1, 3).T
-        return slots.astype(np.intp), weights.copy(), errors.copy()
+        return slots.astype(np.intp), weights.copy(), errors.copy(), carried.base
 
     def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] lift):
         """Make each node a leaf, or replace it by its largest child to be judged again, or keep it."""
@@ -131,22 +139,68 @@ cdef class Draft(Placing):
                 best, most = child, weight
         return best
 
-    cdef Py_ssize_t gather_all_but(self, int32_t node, int32_t child) except -1 nogil:
-        """Put all of a node's cases in the arena, but for the rows placed under one child."""
+    cdef double try_branch(self, Py_ssize_t slot, int32_t node, int32_t branch) except -1 nogil:
+        """Report the leaves of one branch, once it has the rest of its parent's cases too."""
         cdef Py_ssize_t i, n = self.gather_loose(node)
         cdef Case* cases = <Case*>self.arena.data
-        cdef Place outer = self.places[node], inner = self.places[child]
+        cdef Place outer = self.places[node], inner = self.places[branch]
         for i in range(outer.start, outer.start + outer.n_rows - inner.n_rows):
             cases[n] = self.whole_case(i if i < inner.start else i + inner.n_rows)
             n += 1
-        return n
+        if not self.has_unknowns and self.add_whole(branch, cases, n):
+            return self.report_leaves(slot, branch, False)
+        self.flow(branch, n)
+        return self.report_leaves(slot, branch, True)
 
-    cdef int report_leaves(self, Py_ssize_t slot, int32_t top, const double* table) except -1 nogil:
-        cdef Py_ssize_t i
-        for i in range(self.list_subtree(top)):
-            if self.steps[self.subtree[i]].test.n_branches == 0:
-                self.report(slot, table + self.subtree[i] * self.n_classes)
-        return 0
+    cdef bint add_whole(self, int32_t top, const Case* cases, Py_ssize_t n) noexcept nogil:
+        """Update `flowed` for just the leaves that the cases reach. False if one is not whole."""
+        cdef Py_ssize_t i, n_classes = self.n_classes
+        cdef int32_t node
+        for i in range(n):
+            self.copies[i] = cases[i].row
+        self.descend(self.view.columns, top, self.copies, 0, n, self.rests)
+        self.last_changed[top] = self.trial
+        for i in range(n):
+            node = self.rests[i]
+            if self.steps[node].test.n_branches:
+                return False
+            if self.last_changed[node] != self.trial:
+                memcpy(
+                    self.flowed + node * n_classes,
+                    self.placed + node * n_classes,
+                    n_classes * sizeof(double),
+                )
+                while self.last_changed[node] != self.trial:
+                    self.last_changed[node] = self.trial
+                    node = self.places[node].parent
+        for i in range(n):
+            self.flowed[self.rests[i] * n_classes + self.labels[cases[i].row]] += cases[i].weight
+        return True
+
+    cdef double report_leaves(self, Py_ssize_t slot, int32_t top, bint all_changed) except -1 nogil:
+        """Report the leaves under a test, but only sum up the subtrees that the trial left alone."""
+        cdef Py_ssize_t i = 0, n = 1
+        cdef int32_t child, first
+        cdef double carried = 0
+        cdef bint changed
+        self.subtree[0] = top
+        while i < n:
+            first = self.steps[self.subtree[i]].first_child
+            for child in range(first, first + self.steps[self.subtree[i]].test.n_branches):
+                changed = all_changed or self.last_changed[child] == self.trial
+                if self.steps[child].test.n_branches == 0:
+                    self.report(
+                        slot,
+                        (self.flowed if changed else &self.distribution[0, 0])
+                        + child * self.n_classes,
+                    )
+                elif changed:
+                    self.subtree[n] = child
+                    n += 1
+                else:
+                    carried += self.estimates[child]
+            i += 1
+        return carried
 
     cdef inline int report(self, Py_ssize_t slot, const double* classes) except -1 nogil:
         cdef double* row = <double*>self.leaves.reserve(3 * (self.n_leaves + 1) * sizeof(double))

@@ -7,6 +7,12 @@ cdef struct Step:
     Test test
     int32_t first_child
 
+cdef struct Traveller:
+    int32_t row
+    int32_t position
+    const Step* step
+    const char* cell  # that its step tests
+
 
 cdef class Routes(Owner):
     """A tree's tests, laid out for walking."""
@@ -24,7 +30,9 @@ cdef class Routes(Owner):
         self.n_nodes, self.n_classes = tree.distribution.shape
         self.steps = <Step*>self.allocate(self.n_nodes * sizeof(Step))
         for node in range(self.n_nodes):
-            self.steps[node].test = Test(attribute[node], n_children[node], threshold[node], NULL)
+            self.steps[node].test = Test(
+                max(attribute[node], 0), n_children[node], threshold[node], NULL
+            )
             if subset_start[node] >= 0:
                 self.steps[node].test.branch_of_value = &subset_branches[subset_start[node]]
             self.steps[node].first_child = first_child
@@ -45,28 +53,32 @@ cdef class Routes(Owner):
         Many rows take one step each in turn, so the processor overlaps their loads and never has
         to guess a branch.
         """
-        cdef int32_t moving[ROWS_IN_FLIGHT]
+        cdef Traveller moving[ROWS_IN_FLIGHT]
         cdef const Step* steps = self.steps
         cdef const Step* step
-        cdef Py_ssize_t i, m, n_moving, n_left, start = 0
-        cdef int32_t branch, node
-        while start < n:
+        cdef const char* cell
+        cdef Py_ssize_t tile, start, i, row, position, n_moving, n_left, branch, node
+        for tile in range(n_tiles(n, ROWS_IN_FLIGHT)):
+            start = tile * ROWS_IN_FLIGHT
             n_moving = min(n - start, ROWS_IN_FLIGHT)
-            for m in range(n_moving):
-                moving[m], rests[start + m] = start + m, top
-            start += n_moving
+            for i in range(n_moving):
+                row = rows[start + i] if rows else first + start + i
+                moving[i] = Traveller(row, start + i, steps + top, cell_of(&steps[top].test, columns, row))
+                prefetch(moving[i].cell)
+                rests[start + i] = top
             while n_moving and steps[top].test.n_branches:
                 n_left = 0
-                for m in range(n_moving):
-                    i = moving[m]
-                    step = &steps[rests[i]]
-                    branch = branch_of(
-                        &step.test, columns[step.test.attribute], rows[i] if rows else first + i
-                    )
-                    node = rests[i] if branch == UNKNOWN else step.first_child + branch
-                    rests[i] = node
-                    moving[n_left] = i
-                    n_left += (branch != UNKNOWN) & (steps[node].test.n_branches > 0)
+                for i in range(n_moving):
+                    row, position, step = moving[i].row, moving[i].position, moving[i].step
+                    branch = branch_of(&step.test, moving[i].cell)
+                    if branch == UNKNOWN:
+                        continue
+                    node = rests[position] = step.first_child + branch
+                    step = steps + node
+                    cell = cell_of(&step.test, columns, row)
+                    prefetch(cell)
+                    moving[n_left] = Traveller(row, position, step, cell)
+                    n_left += step.test.n_branches > 0
                 n_moving = n_left
 
 
@@ -105,7 +117,7 @@ cdef class Router(Routes):
             if step.test.n_branches == 0:
                 i += 1
                 continue
-            branch = branch_of(&step.test, columns[step.test.attribute], row)
+            branch = branch_of(&step.test, cell_of(&step.test, columns, row))
             if branch != UNKNOWN:
                 visits[i].node = step.first_child + branch
                 continue
@@ -190,5 +202,5 @@ cdef class Router(Routes):
         cdef const Test* test = &self.steps[node].test
         cdef Py_ssize_t row
         for row in range(view.n_rows):
-            branches[row] = branch_of(test, view.columns[test.attribute], row)
+            branches[row] = branch_of(test, cell_of(test, view.columns, row))
         return branches.base

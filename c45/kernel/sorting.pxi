@@ -3,7 +3,6 @@
 # NumPy's vectorised sort is several times faster than its argsort, so each row number rides in
 # the low bits of its value. Values that differed only in those bits are put right afterwards.
 
-cdef const uint64_t SIGN_BIT = 0x8000000000000000ULL
 cdef const uint64_t NORMAL_FLOAT = 0x1000000000000000
 
 cdef enum:
@@ -17,16 +16,10 @@ cdef inline double value_at(Column column, bint categorical, Py_ssize_t row) noe
     return NAN if code_at(column, row) == UNKNOWN else code_at(column, row)
 
 
-cdef inline uint64_t bits_of(double value) noexcept nogil:
-    cdef uint64_t bits
-    memcpy(&bits, &value, sizeof(double))
-    return bits
-
-
 cdef inline uint64_t ordered_bits(double value) noexcept nogil:
     """An integer that sorts as the value does."""
     cdef uint64_t bits = bits_of(value)
-    return bits ^ (<uint64_t>(<int64_t>bits >> 63) | SIGN_BIT)
+    return bits ^ (<uint64_t>(<int64_t>bits >> 63) | <uint64_t>1 << 63)
 
 
 cdef int compare_keys(const void* a, const void* b) noexcept nogil:
@@ -47,14 +40,16 @@ cdef Py_ssize_t sort_column(
     cdef uint64_t row_mask = (<uint64_t>1 << row_bits) - 1
     cdef uint64_t lost_mask = (<uint64_t>1 << row_bits + SPARE_BITS) - 1, seen = 0, previous = 0
     cdef Py_ssize_t i, n = 0
+    cdef uint64_t order
     cdef double value
     with nogil:
         for i in range(n_rows):
             value = value_at(column, categorical, i)
-            keys[n] = ((ordered_bits(value) >> SPARE_BITS) + NORMAL_FLOAT) & ~row_mask | i
+            order = ordered_bits(value) | -<uint64_t>(value != value)  # Unknowns go last.
+            keys[i] = ((order >> SPARE_BITS) + NORMAL_FLOAT) & ~row_mask | i
             seen |= bits_of(value)
-            n += not isnan(value)
-    keys.base[:n].view(np.float64).sort()
+            n += value == value
+    keys.base.view(np.float64).sort()
     with nogil:
         for i in range(n):
             entries[i] = entry_of_row[keys[i] & row_mask] | ((keys[i] ^ previous) > row_mask)

@@ -1,28 +1,11 @@
 # The training rows, indexed once for any number of trees.
 #
-# A column with few values is *counted*: each row gets a one-byte code, and a node fills a
-# value-by-class table. Any other column is *listed*: its known rows are sorted once, and every
+# A column with few values is *counted*: a node sums class
+# weights by value. Any other column is *listed*: its known rows are sorted once, and every
 # split keeps the order. An entry of a list packs a row, its class and the NEW_VALUE bit.
 
 cdef enum:
-    MAX_COUNTED_NUMBERS = 32
-    MAX_COUNTED_CATEGORIES = 64
-    HASH_BITS = 10
-
-cdef const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15ULL
-
-cdef struct SortedList:
-    uint32_t* entries
-    int32_t length
-    bint has_ties
-
-cdef struct Attribute:
-    int32_t n_categories  # -1 if numeric
-    bint counted
-    int32_t place  # among the counted columns, or among the listed ones
-    int32_t n_values  # counted: codes run from 1 to this, and 0 is unknown
-    double* numbers  # counted and numeric: the value of code 1, 2, ...
-    SortedList rows  # listed
+    COLUMNS_PER_GATHER = 4
 
 cdef struct Packing:
     int row_shift
@@ -54,8 +37,9 @@ cdef class TrainingTable(Owner):
     cdef Packing packing
     cdef uint32_t* entry_of_row
     cdef uint32_t* entries
-    cdef uint8_t* codes  # column after column while indexing, row after row once finished
-    cdef object code_block
+    cdef uint8_t[:, ::1] codes  # by attribute and row, until `finish`
+    cdef Records records
+    cdef Py_ssize_t n_slots
 
     def __init__(self, columns, n_categories, labels, int n_classes, bint count_numbers):
         cdef double* numbers
@@ -83,70 +67,114 @@ cdef class TrainingTable(Owner):
             )
         # Each column touches its share of one of these, and untouched pages cost nothing.
         self.entries = <uint32_t*>self.integers(self.n_attributes * self.n_rows)
-        self.replace_codes(self.n_attributes)
-
-    cdef replace_codes(self, Py_ssize_t n_columns):
-        cdef uint8_t[::1] block = np.empty(n_columns * self.n_rows + 1, np.uint8)
-        self.code_block, self.codes = block, &block[0]
+        self.codes = np.empty((self.n_attributes, self.n_rows), np.uint8)
 
     def index(self, Py_ssize_t start, Py_ssize_t stop):
         """Code or sort the columns from `start` up to `stop`."""
         cdef uint64_t[::1] keys = np.empty(self.n_rows, np.uint64)
-        cdef Attribute* attribute
-        cdef Column column
-        cdef Py_ssize_t j
-        for j in range(start, stop):
-            attribute, column = &self.attributes[j], self.view.columns[j]
+        cdef double[:, ::1] gathered = np.empty((COLUMNS_PER_GATHER, self.n_rows))
+        cdef Column columns[COLUMNS_PER_GATHER]
+        cdef Py_ssize_t first, j, n
+        for first in range(start, stop, COLUMNS_PER_GATHER):
+            n = min(stop - first, COLUMNS_PER_GATHER)
             with nogil:
-                if attribute.n_categories >= 0:
-                    code_categories(attribute, column, self.n_rows, self.codes + j * self.n_rows)
-                elif self.count_numbers:
-                    code_numbers(attribute, column, self.n_rows, self.codes + j * self.n_rows)
-            if not attribute.counted:
-                attribute.rows.entries = self.entries + j * self.n_rows
-                attribute.rows.length = sort_column(
-                    column, attribute.n_categories >= 0, self.n_rows, self.entry_of_row, keys,
-                    attribute.rows.entries,
-                )
-                attribute.rows.has_ties = (
-                    count_values(attribute.rows.entries, attribute.rows.length)
-                    < attribute.rows.length
-                )
-            PyErr_CheckSignals()
+                self.gather(first, n, gathered, columns)
+                for j in range(first, first + n):
+                    self.code(j, columns[j - first])
+            for j in range(first, first + n):
+                if not self.attributes[j].counted:
+                    self.sort(j, columns[j - first], keys)
+                    PyErr_CheckSignals()
+
+    cdef void gather(
+        self, Py_ssize_t first, Py_ssize_t n, double[:, ::1] space, Column* columns
+    ) noexcept nogil:
+        """Make columns contiguous. Those of a row-major table share their cache lines."""
+        cdef Py_ssize_t tile, j, row
+        cdef Column source
+        for j in range(n):
+            columns[j] = self.view.columns[first + j]
+            if self.attributes[first + j].n_categories < 0 and columns[j].stride > 8:
+                columns[j] = Column(<char*>&space[j, 0], sizeof(double))
+        for tile in range(n_tiles(self.n_rows, ROWS_PER_TILE)):
+            for j in range(n):
+                source = self.view.columns[first + j]
+                if columns[j].data == source.data:
+                    continue
+                for row in range(tile * ROWS_PER_TILE, min((tile + 1) * ROWS_PER_TILE, self.n_rows)):
+                    space[j, row] = number_at(source, row)
+
+    cdef void code(self, Py_ssize_t j, Column column) noexcept nogil:
+        cdef Attribute* attribute = &self.attributes[j]
+        if attribute.n_categories >= 0:
+            code_categories(attribute, column, self.n_rows, &self.codes[j, 0])
+        elif self.count_numbers:
+            code_numbers(attribute, column, self.n_rows, &self.codes[j, 0])
+        attribute.usual_code = usual_code(attribute, &self.codes[j, 0], self.n_rows)
+
+    cdef sort(self, Py_ssize_t j, Column column, uint64_t[::1] keys):
+        cdef Attribute* attribute = &self.attributes[j]
+        cdef uint32_t* entries = self.entries + j * self.n_rows
+        cdef Py_ssize_t n = sort_column(
+            column, attribute.n_categories >= 0, self.n_rows, self.entry_of_row, keys, entries
+        )
+        attribute.counted, attribute.n_values = False, 0
+        attribute.rows = SortedList(entries, n, count_values(entries, n) < n)
 
     def finish(self):
-        """Give the columns their places, and lay the codes out by row."""
-        cdef const uint8_t[::1] by_column = self.code_block
-        cdef Py_ssize_t j, row, n_rows = self.n_rows, width
-        cdef uint8_t* by_row
-        cdef int32_t* counted = self.integers(self.n_attributes)
-        self.counted, self.listed = counted, self.integers(self.n_attributes)
+        """Give the columns their places, and lay the counted ones out by row."""
+        cdef Attribute* attribute
+        cdef Py_ssize_t j
+        self.counted = self.integers(self.n_attributes)
+        self.listed = self.integers(self.n_attributes)
+        self.n_slots = SLOTS_PER_GROUP
         for j in range(self.n_attributes):
-            if self.attributes[j].counted:
-                self.attributes[j].place, counted[self.n_counted] = self.n_counted, j
+            attribute = &self.attributes[j]
+            if attribute.counted and self.n_slots + attribute.n_values >= MAX_SLOTS:
+                self.sort(j, self.view.columns[j], np.empty(self.n_rows, np.uint64))
+            if attribute.counted:
+                attribute.place, self.counted[self.n_counted] = self.n_counted, j
                 self.n_counted += 1
+                attribute.first_slot = self.n_slots
+                self.n_slots += attribute.n_values + 1
             else:
-                self.attributes[j].place, self.listed[self.n_listed] = self.n_listed, j
+                attribute.place, self.listed[self.n_listed] = self.n_listed, j
                 self.n_listed += 1
-        self.replace_codes(self.n_counted)
-        by_row, width = self.codes, self.n_counted
-        with nogil:
-            for row in range(n_rows):
-                for j in range(width):
-                    by_row[row * width + j] = by_column[counted[j] * n_rows + row]
+        self.records = Records()
+        if self.n_counted:
+            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes, self.labels)
+        self.codes = None
 
-    cdef double largest_value(self, int32_t j, double limit) noexcept nogil:
-        """The largest value of a numeric column that is at most `limit`. There must be one."""
-        cdef const Attribute* attribute = &self.attributes[j]
-        cdef Py_ssize_t low = 0, middle
-        cdef Py_ssize_t high = attribute.n_values if attribute.counted else attribute.rows.length
-        while high - low > 1:
-            middle = (low + high) // 2
-            if self.value_in_order(j, attribute.rows.entries, middle) <= limit:
-                low = middle
-            else:
-                high = middle
-        return self.value_in_order(j, attribute.rows.entries, low)
+    cdef void snap(self, const int32_t* attributes, double* limits, Py_ssize_t n) noexcept nogil:
+        """Lower each limit to its numeric column's largest value that is not above it.
+
+        The binary searches advance side by side, so that their cache misses overlap. A NaN stays.
+        """
+        cdef int32_t found[ROWS_PER_TILE]
+        cdef Py_ssize_t tile, first, i, step, probe
+        cdef double value
+        cdef const Attribute* attribute
+        for tile in range(n_tiles(n, ROWS_PER_TILE)):
+            first = tile * ROWS_PER_TILE
+            memset(found, 0, sizeof(found))
+            step = 1
+            while 2 * step < self.n_rows:
+                step *= 2
+            while True:
+                for i in range(first, min(first + ROWS_PER_TILE, n)):
+                    if isnan(limits[i]):
+                        continue
+                    attribute = &self.attributes[attributes[i]]
+                    probe = min(
+                        found[i - first] + step, max(attribute.n_values, attribute.rows.length) - 1
+                    )
+                    value = self.value_in_order(attributes[i], attribute.rows.entries, probe)
+                    found[i - first] += (value <= limits[i]) * (probe - found[i - first])
+                    if step == 0:
+                        limits[i] = value
+                if step == 0:
+                    break
+                step //= 2
 
     cdef inline double value_in_order(
         self, int32_t j, const uint32_t* entries, Py_ssize_t i
@@ -163,46 +191,3 @@ cdef inline Py_ssize_t count_values(const uint32_t* entries, Py_ssize_t n) noexc
     for i in range(n):
         count += entries[i] & NEW_VALUE
     return count
-
-
-cdef void code_categories(
-    Attribute* attribute, Column column, Py_ssize_t n_rows, uint8_t* codes
-) noexcept nogil:
-    cdef Py_ssize_t row
-    if attribute.n_categories <= MAX_COUNTED_CATEGORIES:
-        attribute.counted, attribute.n_values = True, attribute.n_categories
-        for row in range(n_rows):
-            codes[row] = code_at(column, row) + 1
-
-
-cdef void code_numbers(
-    Attribute* attribute, Column column, Py_ssize_t n_rows, uint8_t* codes
-) noexcept nogil:
-    """Code a column by rank, or give up as soon as it shows too many values."""
-    cdef uint8_t buckets[1 << HASH_BITS]
-    cdef uint8_t rank[MAX_COUNTED_NUMBERS + 1]
-    cdef double found[MAX_COUNTED_NUMBERS + 1]
-    cdef Py_ssize_t row, bucket, code, other, n = 0
-    cdef double value
-    memset(buckets, 0, sizeof(buckets))
-    found[0] = NAN
-    for row in range(n_rows):
-        value = value_at(column, False, row)
-        bucket = bits_of(value) * GOLDEN_RATIO >> 64 - HASH_BITS
-        while found[buckets[bucket]] != value and buckets[bucket]:
-            bucket = (bucket + 1) % (1 << HASH_BITS)
-        if buckets[bucket] == 0 and not isnan(value):
-            if n == MAX_COUNTED_NUMBERS:
-                return
-            n += 1
-            buckets[bucket], found[n] = n, value
-        codes[row] = buckets[bucket]
-    rank[0] = 0
-    for code in range(1, n + 1):
-        rank[code] = 0
-        for other in range(1, n + 1):
-            rank[code] += found[other] <= found[code]
-        attribute.numbers[rank[code] - 1] = found[code]
-    for row in range(n_rows):
-        codes[row] = rank[codes[row]]
-    attribute.counted, attribute.n_values = True, n

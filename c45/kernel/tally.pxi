@@ -2,6 +2,10 @@
 #
 # Only the classes present at the node get a column, so deep nodes stay cheap with many classes.
 
+cdef enum:
+    BYTES_PER_WORD = 8
+    BYTE = 255
+
 cdef struct Tally:
     const double* rows
     Py_ssize_t n_rows
@@ -16,26 +20,25 @@ cdef class Tallier(Owner):
     cdef int32_t* column_of_label
     cdef double* distribution  # the node's, over those classes
     cdef double* weight_of_row
-    cdef int32_t* whole_counts
+    cdef uint64_t* byte_of_label  # a 1 in the byte of its column
+    cdef Measure measure
+    cdef bint gini
 
-    cdef double* counts  # the tables of all counted columns, each starting with its unknown row
-    cdef int32_t* table_start
+    cdef double* counts  # by slot and class
+    cdef int32_t* whole_counts
 
     cdef Py_ssize_t max_rows
     cdef double* blocks
     cdef int32_t* block_start
 
-    def __init__(self, TrainingTable table):
-        cdef Py_ssize_t j, n_counted_rows = 0
-        for j in range(table.n_counted):
-            n_counted_rows += table.attributes[table.counted[j]].n_values + 1
-        self.table = table
+    def __init__(self, TrainingTable table, bint gini):
+        self.table, self.gini = table, gini
         self.column_of_label = self.integers(table.n_classes)
         self.distribution = self.doubles(table.n_classes)
         self.weight_of_row = self.doubles(table.n_rows)
-        self.whole_counts = <int32_t*>self.zeroed(table.n_classes * sizeof(int32_t))
-        self.counts = self.doubles(n_counted_rows * table.n_classes)
-        self.table_start = self.integers(table.n_counted)
+        self.byte_of_label = <uint64_t*>self.allocate(table.n_classes * sizeof(uint64_t))
+        self.counts = self.doubles(table.n_slots * table.n_classes)
+        self.whole_counts = self.integers(table.n_slots * table.n_classes)
         self.max_rows = 2 + max(
             MAX_COUNTED_NUMBERS, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
         )
@@ -46,11 +49,15 @@ cdef class Tallier(Owner):
         """Get ready to tally a node, and count all its counted columns."""
         cdef Py_ssize_t i, label
         self.task = task
+        self.measure = GINI_INDEX if self.gini else ENTROPY
+        if not self.gini and task.unit_weights and task.n_cases < N_TABULATED:
+            self.measure = WHOLE_ENTROPY
         self.n_classes = 0
         for label in range(self.table.n_classes):
             self.distribution[self.n_classes] = task.node.distribution[label]
             # A class whose weight has underflowed adds nothing, wherever it is counted.
             self.column_of_label[label] = self.n_classes if task.node.distribution[label] else 0
+            self.byte_of_label[label] = <uint64_t>1 << 8 * (self.n_classes % BYTES_PER_WORD)
             self.n_classes += task.node.distribution[label] > 0
         if self.table.n_listed and not task.unit_weights:
             for i in range(task.n_cases):
@@ -59,27 +66,30 @@ cdef class Tallier(Owner):
             self.count_codes()
 
     cdef void count_codes(self) noexcept nogil:
+        cdef Py_ssize_t i, size = self.table.n_slots * self.n_classes
         cdef const Case* cases = self.task.cases
-        cdef const int32_t* varying = self.task.varying
-        cdef int32_t* start = self.table_start
-        cdef Py_ssize_t i, j, size = 0, n_classes = self.n_classes, n = self.task.n_varying
-        cdef const uint8_t* codes
-        cdef double* counts
-        cdef double weight
-        for j in range(n):
-            start[j] = size
-            size += (self.table.attributes[self.table.counted[varying[j]]].n_values + 1) * n_classes
-        memset(self.counts, 0, size * sizeof(double))
-        for i in range(self.task.n_cases):
-            codes = self.table.codes + cases[i].row * self.table.n_counted
-            counts = self.counts + self.column_of_label[self.table.labels[cases[i].row]]
-            weight = cases[i].weight
-            for j in range(n):
-                counts[start[j] + codes[varying[j]] * n_classes] += weight
+        cdef Py_ssize_t n_cases = self.task.n_cases, n_classes = self.n_classes
+        cdef double* counts = self.counts
+        cdef int32_t* whole = self.whole_counts
+        if self.task.unit_weights and n_cases * self.table.n_counted > size:
+            memset(whole, 0, size * sizeof(int32_t))  # Integers add up twice as fast.
+            count_slots(self.table.records, cases, n_cases, self.column_of_label, n_classes, whole)
+            for i in range(size):
+                counts[i] = whole[i]
+        else:
+            memset(counts, 0, size * sizeof(double))
+            count_slots(self.table.records, cases, n_cases, self.column_of_label, n_classes, counts)
 
-    cdef inline Tally counted(self, Py_ssize_t j, const Attribute* attribute) noexcept nogil:
-        """The known rows of the j-th varying column's table."""
-        return Tally(self.counts + self.table_start[j] + self.n_classes, attribute.n_values, 0)
+    cdef inline Tally counted(self, const Attribute* attribute) noexcept nogil:
+        """The known rows of a counted column's table."""
+        cdef Py_ssize_t k, n = self.n_classes
+        cdef double* rows = self.counts + attribute.first_slot * n
+        cdef double rest
+        if attribute.usual_code >= 0:
+            for k in range(n):
+                rest = self.distribution[k] - rows[k] - rows[(3 - attribute.usual_code) * n + k]
+                rows[attribute.usual_code * n + k] = rest * (rest > DELTA)
+        return Tally(rows + n, attribute.n_values, 0)
 
     cdef Tally in_blocks(self, SortedList rows, Py_ssize_t block) noexcept nogil:
         """Tally a list in blocks of `block` entries, each extended to the end of its last value."""
@@ -100,39 +110,66 @@ cdef class Tallier(Owner):
         )
 
     cdef inline void tally(self, const uint32_t* entries, Py_ssize_t n, double* out) noexcept nogil:
-        """Sum entries by class. Two classes fit in registers, and integers add up fastest."""
-        cdef Packing packing = self.table.packing
-        cdef const int32_t* column_of_label = self.column_of_label
-        cdef const double* weight_of_row = self.weight_of_row
-        cdef int32_t* whole = self.whole_counts
-        cdef bint two_classes = packing.label_mask == 1 and self.n_classes == 2
-        cdef uint32_t second_class = 0
-        cdef double first = 0, second = 0, weight, part
-        cdef Py_ssize_t i
+        """Sum entries by class, in registers where they fit."""
+        cdef bint two_classes = self.table.packing.label_mask == 1 and self.n_classes == 2
         if two_classes and self.task.unit_weights:
-            for i in range(n):
-                second_class += entries[i] >> 1 & 1
-            out[0], out[1] = n - second_class, second_class
+            count_two_classes(entries, n, out)
         elif two_classes:
-            for i in range(n):
-                weight = weight_of_row[entries[i] >> 2]
-                part = weight * <int>(entries[i] >> 1 & 1)
-                first += weight - part
-                second += part
-            out[0], out[1] = first, second
-        elif self.task.unit_weights:
-            for i in range(n):
-                whole[column_of_label[label_of(packing, entries[i])]] += 1
-            for i in range(self.n_classes):
-                out[i], whole[i] = whole[i], 0
+            weigh_two_classes(entries, n, self.weight_of_row, out)
+        elif self.task.unit_weights and self.n_classes <= BYTES_PER_WORD:
+            self.count_in_bytes(entries, n, out)
         else:
-            memset(out, 0, self.n_classes * sizeof(double))
-            for i in range(n):
-                out[column_of_label[label_of(packing, entries[i])]] += (
-                    weight_of_row[row_of(packing, entries[i])]
-                )
+            self.weigh_classes(entries, n, out)
+
+    cdef inline void count_in_bytes(
+        self, const uint32_t* entries, Py_ssize_t n, double* out
+    ) noexcept nogil:
+        cdef Packing packing = self.table.packing
+        cdef Py_ssize_t tile, first, i
+        cdef uint64_t counts
+        for tile in range(n_tiles(n, BYTE)):
+            first = tile * BYTE
+            counts = 0
+            for i in range(first, min(first + BYTE, n)):
+                counts += self.byte_of_label[label_of(packing, entries[i])]
+            for i in range(self.n_classes):
+                out[i] = (out[i] if first else 0) + <int>(counts >> 8 * i & BYTE)
+
+    cdef inline void weigh_classes(
+        self, const uint32_t* entries, Py_ssize_t n, double* out
+    ) noexcept nogil:
+        cdef Py_ssize_t i
+        memset(out, 0, self.n_classes * sizeof(double))
+        for i in range(n):
+            out[self.column_of(entries[i])] += self.weight_of(entries[i])
+
+    cdef inline Py_ssize_t column_of(self, uint32_t entry) noexcept nogil:
+        return self.column_of_label[label_of(self.table.packing, entry)]
 
     cdef inline double weight_of(self, uint32_t entry) noexcept nogil:
         if self.task.unit_weights:
             return 1
         return self.weight_of_row[row_of(self.table.packing, entry)]
+
+
+cdef inline void count_two_classes(
+    const uint32_t* entries, Py_ssize_t n, double* out
+) noexcept nogil:
+    cdef int32_t second = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        second += entries[i] >> 1 & 1
+    out[0], out[1] = n - second, second
+
+
+cdef inline void weigh_two_classes(
+    const uint32_t* entries, Py_ssize_t n, const double* weight_of_row, double* out
+) noexcept nogil:
+    cdef double[2][2] only = [[1, 0], [0, 1]]
+    cdef double first = 0, second = 0, weight
+    cdef Py_ssize_t i
+    for i in range(n):
+        weight = weight_of_row[entries[i] >> 2]
+        first += weight * only[entries[i] >> 1 & 1][0]
+        second += weight * only[entries[i] >> 1 & 1][1]
+    out[0], out[1] = first, second

@@ -81,17 +81,22 @@ cdef Siblings open_siblings(const Node* children, int32_t start, int32_t stop) n
 
 
 cdef inline void filter_list(
-    SortedList source, SortedList* kept, SortedList* moved, const uint8_t* side_of_row, int shift
+    SortedList source,
+    bint has_ties,
+    SortedList* kept,
+    SortedList* moved,
+    const uint8_t* side_of_row,
+    int row_shift,
 ) noexcept nogil:
     """Divide a list and keep its order. `kept` may be the source itself."""
     cdef uint32_t* to_keep = kept.entries
     cdef uint32_t* to_move = moved.entries
-    cdef uint32_t entry, side, owed = 0  # the sides that have not had the current value yet
+    cdef size_t entry, side, owed = 0  # the sides that have not had the current value yet
     cdef Py_ssize_t i
     for i in range(source.length):
         entry = source.entries[i]
-        side = side_of_row[entry >> shift]
-        if source.has_ties:
+        side = side_of_row[entry >> row_shift]
+        if has_ties:
             owed |= (entry & NEW_VALUE) * (KEEP | MOVE)
         to_keep[0] = entry | owed & KEEP
         to_move[0] = entry | owed >> 1
@@ -146,19 +151,24 @@ cdef class Divider(Owner):
         cdef Task* source = stack[0]
         cdef Task* kept = source
         cdef Task* moved
-        cdef Py_ssize_t j
         if not source.owns_entries:
             kept = push(stack, task_like(self.table, source, n_kept))
         moved = push(stack, task_like(self.table, source, n_moved))
         self.filter_cases(source, kept, moved)
-        for j in range(self.table.n_listed):
-            filter_list(
-                source.lists[j], &kept.lists[j], &moved.lists[j], self.side_of_row,
-                self.table.packing.row_shift,
-            )
+        self.filter_lists(source, kept, moved)
         if kept != source:
             pop(&kept.next)
         return 0
+
+    cdef void filter_lists(self, const Task* source, Task* kept, Task* moved) noexcept nogil:
+        cdef const uint8_t* sides = self.side_of_row
+        cdef int shift = self.table.packing.row_shift
+        cdef Py_ssize_t j
+        for j in range(self.table.n_listed):
+            if source.lists[j].has_ties:  # As a constant, this leaves a leaner loop for the rest.
+                filter_list(source.lists[j], True, &kept.lists[j], &moved.lists[j], sides, shift)
+            else:
+                filter_list(source.lists[j], False, &kept.lists[j], &moved.lists[j], sides, shift)
 
     cdef void filter_cases(self, const Task* source, Task* kept, Task* moved) noexcept nogil:
         cdef const uint8_t* side_of_branch = self.side_of_branch

@@ -30,7 +30,6 @@ cdef struct Span:
 
 cdef const double MIN_SIDE_SHARE = 0.1
 cdef const double MIN_SIDE_CAP = 25
-cdef const double LN_2 = 0.6931471805599453
 cdef const double MAX_SAG = 1.07  # 2 / (e ln 2), rounded up
 
 
@@ -38,7 +37,6 @@ cdef const double MAX_SAG = 1.07  # 2 / (e ln 2), rounded up
 cdef class CutSearch(Owner):
     cdef Tallier tallier
     cdef const Rules* rules
-    cdef bint gini
     cdef bint exhaustive  # Find the best cut even if it cannot repay the threshold cost.
     cdef Py_ssize_t n_classes, last_mark
 
@@ -66,7 +64,7 @@ cdef class CutSearch(Owner):
         self.reach, self.cost = self.doubles(n), self.doubles(n)
         self.spans = <Span*>self.allocate(n * sizeof(Span))
         self.next_spans = <Span*>self.allocate(n * sizeof(Span))
-        self.sides = self.doubles(3 * n_classes)
+        self.sides = self.doubles(4 * n_classes)
 
     cdef void score_counted(self, Tally tally, Score* score) noexcept nogil:
         cdef Py_ssize_t mark
@@ -86,7 +84,7 @@ cdef class CutSearch(Owner):
             score.below, score.above = self.row[self.best - 1], self.row[self.best]
 
     cdef void score_listed(self, SortedList rows, Score* score) noexcept nogil:
-        cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, n_spans = 1
+        cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
         cdef Tally tally = self.tallier.in_blocks(rows, block)
         cdef const int32_t* block_start = self.tallier.block_start
         cdef Span span
@@ -112,7 +110,14 @@ cdef class CutSearch(Owner):
             if span.floor > self.best_cost:
                 continue
             start, stop = block_start[self.row[span.first]], block_start[self.row[span.last]]
-            self.scan(span.first, rows.entries, start, min(start + block, stop))
+            end = min(start + block, stop)
+            # A constant measure lets the compiler make a lean loop for each.
+            if self.tallier.measure == WHOLE_ENTROPY:
+                scan(self, WHOLE_ENTROPY, <int32_t*>self.sides, span.first, rows.entries, start, end)
+            elif self.tallier.measure == ENTROPY:
+                scan(self, ENTROPY, self.sides, span.first, rows.entries, start, end)
+            else:
+                scan(self, GINI_INDEX, self.sides, span.first, rows.entries, start, end)
             if span.last < self.last_mark and self.allows(self.reach[span.last]):
                 self.offer(self.cost[span.last], self.reach[span.last], stop)
         if self.conclude(score):
@@ -176,11 +181,11 @@ cdef class CutSearch(Owner):
         score.verdict = SMALL_BRANCHES
         if score.n_cuts == 0 or self.heaviest < self.lightest:
             return False
-        if self.rules.mdl_correction and not self.gini:
+        if self.rules.mdl_correction and not self.tallier.gini:
             score.threshold_cost = xlogx(score.n_cuts) / (score.n_cuts * weight)
         self.margin = DELTA * weight
         self.cost[0] = group_cost(
-            self.gini, self.left + self.last_mark * self.n_classes, self.n_classes
+            self.tallier.measure, self.left + self.last_mark * self.n_classes, self.n_classes
         )
         self.best = -1
         self.best_cost = INFINITY
@@ -199,11 +204,15 @@ cdef class CutSearch(Owner):
 
     cdef inline bint conclude(self, Score* score) noexcept nogil:
         cdef double weight = self.tallier.task.node.weight, known = self.reach[self.last_mark]
+        cdef Measure measure = self.tallier.measure
         if self.best < 0:
             return False
         score.gain = (self.cost[0] - self.best_cost) / weight - score.threshold_cost
         score.split_info = split_info(
-            weight, known, xlogx(self.best_reach) + xlogx(known - self.best_reach)
+            measure,
+            weight,
+            known,
+            entropy_term(measure, self.best_reach) + entropy_term(measure, known - self.best_reach),
         )
         score.verdict = LOWER_SCORE if score.gain > DELTA else NO_GAIN
         return True
@@ -214,14 +223,14 @@ cdef class CutSearch(Owner):
         cdef const double* left = self.left + mark * n
         cdef const double* known = self.left + self.last_mark * n
         cdef double before, after, all_before = 0, all_after = 0
-        cdef bint gini = self.gini
+        cdef Measure measure = self.tallier.measure
         for k in range(n):
-            before, after = class_term(gini, left[k]), class_term(gini, known[k] - left[k])
+            before, after = class_term(measure, left[k]), class_term(measure, known[k] - left[k])
             self.terms[mark * n + k] = before + after
             all_before += before
             all_after += after
-        self.cost[mark] = cost_from_terms(gini, self.reach[mark], all_before) + cost_from_terms(
-            gini, self.reach[self.last_mark] - self.reach[mark], all_after
+        self.cost[mark] = cost_from_terms(measure, self.reach[mark], all_before) + cost_from_terms(
+            measure, self.reach[self.last_mark] - self.reach[mark], all_after
         )
         return self.cost[mark]
 
@@ -267,7 +276,7 @@ cdef class CutSearch(Owner):
         cdef const double* terms = self.terms
         if high < self.lightest or low > self.heaviest:
             return Span(first, last, INFINITY)
-        if self.gini or width <= 0:
+        if self.tallier.gini or width <= 0:
             return Span(first, last, -INFINITY)
         slope = self.cost[last] - self.cost[first]
         for k in range(n):
@@ -281,37 +290,50 @@ cdef class CutSearch(Owner):
         narrowest = min(low * (known - low), high * (known - high))
         return Span(first, last, floor - width * min(MAX_SAG, width * known / (8 * LN_2 * narrowest)))
 
-    cdef void scan(
-        self, Py_ssize_t mark, const uint32_t* entries, Py_ssize_t start, Py_ssize_t stop
-    ) noexcept nogil:
-        """Offer every cut inside a block, moving one entry at a time from right to left."""
-        cdef Py_ssize_t i, k, n = self.n_classes
-        cdef const double* known = self.left + self.last_mark * n
-        cdef double* left = self.sides
-        cdef double* term_before = left + n
-        cdef double* term_after = left + 2 * n
-        cdef double reach = self.reach[mark], known_weight = self.reach[self.last_mark]
-        cdef double all_before = 0, all_after = 0, weight, before, after, cost
-        cdef bint gini = self.gini
-        for k in range(n):
-            left[k] = self.left[mark * n + k]
-            term_before[k] = class_term(gini, left[k])
-            term_after[k] = class_term(gini, known[k] - left[k])
-            all_before += term_before[k]
-            all_after += term_after[k]
-        for i in range(start, stop - 1):
-            k = self.tallier.column_of_label[label_of(self.tallier.table.packing, entries[i])]
-            weight = self.tallier.weight_of(entries[i])
-            reach += weight
-            left[k] += weight
-            before, after = class_term(gini, left[k]), class_term(gini, known[k] - left[k])
+
+cdef inline void scan(
+    CutSearch search,
+    Measure measure,
+    amount* left,  # scratch
+    Py_ssize_t mark,
+    const uint32_t* entries,
+    Py_ssize_t start,
+    Py_ssize_t stop,
+) noexcept nogil:
+    """Offer every cut inside a block, moving one entry at a time from right to left."""
+    cdef Py_ssize_t i, k, n = search.n_classes
+    cdef amount* right = left + n
+    cdef double* term_before = search.sides + 2 * n
+    cdef double* term_after = search.sides + 3 * n
+    cdef amount reach = <amount>search.reach[mark], weight = 1, in_left, in_right
+    cdef amount known = <amount>search.reach[search.last_mark]
+    cdef double all_before = 0, all_after = 0, before, after, cost, to_beat = search.best_cost
+    for k in range(n):
+        left[k] = <amount>search.left[mark * n + k]
+        right[k] = <amount>search.left[search.last_mark * n + k] - left[k]
+        term_before[k], term_after[k] = class_term(measure, left[k]), class_term(measure, right[k])
+        all_before += term_before[k]
+        all_after += term_after[k]
+    for i in range(start + 1, stop):
+        k = search.tallier.column_of(entries[i - 1])
+        if amount is double:
+            weight = search.tallier.weight_of(entries[i - 1])
+        reach += weight
+        in_left, in_right = left[k] + weight, right[k] - weight
+        before, after = class_term(measure, in_left), class_term(measure, in_right)
+        if measure == ENTROPY:  # Only logarithms are worth keeping.
             all_before += before - term_before[k]
             all_after += after - term_after[k]
             term_before[k], term_after[k] = before, after
-            cost = cost_from_terms(gini, reach, all_before)
-            cost += cost_from_terms(gini, known_weight - reach, all_after)
-            if cost < self.best_cost and entries[i + 1] & NEW_VALUE and self.allows(reach):
-                self.offer(cost, reach, i + 1)
+        else:
+            all_before += before - class_term(measure, left[k])
+            all_after += after - class_term(measure, right[k])
+        left[k], right[k] = in_left, in_right
+        cost = cost_from_terms(measure, reach, all_before)
+        cost += cost_from_terms(measure, <amount>(known - reach), all_after)
+        if cost < to_beat and entries[i] & NEW_VALUE and search.allows(reach):
+            search.offer(cost, reach, i)
+            to_beat = search.best_cost
 
 
 cdef inline double negative_part(double x) noexcept nogil:

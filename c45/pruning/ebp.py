@@ -79,14 +79,15 @@ class EBP(Pruner):
         draft = _core.Draft(tree, cases.columns, cases.labels, cases.weights)
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
-            alternative, n, e = draft.alternatives(nodes)
-            estimates = sum_by(alternative, bound(n, e), 3 * len(nodes)).reshape(3, -1)
+            alternative, n, e, carried = draft.alternatives(nodes)
+            estimates = (carried + sum_by(alternative, bound(n, e), len(carried))).reshape(3, -1)
             as_leaf, as_subtree, as_branch = estimates
             cut = no_more(as_leaf, np.minimum(as_subtree, as_branch) + self.slack)
             lift = ~cut & no_more(as_branch, as_subtree + self.slack)
             # Each node as a leaf comes first among the alternatives.
             figures = np.vstack([n[: len(nodes)], e[: len(nodes)], estimates])
             rounds.append((draft.origin[nodes], figures, PRUNE * cut + RAISE * lift))
+            draft.estimate[nodes] = as_subtree
             draft.decide(nodes, cut, lift)
         nodes, figures, decisions = (np.hstack(parts) for parts in zip(*rounds, strict=True))
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")

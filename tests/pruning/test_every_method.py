@@ -8,7 +8,7 @@ import pytest
 from plain_pruning import children, grown_tree, outline
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
-from sklearn.utils.estimator_checks import check_class_weight_classifiers, parametrize_with_checks
+from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from c45 import C45Classifier, ID3Classifier, InputError, Tree, datasets
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, METHODS, PEP, REP, Bootstrap, MaxLeaves
@@ -92,15 +92,15 @@ def test_a_grid_search_reaches_methods_and_their_settings():
     assert scores[len(METHODS)] > scores[len(METHODS) + 1]  # Alpha 1 leaves only the root.
 
 
-# scikit-learn passes this check by setting min_weight_fraction_leaf on its own trees.
-PURE_LEAVES = {"check_class_weight_classifiers": "No weight can change the class of a pure leaf."}
+def test_min_weight_fraction_leaf_is_a_share_of_the_training_weight():
+    X, y = datasets.load("iris")
+    by_share = ID3Classifier(min_weight_fraction_leaf=0.1).fit(X, y, np.full(150, 2)).tree_
+    by_cases = ID3Classifier(min_samples_leaf=30).fit(X, y, np.full(150, 2)).tree_
+    assert by_share.to_dict() == by_cases.to_dict()
+    assert by_share.weight.min() >= 30
 
 
-def test_id3_heeds_class_weights_once_leaves_may_be_impure():
-    check_class_weight_classifiers("ID3Classifier", ID3Classifier(min_samples_leaf=2))
-
-
-@parametrize_with_checks([ID3Classifier()], expected_failed_checks=lambda _: PURE_LEAVES)
+@parametrize_with_checks([ID3Classifier()])
 def test_id3_passes_the_estimator_checks(estimator, check):
     check(estimator)
 

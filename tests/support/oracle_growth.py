@@ -179,6 +179,7 @@ class Grower:
         if self.options.threshold == "node" or not isfinite(middle) or not a <= middle < b:
             return a
         if self.options.threshold == "midpoint":
-            return middle
+            rounded = float(f"{middle:.15g}")
+            return rounded if a <= rounded < b else middle
         values = self.training.values[:, column]
         return values[(values <= middle + (TIE * b - TIE * a)) & (values < b)].max()
