@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from c45.errors import InputError, InputWarning
     from c45.estimators import C45Classifier, ID3Classifier
     from c45.formats import read
+    from c45.persistence import load, save
     from c45.scores import split_scores
     from c45.tree import Tree
 
@@ -26,8 +27,10 @@ __all__ = [
     "Tree",
     "datasets",
     "export",
+    "load",
     "pruning",
     "read",
+    "save",
     "split_scores",
     "textbook",
 ]
@@ -39,7 +42,9 @@ _HOMES = {
     "InputError": "errors",
     "InputWarning": "errors",
     "Tree": "tree",
+    "load": "persistence",
     "read": "formats",
+    "save": "persistence",
     "split_scores": "scores",
 }
 

@@ -9,13 +9,16 @@ import click
 
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
+from c45.cli.predict import predict
 from c45.cli.textbook import textbook
 from c45.errors import InputError
 
 FAILED, INTERRUPTED = 1, 130
 
 
-@click.group(commands=[fit, textbook], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[fit, predict, textbook], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="c45", message="%(package)s %(version)s")
 def c45() -> None:
     """Quinlan's C4.5 decision trees. Try: c45 fit vote"""
@@ -43,7 +46,7 @@ def main(args: Sequence[str] | None = None) -> int:
     except MemoryError:
         _tell("Error", "Out of memory. Use fewer rows or columns, or a lower --max-depth.")
     except OSError as error:
-        _tell("Error", str(error))
+        _tell("Error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
     return FAILED
 
 

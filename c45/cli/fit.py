@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from c45.cli import options
-from c45.errors import InputWarning
+from c45.errors import InputWarning, Option
 from c45.options import GrowthOptions
 
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("data")
+@click.option("--save", "model_file", metavar="FILE", help="Write the model, for c45 predict.")
 @click.option("--test", metavar="FILE", help="Count the errors on this file too.")
 @click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @options.jobs_option
 def fit(
     data: str,
+    model_file: str | None,
     test: str | None,
     n_folds: int | None,
     unpruned: bool,
@@ -45,11 +47,14 @@ def fit(
     bundled set such as vote.
     """
     from c45.cli import layout, report
-    from c45.cli.data import read_rows
+    from c45.cli.data import check_output, read_rows
     from c45.evaluation import Confusion, Rows, cross_validate
     from c45.learning import Learned, learn
+    from c45.persistence import Model, save
     from c45.schema import encode_cases, encode_training
 
+    if model_file is not None:
+        check_output(Option("model_file", model_file), data, test, holdout)
     train, summary = read_rows(data, reading)
     held_rows = None
     if holdout is not None:
@@ -62,6 +67,10 @@ def fit(
         return learn(cases, growth, pruner, holdout=held, n_jobs=n_jobs, random_state=random_state)
 
     trees = learner(train)
+    if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
+        params = vars(growth) | {"pruning": pruner, "random_state": random_state}
+        fitted = {"tree_": trees.pruned, "unpruned_tree_": trees.unpruned}
+        save(Model("C45Classifier", params, fitted), model_file)
     results = {"training": [Confusion.of(tree, train, n_jobs) for tree in trees]}
     if test is not None:
         rows, test_summary = read_rows(test, reading, like=trees.pruned.schema)

@@ -42,24 +42,24 @@ def _columns(flag: str, help: str) -> click.Option:
     return _option(flag, f"{help} Repeatable.", metavar="COLUMN", multiple=True)
 
 
-reading_options = bundle(
-    "reading",
-    dict,
-    [
-        _option("--target", "The column of classes.  [default: the last]", metavar="COLUMN"),
-        _columns("--ignore", "Leave a column out."),
-        _columns("--categorical", "Read a column as categories."),
-        _columns("--numeric", "Read a column as numbers."),
-        _option("--missing", "A cell that means unknown. Repeatable.", multiple=True),
-        _option("--encoding", "Such as cp1252.  [default: UTF-8]", metavar="NAME"),
-        _option("--separator", r"What stands between cells; \t is a tab.", metavar="CHARACTER"),
-        _option("--decimal", "The decimal mark.", metavar="[.|,]"),
-        _option("--header/--no-header", "Whether the first row holds names.", default=None),
-        _option("--skip", "The lines above the table.", type=int),
-        _option("--date-format", "Such as %d/%m/%Y.", metavar="FORMAT"),
-        _option("--sheet", "The sheet of a workbook.", metavar="NAME"),
-    ],
-)
+_COLUMNS = [
+    _option("--target", "The column of classes.  [default: the last]", metavar="COLUMN"),
+    _columns("--ignore", "Leave a column out."),
+    _columns("--categorical", "Read a column as categories."),
+    _columns("--numeric", "Read a column as numbers."),
+]
+_LAYOUT = [
+    _option("--missing", "A cell that means unknown. Repeatable.", multiple=True),
+    _option("--encoding", "Such as cp1252.  [default: UTF-8]", metavar="NAME"),
+    _option("--separator", r"What stands between cells; \t is a tab.", metavar="CHARACTER"),
+    _option("--decimal", "The decimal mark.", metavar="[.|,]"),
+    _option("--header/--no-header", "Whether the first row holds names.", default=None),
+    _option("--skip", "The lines above the table.", type=int),
+    _option("--date-format", "Such as %d/%m/%Y.", metavar="FORMAT"),
+    _option("--sheet", "The sheet of a workbook.", metavar="NAME"),
+]
+reading_options = bundle("reading", dict, [*_COLUMNS, *_LAYOUT])
+layout_options = bundle("reading", dict, _LAYOUT)  # For when a model settles the columns.
 
 _GROWTH: dict[str, tuple[Any, str]] = {
     "criterion": (click.Choice(CRITERIA), "The score that chooses a test."),

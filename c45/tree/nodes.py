@@ -76,8 +76,9 @@ class Nodes(Shape):
     def _nearest_with_cases(self) -> Indices:
         nodes = np.arange(self.n_nodes)
         empty = np.flatnonzero(self.weight == 0)
-        while len(empty):
-            nodes[empty] = self.parent[nodes[empty]]
+        nodes[empty] = self.parent[empty]
+        while len(empty):  # Each round doubles the distance covered.
+            nodes[empty] = nodes[nodes[empty]]
             empty = empty[self.weight[nodes[empty]] == 0]
         return nodes
 

@@ -5,7 +5,7 @@ from c45.errors import InputError
 from c45.options import GrowthOptions
 from c45.tree.nodes import Nodes
 
-_REASONS = {
+REASONS = {
     Stop.EMPTY: "No training case reached it during growth.",
     Stop.ONE_CLASS: "Growth stopped because all its cases had one class.",
     Stop.TOO_FEW_CASES: "Growth stopped because it had fewer than {needed:g} cases, "
@@ -28,7 +28,7 @@ def why_leaf(tree: Nodes, node: int, growth: GrowthOptions | None, passes: tuple
     growth = growth or GrowthOptions()
     stop, needed = Stop(tree.stop[node]), max(2 * growth.min_cases, growth.min_samples_split)
     methods = " or ".join(dict.fromkeys(passes))
-    reason = _REASONS[stop].format(**vars(growth), needed=needed, passes=methods)
+    reason = REASONS[stop].format(**vars(growth), needed=needed, passes=methods)
     if tree.weight[node] == 0:
         return f"{reason} It predicts as its parent does."
     outgrown = {

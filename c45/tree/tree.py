@@ -14,6 +14,7 @@ from c45.errors import InputError
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range
 from c45.schema import Cases, Columns, Schema, encode_cases, encode_rows
+from c45.schema.tables import as_table
 from c45.tree import dicts
 from c45.tree.nodes import Nodes
 from c45.tree.reasons import why_leaf
@@ -64,7 +65,7 @@ class Tree(Nodes):
 
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
         """The likeliest class of each row. A tie goes to the class declared first."""
-        return self.schema.classes[self.classify(encode_rows(self.schema, X), n_jobs)]
+        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
 
     def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
         """Class probabilities by row, in the order of `schema.classes`.
@@ -72,14 +73,14 @@ class Tree(Nodes):
         A row whose value at a test is unknown or unseen takes every branch, in proportion to the
         training cases that took it.
         """
-        columns = encode_rows(self.schema, X)
+        columns = self.encode(X)
         out = np.empty((len(columns[0]), len(self.schema.classes)))
         self._route(columns, n_jobs, probabilities=out)
         return out
 
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The leaf that each row reaches or, if it reaches several, the one with most of it."""
-        columns = encode_rows(self.schema, X)
+        columns = self.encode(X)
         out = np.empty(len(columns[0]), np.int32)
         self._route(columns, n_jobs, leaves=out)
         return out.astype(np.intp)
@@ -109,6 +110,12 @@ class Tree(Nodes):
     def router(self) -> _core.Router:
         return _core.Router(self)
 
+    def encode(self, X: Any) -> Columns:
+        """Rows in the form that `classify` takes."""
+        if self.schema.attributes:
+            return encode_rows(self.schema, X)
+        return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.
+
     def _route(self, columns: Columns, n_jobs: int | None, **outputs: NDArray[Any]) -> None:
         view, route = _core.ColumnView(columns), self.router.route
         for_each_range(
@@ -133,7 +140,7 @@ class Tree(Nodes):
         `(X, y)` or `(X, y, weights)`. A method that needs either says so.
         """
         if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
-            raise InputError(f"{pruner!r} is not a pruner. Pass one such as c45.pruning.EBP().")
+            raise InputError(f"{pruner!r} is not a pruner. Pass {_pruner_meant(pruner)}.")
         evidence = Evidence(
             None if train is None else self.encode_training(train),
             None
@@ -239,6 +246,15 @@ class Tree(Nodes):
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
+
+
+def _pruner_meant(given: object) -> str:
+    from c45.pruning import METHODS  # Only for the message: the methods are built on `Tree`.
+
+    meant = METHODS.get(given.lower()) if isinstance(given, str) else given
+    if isinstance(meant, type) and meant in METHODS.values():
+        return f"c45.pruning.{meant.__name__}()"
+    return "one such as c45.pruning.EBP()"
 
 
 def encode_given(

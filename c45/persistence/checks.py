@@ -1,0 +1,130 @@
+"""The limits of a model file, and all that the kernel and the printers assume of a tree."""
+
+from typing import Any, get_args
+
+import numpy as np
+
+from c45.schema import Kind, Schema
+from c45.tree import Trace, Tree
+from c45.tree.nodes import Nodes
+from c45.tree.reasons import REASONS
+from c45.tree.trace import RAISE
+
+MAX_FILE_BYTES = 2**30
+MAX_NODES = 10_000_000
+MAX_COUNTS = 250_000_000  # nodes times classes
+
+_LATEST_DATE = 9.2e18  # microseconds that fit in 64 bits
+_ROUNDING = 1e-6
+
+
+class TooLargeError(ValueError):
+    """A model is past a limit."""
+
+
+def require(holds: Any, what: str) -> None:
+    if not np.all(holds):
+        raise ValueError(f"bad {what}")
+
+
+def check_size(n_nodes: int, n_classes: int) -> None:
+    if n_nodes > MAX_NODES or n_nodes * n_classes > MAX_COUNTS:
+        raise TooLargeError(
+            f"a tree has {n_nodes:,} nodes and {n_classes:,} classes; the limits are "
+            f"{MAX_NODES:,} nodes and {MAX_COUNTS:,} nodes times classes"
+        )
+
+
+def check_schema(schema: Schema) -> None:
+    require(_distinct(schema.names) and _all_text(schema.names), "column names")
+    for column in schema.attributes:
+        require(column.kind in get_args(Kind) and isinstance(column.utc, bool), "column type")
+        require(_distinct(column.values), "categories")
+        if column.kind == "boolean":
+            require(list(map(repr, column.values)) == ["False", "True"], "booleans")
+    classes = schema.classes.tolist()
+    require(classes != [] and _distinct(classes), "classes")
+    require(sorted(schema.class_order.tolist()) == list(range(len(classes))), "class order")
+    require(isinstance(schema.named, bool) and isinstance(schema.target, str | None), "target")
+
+
+def check_nodes(nodes: Nodes) -> None:
+    """Each step relies on those before it. The arrays already have an item for each node."""
+    n_children = nodes.n_children
+    require((n_children == 0) | (n_children >= 2), "number of branches")
+    require(n_children.sum(dtype=np.int64) == nodes.n_nodes - 1, "number of nodes")
+    require(nodes.first_child[nodes.tests] > nodes.tests, "order of nodes")
+    require(_within(nodes.label, len(nodes.schema.classes)), "label")
+    require(np.isin(nodes.stop[nodes.is_leaf], list(REASONS)), "reason for a leaf")
+    require(np.isfinite(nodes.gain) & np.isfinite(nodes.split_info) & (nodes.n_cuts >= 0), "score")
+    _check_tests(nodes)
+    with np.errstate(all="ignore"):
+        _check_weights(nodes)
+
+
+def _check_tests(nodes: Nodes) -> None:
+    tests, columns = nodes.tests, nodes.schema.attributes
+    no_test = (nodes.attribute == -1) & (nodes.subset_start == -1) & np.isnan(nodes.threshold)
+    require(no_test == nodes.is_leaf, "leaf")
+    attribute, cut, start = (
+        array[tests] for array in (nodes.attribute, nodes.threshold, nodes.subset_start)
+    )
+    require(_within(attribute, len(columns)), "attribute")
+    kind = np.array([column.kind for column in columns], str)[attribute]
+    n_values = np.array([len(column.values) for column in columns], int)[attribute]
+    on_categories = np.array([column.is_categorical for column in columns], bool)[attribute]
+    require(np.isnan(cut) == on_categories, "threshold")
+    require(_within(cut, n_values)[kind == "ordered"], "threshold")
+    require(np.abs(cut[kind == "date"]) < _LATEST_DATE, "threshold")
+
+    n_branches, grouped = nodes.n_children[tests], start != -1
+    require((n_branches == np.where(on_categories, n_values, 2))[~grouped], "number of branches")
+    room = len(nodes.subset_branches) - n_values
+    require((on_categories & (n_values > 0) & _within(start, room + 1))[grouped], "subset")
+    require(nodes.subset_branches >= -1, "subset")
+    # Sorted, the tests that share a table come together and the tables cannot overlap, so this
+    # reads each entry once.
+    spans, table = np.unique(np.c_[start, start + n_values][grouped], axis=0, return_inverse=True)
+    require(np.diff(spans.ravel()) >= 0, "subset")
+    highest = np.maximum.reduceat(np.append(nodes.subset_branches, 0), spans.ravel())[::2]
+    require(highest[table.ravel()] < n_branches[grouped], "subset")
+
+
+def _check_weights(nodes: Nodes) -> None:
+    counts, tests = nodes.distribution, nodes.tests
+    require(counts >= 0, "class weight")
+    require(nodes.weight[0] > 0 and np.isfinite(nodes.weight).all(), "class weight")
+    sums = np.add.reduceat(counts, nodes.first_child[tests])
+    slack = _ROUNDING * (nodes.n_children + nodes.weight)[tests, None]
+    require(np.abs(sums - counts[tests]) <= slack, "sum of class weights")
+    require(nodes.share < 2, "sum of class weights")  # Tiny weights pass under any slack.
+
+
+def check_trace(trace: Trace) -> None:
+    require(trace.nodes.dtype.kind in "iu" and trace.decisions.dtype.kind in "biu", "trace")
+    require(_within(trace.nodes, trace.source.n_nodes), "node in a trace")
+    require(_within(trace.decisions, RAISE + 1), "decision")
+    for table in (
+        [trace.nodes, trace.decisions, *trace.figures.values()],
+        (trace.candidates or {}).values(),
+    ):
+        require(len(set(map(len, table))) <= 1, "length of a trace")
+
+
+def check_history(tree: Tree) -> None:
+    require(_all_text(tree.pruned_by), "list of pruning passes")
+    if (factors := tree.class_weight) is not None:
+        require(len(factors) == len(tree.schema.classes), "class_weight")
+        require(_within(factors, np.inf), "class_weight")
+
+
+def _within(values: Any, stop: Any) -> Any:
+    return (values >= 0) & (values < stop)
+
+
+def _distinct(values: Any) -> bool:
+    return len(set(values)) == len(values)
+
+
+def _all_text(values: Any) -> bool:
+    return all(isinstance(value, str) for value in values)

@@ -1,0 +1,66 @@
+"""The outside of a model file: its version, its checksum and its size."""
+
+import hashlib
+import json
+import os
+import re
+from typing import Any, NoReturn
+
+from c45.persistence import checks
+from c45.persistence.atomic import FileName, replacing
+
+VERSION = 1
+_START = re.compile(rb'\s*\{\s*"format"\s*:\s*"c45"\s*,\s*"version"\s*:\s*(\d{1,9})\s*,')
+_BLOCK = 1 << 20
+
+
+class ForeignFileError(ValueError):
+    """A file is not a model, or not of a version that is known here."""
+
+
+def write_content(content: Any, path: FileName) -> None:
+    body = _compact(content)
+    head = f'{{"format":"c45","version":{VERSION},"sha256":"{_digest(body)}","content":'.encode()
+    parts = (head, body, b"}\n")
+    _check_length(sum(map(len, parts)))
+    with replacing(path) as file:
+        file.writelines(parts)
+
+
+def read_content(path: FileName) -> Any:
+    with open(path, "rb") as file:
+        text = bytearray(file.read(_BLOCK))
+        if not (start := _START.match(text)):
+            raise ForeignFileError(
+                "this is not a c45 model. Give a file from c45.save or c45 fit --save"
+            )
+        if (version := int(start[1])) > VERSION:
+            raise ForeignFileError(
+                f"the model has format version {version}, but this c45 reads up to "
+                f"{VERSION}. Upgrade c45"
+            )
+        _check_length(os.fstat(file.fileno()).st_size)
+        while block := file.read(_BLOCK):
+            text += block
+            _check_length(len(text))  # A pipe has no size to ask for.
+    document = json.loads(text, parse_constant=_refuse)
+    # Taken over the parsed content, the checksum survives a change of indentation or line ends.
+    checks.require(document["sha256"] == _digest(_compact(document["content"])), "checksum")
+    return document["content"]
+
+
+def _compact(content: Any) -> bytes:
+    return json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
+
+
+def _digest(body: bytes) -> str:
+    return hashlib.sha256(body).hexdigest()
+
+
+def _refuse(token: str) -> NoReturn:
+    raise ValueError(f"{token} is not JSON")
+
+
+def _check_length(n_bytes: int) -> None:
+    if n_bytes > checks.MAX_FILE_BYTES:
+        raise checks.TooLargeError(f"the file is over the limit of {checks.MAX_FILE_BYTES:,} bytes")

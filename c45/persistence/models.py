@@ -1,0 +1,137 @@
+"""Saving and loading estimators and bare trees."""
+
+import inspect
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from textwrap import shorten
+from typing import Any, NamedTuple
+
+from c45.errors import InputError, InputWarning
+from c45.persistence.atomic import FileName
+from c45.persistence.checks import TooLargeError, require
+from c45.persistence.envelope import ForeignFileError, read_content, write_content
+from c45.persistence.trees import TreeReader, TreeWriter
+from c45.persistence.values import read_options, write_options
+from c45.tree import Tree
+
+# The only classes that a file can name, with the attributes that hold their fitted state.
+_FITTED = {
+    "Tree": ("tree_",),
+    "C45Classifier": ("tree_", "unpruned_tree_"),
+    "ID3Classifier": ("tree_", "unpruned_tree_"),
+}
+_SIGNS_OF_DAMAGE = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
+
+class Model(NamedTuple):
+    """An estimator as plain data, which can be saved and used without scikit-learn."""
+
+    class_name: str
+    params: dict[str, Any]
+    fitted: dict[str, Tree]
+
+
+def save(model: Any, path: FileName) -> None:
+    """Write a fitted estimator or a `Tree` as JSON. If that fails, an existing file is intact."""
+    model = _as_model(model)
+    try:
+        _write(model, path)
+    except TooLargeError as whole:
+        # What is too large is mostly the unpruned tree, and predictions do not need that.
+        try:
+            _write(_as_model(replace(model.fitted["tree_"], record=None)), path)
+        except TooLargeError as error:
+            raise InputError(
+                f"{path}: not saved, because {error}. Prune the tree further, or use pickle."
+            ) from None
+        message = f"{path} holds only the final Tree, with no trace or estimator, because {whole}."
+        warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def load(path: FileName) -> Any:
+    """Read the estimator or the `Tree` that was saved. No code from the file is run.
+
+    Raises:
+        InputError: If the file is not a model, or is damaged, too large or of a newer version.
+    """
+    with _reading(path):
+        model = _read(path)
+        if model.class_name == "Tree":
+            return model.fitted["tree_"]
+        from c45 import estimators
+
+        estimator = getattr(estimators, model.class_name)(**model.params)
+    vars(estimator).update(model.fitted)
+    return estimator
+
+
+def load_tree(path: FileName) -> Tree:
+    """The tree that a saved model predicts with. This does not import scikit-learn."""
+    with _reading(path):
+        return _read(path).fitted["tree_"]
+
+
+def _as_model(model: Any) -> Model:
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, Tree):
+        return Model("Tree", {}, {"tree_": model})
+    name = type(model).__name__
+    ours = (c for c in type(model).__mro__ if c.__module__.startswith("c45."))
+    base = next((c for c in ours if c.__name__ in _FITTED), None)
+    if base is None:
+        raise InputError(f"Cannot save a {name}. Call save(model, path) with a c45 model or Tree.")
+    if not hasattr(model, "tree_"):
+        raise InputError(f"This {name} is not fitted yet. Call fit before you save it.")
+    if base is not type(model):
+        message = f"A model file holds no code, so this {name} will load as a {base.__name__}."
+        warnings.warn(message, InputWarning, stacklevel=3)
+    return Model(
+        base.__name__,
+        {option: getattr(model, option) for option in inspect.signature(base).parameters},
+        {part: getattr(model, part) for part in _FITTED[base.__name__]},
+    )
+
+
+def _write(model: Model, path: FileName) -> None:
+    writer = TreeWriter()
+    content = {
+        "class": model.class_name,
+        "params": write_options(model.params),
+        "fitted": {name: writer.tree(tree) for name, tree in model.fitted.items()},
+        "schemas": writer.schemas,
+        "nodes": writer.nodes,
+    }
+    write_content(content, path)
+
+
+def _read(path: FileName) -> Model:
+    content = read_content(path)
+    require(content["class"] in _FITTED, "class of model")
+    reader = TreeReader(content["schemas"], content["nodes"])
+    fitted = {name: reader.tree(content["fitted"][name]) for name in _FITTED[content["class"]]}
+    return Model(content["class"], read_options(content["params"]), fitted)
+
+
+@contextmanager
+def _reading(path: FileName) -> Iterator[None]:
+    """Tell any fault of the file in one way, whichever line it trips."""
+    try:
+        yield
+    except (TooLargeError, ForeignFileError) as error:
+        raise InputError(f"{path}: {error}.") from None
+    except _SIGNS_OF_DAMAGE as error:
+        reason = f"missing or unknown {error}" if isinstance(error, KeyError) else str(error)
+        raise InputError(
+            f"{path}: the model is damaged or altered ({shorten(reason, 120)}). "
+            "Restore it from a copy, or fit it again."
+        ) from error

@@ -1,0 +1,170 @@
+"""Labels, options and arrays as strict JSON. What JSON lacks is written as {"tag": content}."""
+
+import datetime as dt
+import math
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+from numpy.typing import DTypeLike, NDArray
+
+from c45 import pruning
+from c45.errors import InputWarning
+from c45.persistence.checks import MAX_FILE_BYTES, require
+
+_PRUNERS = {
+    name: member
+    for name, member in vars(pruning).items()
+    if isinstance(member, type) and issubclass(member, pruning.Pruner)
+}
+_DTYPE = re.compile(r"[<>|]([biufSU]\d+|O|[mM]8\[\w+\])")
+_NOT_FINITE = ("inf", "-inf", None)
+
+
+@dataclass(frozen=True)
+class Unsaved:
+    """Stands in a loaded estimator for an option that no file can hold, such as a function."""
+
+    type_name: str
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name} that was not saved>"
+
+
+def _as_unsaved(value: Any) -> Any:
+    if not isinstance(value, Unsaved):
+        value = Unsaved(type(value).__name__)
+        _warn(f"An option's {value.type_name} is left out. Set it again before you refit.")
+    return {"unsaved": value.type_name}
+
+
+def as_text(value: Any) -> str:
+    _warn(f"Labels of type {type(value).__name__} are saved as text.")
+    return str(value)
+
+
+def _warn(consequence: str) -> None:
+    warnings.warn(f"A model file holds only plain data. {consequence}", InputWarning, stacklevel=2)
+
+
+def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> Any:
+    def each(*values: Any) -> list[Any]:
+        return [write_value(item, otherwise) for item in values]
+
+    match value:
+        case np.datetime64() | np.timedelta64():
+            return {"scalar": write_array(np.array([value]))}
+        case np.floating():
+            return write_value(float(value))
+        case np.generic():
+            return write_value(value.item(), otherwise)
+        case float() if not math.isfinite(value):
+            return {"float": str(value)}
+        case None | str() | int() | float():
+            return value
+        case list():
+            return each(*value)
+        case tuple() | set() | range():
+            return {"set" if isinstance(value, set) else "tuple": each(*value)}
+        case Mapping():
+            return {"dict": [each(*item) for item in value.items()]}
+        case np.ndarray(ndim=1) | pd.Index() | pd.Series():
+            return {"array": write_array(np.asarray(value))}
+        case bytes():
+            return {"bytes": value.hex()}
+        case Decimal():
+            return {"decimal": str(value)}
+        case pd.Timestamp():
+            return {"timestamp": [value.isoformat(), getattr(value.tz, "key", None)]}
+        case dt.date() | dt.time() if type(value) in (dt.date, dt.datetime, dt.time):
+            return {type(value).__name__: value.isoformat()}
+        case pd.Interval():
+            return {"interval": each(value.left, value.right, value.closed)}
+        case pruning.Pruner() if type(value) in _PRUNERS.values():
+            return {"pruner": [type(value).__name__, write_options(value.get_params())]}
+    return otherwise(value)
+
+
+def read_value(data: Any) -> Any:
+    if isinstance(data, list):
+        return [read_value(item) for item in data]
+    if isinstance(data, dict):
+        [(tag, content)] = data.items()
+        return _READERS[tag](content)
+    return data
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "float": float,
+    "tuple": lambda items: tuple(read_value(items)),
+    "set": lambda items: set(read_value(items)),
+    "dict": lambda items: dict(read_value(items)),
+    "array": lambda data: read_array(data),
+    "scalar": lambda data: read_array(data)[0],
+    "bytes": bytes.fromhex,
+    "decimal": Decimal,
+    "timestamp": lambda parts: pd.Timestamp(parts[0], tz=parts[1] and ZoneInfo(parts[1])),
+    "datetime": dt.datetime.fromisoformat,
+    "date": dt.date.fromisoformat,
+    "time": dt.time.fromisoformat,
+    "interval": lambda parts: pd.Interval(*read_value(parts)),
+    "pruner": lambda parts: _PRUNERS[parts[0]](**read_options(parts[1])),
+    "unsaved": lambda name: Unsaved(str(name)),
+}
+
+
+def write_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: write_value(value) for name, value in options.items()}
+
+
+def read_options(data: Any) -> dict[str, Any]:
+    return {name: read_value(value) for name, value in data.items()}
+
+
+def write_array(array: NDArray[Any]) -> dict[str, Any]:
+    """A flat array of any type."""
+    if not _DTYPE.fullmatch(array.dtype.str):
+        array = array.astype(object)
+    if array.dtype.kind in "biufmM":
+        values = write_numbers(array.astype(np.int64) if array.dtype.kind in "mM" else array)
+    else:
+        values = write_value(array.tolist(), as_text)
+    return {"dtype": array.dtype.str, "values": values}
+
+
+def read_array(data: Any) -> NDArray[Any]:
+    require(_DTYPE.fullmatch(data["dtype"]) is not None, "array type")
+    dtype, values = np.dtype(data["dtype"]), data["values"]
+    require(isinstance(values, list) and dtype.itemsize * len(values) <= MAX_FILE_BYTES, "array")
+    if dtype.kind in "mM":
+        return read_numbers(values, np.int64).astype(dtype)
+    if dtype.kind in "biuf":
+        return read_numbers(values, dtype)
+    return np.fromiter(read_value(values), object).astype(dtype)
+
+
+def write_numbers(array: NDArray[Any]) -> list[Any]:
+    """A flat list. NaN is null, the infinities are text, and whole numbers have no point."""
+    flat = array.ravel()
+    if flat.dtype.kind != "f":
+        return list(flat.tolist())
+    flat = flat.astype(float, copy=False)
+    whole = (np.abs(flat) < 2**53) & (flat == np.floor(flat)) & ~np.signbit(flat)
+    items = np.where(whole, flat, 0).astype(np.int64).astype(object)
+    items[~whole] = flat[~whole]
+    for item, found in zip(_NOT_FINITE, (np.isposinf, np.isneginf, np.isnan), strict=True):
+        items[found(flat)] = item
+    return list(items.tolist())
+
+
+def read_numbers(items: Any, dtype: DTypeLike) -> NDArray[Any]:
+    """NumPy alone would take 1.5 or "1" for an integer, and lists for rows."""
+    allowed = {"b": {bool}, "f": {int, float, str, type(None)}}.get(np.dtype(dtype).kind, {int})
+    require(isinstance(items, list) and set(map(type, items)) <= allowed, "list of numbers")
+    return np.array(items, dtype)
