@@ -3,15 +3,17 @@
 import click
 
 from benchmarks.fit import fit
+from benchmarks.models import models
 from benchmarks.predict import predict
 from benchmarks.pruning import pruning
+from benchmarks.reading import reading
 from benchmarks.real import real
 from benchmarks.scaling import scaling
 from benchmarks.shapes import shapes
 from benchmarks.threads import threads
 
 
-@click.group(commands=[fit, predict, pruning, real, scaling, shapes, threads])
+@click.group(commands=[fit, models, predict, pruning, reading, real, scaling, shapes, threads])
 def main() -> None:
     """Time c45 beside other tree learners, each in a process of its own. Needs Linux.
 

@@ -67,7 +67,9 @@ def _check_tests(nodes: Nodes) -> None:
     no_test = (nodes.attribute == -1) & (nodes.subset_start == -1) & np.isnan(nodes.threshold)
     require(no_test == nodes.is_leaf, "leaf")
     attribute, cut, start = (
-        array[tests] for array in (nodes.attribute, nodes.threshold, nodes.subset_start)
+        nodes.attribute[tests],
+        nodes.threshold[tests],
+        nodes.subset_start[tests],
     )
     require(_within(attribute, len(columns)), "attribute")
     kind = np.array([column.kind for column in columns], str)[attribute]

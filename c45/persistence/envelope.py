@@ -44,16 +44,20 @@ def read_content(path: FileName) -> Any:
             text += block
             _check_length(len(text))  # A pipe has no size to ask for.
     document = json.loads(text, parse_constant=_refuse)
-    # Taken over the parsed content, the checksum survives a change of indentation or line ends.
-    checks.require(document["sha256"] == _digest(_compact(document["content"])), "checksum")
-    return document["content"]
+    content, digest = document["content"], document["sha256"]
+    # Only a file that has been laid out anew needs the slow way, of spelling the content again.
+    as_written = text.partition(b'"content":')[2].removesuffix(b"}\n")
+    checks.require(
+        digest == _digest(as_written) or digest == _digest(_compact(content)), "checksum"
+    )
+    return content
 
 
 def _compact(content: Any) -> bytes:
     return json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
 
 
-def _digest(body: bytes) -> str:
+def _digest(body: bytes | bytearray) -> str:
     return hashlib.sha256(body).hexdigest()
 
 

@@ -24,7 +24,7 @@ _PRUNERS = {
     if isinstance(member, type) and issubclass(member, pruning.Pruner)
 }
 _DTYPE = re.compile(r"[<>|]([biufSU]\d+|O|[mM]8\[\w+\])")
-_NOT_FINITE = ("inf", "-inf", None)
+_ITEM_TYPES: dict[str, set[type]] = {"b": {bool}, "f": {int, float, str, type(None)}}
 
 
 @dataclass(frozen=True)
@@ -158,13 +158,12 @@ def write_numbers(array: NDArray[Any]) -> list[Any]:
     whole = (np.abs(flat) < 2**53) & (flat == np.floor(flat)) & ~np.signbit(flat)
     items = np.where(whole, flat, 0).astype(np.int64).astype(object)
     items[~whole] = flat[~whole]
-    for item, found in zip(_NOT_FINITE, (np.isposinf, np.isneginf, np.isnan), strict=True):
-        items[found(flat)] = item
+    items[flat == np.inf], items[flat == -np.inf], items[np.isnan(flat)] = "inf", "-inf", None
     return list(items.tolist())
 
 
 def read_numbers(items: Any, dtype: DTypeLike) -> NDArray[Any]:
     """NumPy alone would take 1.5 or "1" for an integer, and lists for rows."""
-    allowed = {"b": {bool}, "f": {int, float, str, type(None)}}.get(np.dtype(dtype).kind, {int})
+    allowed = _ITEM_TYPES.get(np.dtype(dtype).kind, {int})
     require(isinstance(items, list) and set(map(type, items)) <= allowed, "list of numbers")
     return np.array(items, dtype)

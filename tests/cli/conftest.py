@@ -32,3 +32,8 @@ def write(folder):
 @pytest.fixture
 def fit(capsys):
     return lambda *args: Run(main(["fit", *map(str, args)]), *capsys.readouterr())
+
+
+@pytest.fixture
+def predict(capsys):
+    return lambda *args: Run(main(["predict", *args]), *capsys.readouterr())

@@ -1,0 +1,138 @@
+"""What is saved comes back whole."""
+
+import datetime as dt
+import json
+import pickle
+from dataclasses import fields
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from model_fuzz import every_kind_of_column
+from numpy.testing import assert_array_equal
+from pandas.testing import assert_frame_equal
+
+import c45
+from c45.pruning import MEP, METHODS, PEP, Where
+from c45.tree.nodes import Nodes
+
+X, y = every_kind_of_column()
+
+
+@pytest.fixture
+def reload(tmp_path):
+    def reload(model):
+        c45.save(model, tmp_path / "m.json")
+        json.loads((tmp_path / "m.json").read_text("ascii"), parse_constant=pytest.fail)
+        return c45.load(tmp_path / "m.json")
+
+    return reload
+
+
+def assert_same_tree(a, b):
+    for name in {field.name for field in fields(Nodes)} - {"schema"}:
+        assert_array_equal(getattr(a, name), getattr(b, name), strict=True)
+    assert repr(a.schema) == repr(b.schema)
+    assert (str(a), a.growth, a.pruned_by) == (str(b), b.growth, b.pruned_by)
+    assert_array_equal(a.class_weight, b.class_weight)
+    assert_frame_equal(a.trace, b.trace, check_exact=True)
+    assert_frame_equal(a.candidates, b.candidates, check_exact=True)
+
+
+def test_every_field_of_a_tree_is_compared():
+    compared = {field.name for field in fields(Nodes)}
+    compared |= {"growth", "class_weight", "pruned_by", "record"}
+    assert {field.name for field in fields(c45.Tree)} == compared
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        *(c45.C45Classifier(pruning=name) for name in METHODS),
+        c45.ID3Classifier(),
+        c45.C45Classifier(categorical_splits="binary", class_weight={"no": 0.3}),
+        c45.C45Classifier(pruning=MEP(m=2, priors=(0.2, 0.3, 0.5)), categorical_features=["code"]),
+    ],
+    ids=repr,
+)
+def test_an_estimator_comes_back_whole(model, reload):
+    loaded = reload(model.fit(X, y))
+    assert (type(loaded), loaded.get_params()) == (type(model), model.get_params())
+    assert_same_tree(loaded.tree_, model.tree_)
+    assert_same_tree(loaded.unpruned_tree_, model.unpruned_tree_)
+    assert loaded.predict_proba(X).tobytes() == model.predict_proba(X).tobytes()
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        np.array([3, -1], np.int8),
+        np.array([True, False]),
+        np.array([1.0, 2.0], np.float32),
+        np.array(["1", "\ud800é"]),
+        np.array([b"a", b"\xff"]),
+        np.array(["2020-01-01", "2021-05-06"], "M8[D]"),
+        pd.Series([dt.date(2020, 1, 1), dt.date(2021, 1, 1)]),
+        pd.Series(pd.to_datetime(["2020-01-01", "2021-01-01"]).tz_localize("Asia/Tokyo")),
+        pd.Series([Decimal(1), Decimal(2)]),
+        pd.Series(pd.cut([1, 9], 2)),
+    ],
+    ids=lambda labels: str(labels.dtype),
+)
+def test_labels_keep_their_type(labels, reload):
+    model = c45.ID3Classifier().fit([[0], [1]], labels)
+    assert repr(reload(model).predict([[0], [1]])) == repr(model.predict([[0], [1]]))
+
+
+def test_labels_of_an_unknown_type_become_text(reload):
+    labels = pd.Series(pd.period_range("2020-01", periods=2, freq="M"))
+    with pytest.warns(c45.InputWarning, match="saved as text"):
+        loaded = reload(c45.ID3Classifier().fit([[0], [1]], labels))
+    assert loaded.predict([[1]]).tolist() == ["2020-02"]
+
+
+@pytest.mark.parametrize("threshold", [np.inf, -np.inf, -0.0, 5e-324, 1.7e308, 2.0**53])
+def test_thresholds_keep_every_bit(threshold, reload):
+    children = [{"distribution": [1, 0]}, {"distribution": [0, 1]}]
+    root = {"distribution": [1, 1], "threshold": threshold, "children": children}
+    assert reload(c45.Tree.from_dict(root)).threshold[0].hex() == threshold.hex()
+
+
+def test_a_typed_in_leaf_predicts(reload):
+    leaf = reload(c45.Tree.from_dict({"distribution": [3, 1]}))
+    assert leaf.predict_proba(X[:2]).tolist() == [[0.75, 0.25]] * 2
+    assert leaf.predict(X[:2]).tolist() == [0, 0]
+    with pytest.raises(c45.InputError, match=r"Pass c45\.pruning\.PEP\(\)"):
+        leaf.prune("pep")
+
+
+def test_code_is_left_out_and_the_model_kept(reload):
+    class Mine(c45.C45Classifier):
+        pass
+
+    rule, state = Where(lambda tree: tree.weight < 30), np.random.RandomState(0)
+    model = Mine(pruning=rule, random_state=state).fit(X, y)
+    with pytest.warns(c45.InputWarning, match="left out|load as a C45Classifier") as caught:
+        loaded = reload(model)
+    assert len(caught) == 3
+    assert_same_tree(reload(loaded).tree_, model.tree_)
+    with pytest.raises(c45.InputError, match="not a function"):
+        loaded.fit(X, y)
+
+
+def test_five_thousand_levels(reload):
+    rows, labels = np.arange(5001.0).reshape(-1, 1), np.arange(5001) % 2
+    model = reload(c45.C45Classifier().fit(rows, labels, sample_weight=np.full(5001, 100)))
+    assert str(model.tree_).count("<=") == model.tree_.depth == 5000
+    assert_array_equal(pickle.loads(pickle.dumps(model)).predict(rows), labels)
+    pruned = model.unpruned_tree_.prune(PEP())
+    assert_array_equal(reload(pruned).predict_proba(rows), pruned.predict_proba(rows))
+
+
+def test_a_file_of_version_1():
+    model = c45.load(Path(__file__).with_name("version_1.json"))
+    rows, labels = c45.datasets.load("golf")
+    assert (model.tree_.n_nodes, model.score(rows, labels)) == (8, 1)
+    assert model.tree_.trace["decision"].tolist() == ["keep"] * 3
