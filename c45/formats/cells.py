@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from c45.formats.notation import cell
 from c45.formats.source import Block, Cells, Words
+from c45.schema.values import UNKNOWN_MARKS
 
 BLOCK_CELLS, BLOCK_ROWS = 2**20, 2**10
 
@@ -45,6 +47,15 @@ def blocks_of(rows: Iterable[Row], width: int, decode: Decode) -> Iterator[Block
             return
         grid = np.array(cells, object).reshape(-1, width)
         yield Block(lines, [words(column).rewritten(decode) for column in grid.T])
+
+
+def tidied(cells: Cells) -> Cells:
+    """A column after `notation.cell`. Most need nothing, which is quicker to see all at once."""
+    if not isinstance(cells, Words):
+        return cells
+    texts = cells.distinct
+    is_bare = "".join(texts).isascii() and list(map(str.strip, texts)) == texts
+    return cells if is_bare and {*UNKNOWN_MARKS}.isdisjoint(texts) else cells.rewritten(cell)
 
 
 def decoded(cells: list[Cells], decode: Decode) -> list[Cells]:

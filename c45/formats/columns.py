@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,15 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError, InputWarning, Option
 from c45.formats import notation
+from c45.formats.cells import words
 from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
-from c45.formats.source import Block, Source, Words, listed, shown
+from c45.formats.source import Block, Cells, Source, Words, listed, shown
+from c45.schema.values import EXACT_INTEGERS
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _MANY = 1000  # More distinct cells than this are judged by a sample.
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
 
 
@@ -31,11 +35,13 @@ class Typist:
         self.source, self.options, self.wanted = source, options, wanted
         self.column = source.columns[wanted.position]
         self.parts = [block.cells[wanted.position] for block in blocks]
-        # Text is typed in one piece. The other parts are numbers already.
-        texts = [part for part in self.parts if isinstance(part, Words)]
-        self.is_all_text = len(texts) == len(self.parts)
-        self.lines = [b.lines for b in blocks if isinstance(b.cells[wanted.position], Words)]
-        self.words = Words.joined(texts)
+        if wanted.kind == "numeric":  # Dates are then faults, to be shown as text.
+            self.parts = [_spelled(part) if _is_dates(part) else part for part in self.parts]
+        # Text is typed in one piece. The other parts are numbers or dates already.
+        is_text = [isinstance(part, Words) for part in self.parts]
+        self.is_all_text = all(is_text)
+        self.lines = [block.lines for block in compress(blocks, is_text)]
+        self.words = Words.joined([part for part in self.parts if isinstance(part, Words)])
         if missing := options.missing:
             self.words = self.words.rewritten(lambda text: None if text in missing else text)
         self.distinct: list[str] = self.words.distinct
@@ -50,17 +56,22 @@ class Typist:
         return self._booleans() if kind == "boolean" else self._categories(kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":
-        """The column as categories, unless it holds amounts."""
+        """The column as categories, unless it holds amounts. Plain integers stay integers."""
         if not self.wanted.is_chosen and self.column.values is None:
             numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
             fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
             if fractions and 2 * numbers.count(None) < len(numbers):
                 found = f"has fractions such as {shown(fractions[0])}"
                 raise self._error(fractions[0], *not_classes(self.column.name, found))
+            if self.column.kind is None and all(map(_INTEGER.fullmatch, self.distinct)):
+                labels = pd.Index(list(map(int, self.distinct)), dtype="int64")
+                return self._sorted_categories(labels)
         return self._categories(ordered=False)
 
     def _likely_kind(self) -> str:
         """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
+        if any(map(_is_dates, self.parts)):
+            return "date"
         if not self.is_all_text or not self.distinct:
             return "numeric"
         if self._prevails(partial(notation.looks_like_date, date_format=self.options.date_format)):
@@ -76,7 +87,7 @@ class Typist:
 
     def _counts(self) -> NDArray[np.intp]:
         """How many rows hold each distinct cell."""
-        return np.bincount(self.words.codes + 1)[1:]
+        return np.bincount(self.words.codes[self.words.codes >= 0])
 
     def _numbers(self) -> NDArray[np.float64]:
         numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
@@ -84,14 +95,20 @@ class Typist:
             raise self._not_a_number(self.distinct[numbers.index(None)])
         if not self.wanted.is_chosen:
             self._refuse_merged_integers(numbers)
-        read = self.words.spread(numbers, np.nan, np.float64)
-        pieces = iter(np.split(read, np.cumsum([len(lines) for lines in self.lines], dtype=int)))
-        parts = [next(pieces) if isinstance(part, Words) else part for part in self.parts]
-        values: NDArray[np.float64] = np.concatenate(parts, dtype=np.float64)
+        values = self._whole(np.array([*numbers, np.nan]))
         for mark in self.options.missing:  # So that -999 covers -999.0.
             if (amount := notation.number(mark, self.source.decimal)) is not None:
                 values[values == amount] = np.nan
         return values
+
+    def _whole(self, values: NDArray[Any]) -> NDArray[Any]:
+        """The column, given the value of each distinct text and then that of an unknown."""
+        parts: list[Any] = self.parts
+        if self.lines:
+            read = values.take(self.words.codes)
+            pieces = iter(np.split(read, np.cumsum([len(lines) for lines in self.lines])))
+            parts = [next(pieces) if isinstance(part, Words) else part for part in parts]
+        return np.concatenate(parts, dtype=values.dtype)
 
     def _not_a_number(self, text: str) -> InputError:
         marks = notation.decimal_marks(text)
@@ -110,7 +127,7 @@ class Typist:
     def _refuse_merged_integers(self, numbers: list[Any]) -> None:
         seen: dict[float, int] = {}
         for text, value in zip(self.distinct, numbers, strict=True):
-            is_long = abs(value) >= notation.EXACT_INTEGERS and _LONG_INTEGER.fullmatch(text)
+            is_long = abs(value) >= EXACT_INTEGERS and _LONG_INTEGER.fullmatch(text)
             if is_long and seen.setdefault(value, int(text)) != int(text):
                 raise self._error(
                     text,
@@ -136,7 +153,7 @@ class Typist:
                 raise self._mismatch(text, advice, Option("date_format", guess), ".")
             like = date_format or "2024-01-31"
             raise self._mismatch(text, f"is not a date like {like}. ", *_if_unknown(text))
-        return np.append(dates, np.datetime64("NaT", "us")).take(self.words.codes)
+        return self._whole(np.append(dates, np.datetime64("NaT", "us")))
 
     def _booleans(self) -> Any:
         truths = [_TRUTHS.get(notation.loosely(text)) for text in self.distinct]
@@ -157,12 +174,21 @@ class Typist:
         elif declared is not None:
             values = [value for value in declared if value not in self.options.missing]
         else:
-            values = cells if self.column.keeps_order else sorted(cells)
             if len(cells) < _MANY and not (self.wanted.is_chosen or self.column.kind):
                 self._warn_of_lookalikes()
+            if not self.column.keeps_order:
+                return self._sorted_categories(pd.Index(cells))
+            values = cells
         positions = {value: i for i, value in enumerate(values)}
-        codes = self.words.spread([positions[cell] for cell in cells], -1, np.int32)
+        codes = self.words.recoded([positions[cell] for cell in cells])
         return pd.Categorical.from_codes(codes, pd.Index(values), ordered, validate=False)
+
+    def _sorted_categories(self, values: "pd.Index[Any]") -> "pd.Categorical[Any]":
+        """The column, given the value of each distinct cell."""
+        order = values.argsort()
+        ranks = np.empty_like(order)
+        ranks[order] = np.arange(len(order))
+        return pd.Categorical.from_codes(self.words.recoded(ranks), values[order], validate=False)
 
     def _warn_of_lookalikes(self) -> None:
         seen: dict[str, str] = {}
@@ -190,6 +216,14 @@ class Typist:
         row = np.argmax(self.words.codes == self.distinct.index(text))
         line = int(np.concatenate(self.lines)[row])
         return self.source.place.error(*parts, line=line, column=self.column.name)
+
+
+def _is_dates(cells: Cells) -> bool:
+    return not isinstance(cells, Words) and cells.dtype.kind == "M"
+
+
+def _spelled(dates: Any) -> Words:
+    return words(pd.DatetimeIndex(dates)).rewritten(notation.written)
 
 
 def _if_unknown(text: str) -> list[str | Option]:

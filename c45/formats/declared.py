@@ -26,18 +26,15 @@ def declared_blocks(
 ) -> Iterator[Block]:
     """Read the rest of `text`."""
     width = len(columns)
-    numeric = {i for i, column in enumerate(columns) if column.kind == "numeric"} - as_text
-    splitter = PlainSplitter([c.values or () for c in columns], numeric, ["?", *missing])
+    numeric = [i for i, c in enumerate(columns) if c.kind == "numeric" and i not in as_text]
+    splitter = PlainSplitter(width, numeric, {"?", *missing} - {""})
     not_a_row, n_rows = ("", syntax.comment), 0
     for numbers, piece in text.pieces(width):
-        lines = {
-            number: line
-            for number, line in zip(numbers, map(str.strip, piece.split("\n")), strict=False)
-            if line[:1] not in not_a_row
-        }
+        stripped = map(str.strip, piece.decode().split("\n"))
+        lines = {n: s for n, s in zip(numbers, stripped, strict=False) if s[:1] not in not_a_row}
         n_rows += len(lines)
         text.place.check_cell_count(n_rows * width)
-        cells = splitter.split("\n".join(lines.values()), len(lines))
+        cells = splitter.split("\n".join([*lines.values(), ""]).encode(), len(lines))
         if cells and all(_well_formed(column, syntax.value) for column in cells):
             yield Block(list(lines), decoded(cells, syntax.decode))
         else:

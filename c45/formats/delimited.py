@@ -9,17 +9,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from c45.errors import InputError, Option
-from c45.formats.cells import Row, blocks_of, decoded
+from c45.formats.cells import Row, blocks_of, tidied
 from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout
-from c45.formats.notation import UNKNOWN, cell, likely_decimal, looks_numeric, number
+from c45.formats.notation import cell, likely_decimal, looks_like_date, looks_numeric, number
 from c45.formats.options import Options
-from c45.formats.plain import MAX_THREADS, PlainSplitter
-from c45.formats.source import Block, Cells, Place, Source, shown
+from c45.formats.plain import PLAIN_DATE, PlainSplitter
+from c45.formats.source import Block, Cells, Place, Source, Words, shown
 from c45.formats.text import HEAD, Text
+from c45.schema.values import NUMBER, UNKNOWN_MARKS
 
+MAX_THREADS = 4
 # On a tie the earlier wins: commas and spaces are common inside cells, the others are not.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
@@ -36,13 +40,13 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     decimal = options.decimal or _find_decimal(text.place, layout, separator, options)
 
     def blocks(as_text: set[int]) -> Iterator[Block]:
-        numeric = {
-            i
-            for i, sample in enumerate(layout.samples)
-            if i not in as_text and sample and all(number(c, decimal) is not None for c in sample)
-        }
-        unknown = [*UNKNOWN, *options.missing]
-        splitter = PlainSplitter(layout.samples, numeric, unknown, separator, decimal or ".", True)
+        samples = {i: s for i, s in enumerate(layout.samples) if s and i not in as_text}
+        numeric = [i for i, s in samples.items() if _are_numbers(s, decimal)]
+        dates = [i for i, s in samples.items() if PLAIN_DATE.fullmatch(s[0])]
+        if options.date_format or any(map(looks_like_date, options.missing)):
+            dates = []
+        width, unknown = len(layout.columns), {*UNKNOWN_MARKS, *options.missing}
+        splitter = PlainSplitter(width, numeric, unknown, separator, decimal or ".", True, dates)
         return _blocks(text, layout, splitter)
 
     name = f"{SEPARATORS.get(separator, repr(separator))}-separated text"
@@ -51,9 +55,14 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     return Source(text.place, name, layout.columns, blocks, None, decimal, True, layout.notes)
 
 
+def _are_numbers(sample: list[str], decimal: str | None) -> bool:
+    is_plain = decimal != "," and all(map(NUMBER.fullmatch, sample))
+    return is_plain or all(number(text, decimal) is not None for text in sample)
+
+
 class _Piece(NamedTuple):
     lines: range
-    text: str
+    text: bytes
     cells: list[Cells] | None  # None unless the text is plain.
 
 
@@ -62,7 +71,7 @@ def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Blo
     pieces = _split_ahead(text, splitter)
     for piece in pieces:
         if piece.cells:
-            yield Block(piece.lines, decoded(piece.cells, cell))
+            yield Block(piece.lines, piece.cells)
         else:
             rows = _rows_onward(text.place, chain([piece], pieces), splitter.separator)
             yield from blocks_of(layout.body(text.place, rows), len(layout.columns), cell)
@@ -71,18 +80,34 @@ def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Blo
 def _split_ahead(text: Text, splitter: PlainSplitter) -> Iterator[_Piece]:
     """Split the next few pieces on threads, in the hope that each starts with a row."""
 
-    def split(lines: range, piece: str) -> _Piece:
-        plain = piece.replace("\t", " ") if splitter.separator == " " else piece
-        return _Piece(lines, piece, splitter.split(plain, len(lines)))
+    def split(lines: range, piece: bytes) -> _Piece:
+        plain = piece
+        if splitter.separator == " " and b'"' not in piece:
+            plain = b"".join(b" ".join(line.split()) + b"\n" for line in piece.splitlines())
+        elif splitter.separator == " ":
+            return _Piece(lines, piece, None)
+        cells = splitter.split(plain, len(lines))
+        cells = cells and list(map(tidied, cells))
+        return _Piece(lines, piece, None if not cells or _has_blank_row(cells) else cells)
 
     n_threads = min(os.cpu_count() or 1, MAX_THREADS)
     with ThreadPoolExecutor(n_threads) as pool:
         pending: deque[Future[_Piece]] = deque()
-        for lines, piece in text.pieces(len(splitter.examples)):
+        for lines, piece in text.pieces(splitter.width):
             pending.append(pool.submit(split, lines, piece))
             if len(pending) > n_threads:
                 yield pending.popleft().result()
         yield from (future.result() for future in pending)
+
+
+def _has_blank_row(columns: list[Cells]) -> bool:
+    """Whether some row has no known cell. It may be an empty one, which is not data."""
+    blank: Any = True
+    for cells in reversed(columns):
+        blank &= cells.codes < 0 if isinstance(cells, Words) else np.isnan(cells)
+        if not blank.any():
+            return False
+    return True
 
 
 def _rows_onward(place: Place, pieces: Iterator[_Piece], separator: str) -> Iterator[Row]:
@@ -94,7 +119,7 @@ def _rows_onward(place: Place, pieces: Iterator[_Piece], separator: str) -> Iter
         nonlocal end
         for current in chain([piece], pieces):
             end = current.lines.stop
-            yield from io.StringIO(current.text)
+            yield from io.StringIO(current.text.decode())
 
     return _rows(place, lines(), piece.lines.start, separator, lambda line: line == end)
 

@@ -5,7 +5,13 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetVisibleEnum,
+)
 
 from c45.errors import Option
 from c45.formats.cells import Row, blocks_of
@@ -65,7 +71,10 @@ def _find_sheet(
 
 
 def _rows(sheet: CalamineSheet, has_merges: bool, decimal: str | None) -> list[Row]:
-    grid = [[written(value, decimal) for value in row] for row in sheet.to_python()]
+    grid = [
+        [value.value if isinstance(value, CellError) else written(value, decimal) for value in row]
+        for row in sheet.to_python(preserve_errors=True)
+    ]
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges if has_merges else ():
         # A cell merged downwards shows its value in every row. One merged across is a title.

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from c45.errors import InputError, Option
 from c45.formats.cells import Row
-from c45.formats.notation import UNKNOWN, composed, looks_like_date, looks_numeric
+from c45.formats.notation import composed, looks_like_date, looks_numeric
 from c45.formats.options import Options
 from c45.formats.source import Column, Place, counted
+from c45.schema.values import UNKNOWN_MARKS
 
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
 TITLE_ROWS = 30
+EDGE_COLUMNS = 200  # The header of a wider table is judged by so many columns at either end.
 
 
 class Layout(NamedTuple):
@@ -43,7 +45,7 @@ def find_layout(
 ) -> Layout:
     """Find the table in `head`. `known` holds the columns' names if a model gives them."""
     rows = [
-        Row(line, [composed(text.strip()) for text in cells])
+        Row(line, list(map(composed, map(str.strip, cells))))
         for line, cells in head
         if line > (options.skip or 0) and not _is_empty(cells)
     ][:SAMPLE_ROWS]
@@ -82,7 +84,7 @@ def _is_empty(cells: list[str]) -> bool:
 def _samples(rows: list[Row], options: Options) -> list[list[str]]:
     """The known cells of each column, from fewer rows if they are wide."""
     rows = rows and rows[: max(10, SAMPLE_CELLS // len(rows[0].cells))]
-    unknown = {*UNKNOWN, *options.missing}
+    unknown = {*UNKNOWN_MARKS, *options.missing}
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     return [[text for text in column if text not in unknown] for column in columns]
 
@@ -119,12 +121,17 @@ def _is_measure(text: str) -> bool:
     return looks_numeric(text) or looks_like_date(text)
 
 
+def _edges(cells: list[str]) -> list[str]:
+    return cells[:EDGE_COLUMNS] + cells[EDGE_COLUMNS:][-EDGE_COLUMNS:]
+
+
 def _compare(rows: list[Row], options: Options) -> list[str]:
     """How each cell of the first row stands to the cells below it."""
+    rows = [Row(line, _edges(cells)) for line, cells in rows]
     verdicts = []
     for text, below in zip(rows[0].cells, _samples(rows[1:], options), strict=False):
         distinct = list(dict.fromkeys(below))[:9]
-        if text in UNKNOWN or text in options.missing or not below:
+        if text in UNKNOWN_MARKS or text in options.missing or not below:
             verdicts.append("unknown")
         elif 2 * sum(map(_is_measure, distinct)) > len(distinct):
             verdicts.append("number" if _is_measure(text) else "word over numbers")
@@ -163,7 +170,7 @@ def _has_header(
 
 def _refuse_second_header(place: Place, body: list[Row], options: Options) -> None:
     verdicts = _compare(body, options)
-    pairs = zip(body[0].cells, verdicts, strict=False)
+    pairs = zip(_edges(body[0].cells), verdicts, strict=False)
     words = {text for text, verdict in pairs if verdict == "word over numbers"}
     is_foreign = len(words) > 1 or (words and verdicts.count("new") > 1)
     if is_foreign and "number" not in verdicts and "repeated" not in verdicts:

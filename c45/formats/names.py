@@ -36,6 +36,8 @@ class Declarations(NamedTuple):
 
 def read_names(text: Text) -> Declarations | None:
     """Read a .names file, or return None if it is prose, as many of UCI's are."""
+    if not text.head.strip():
+        raise text.place.error("the file is empty. Declare the classes and columns, or delete it.")
     first, *entries = list(_entries(text)) or [Entry(1, None, [])]
     names = [entry.name for entry in entries]
     names_target = len(first.values) == 1 and first.values[0] in names  # As C5.0 allows.

@@ -4,16 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-UNKNOWN = ("", "?")
-EXACT_INTEGERS = 2**53  # A float64 holds every integer below this.
+from c45.schema.values import NUMBER, UNKNOWN_MARKS
 
-_NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|(?a:inf(?:inity)?|nan))", re.I)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,'\u2019\s])\d{3}(?:\1\d{3})*(?:\.\d+)?")
 # The typographic minus, and full-width signs. float() reads the digits of any script.
 _TO_ASCII = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
@@ -40,15 +39,14 @@ _DATE_SHAPES = {
 _OTHER_DATE = re.compile(f"(?:{'|'.join(f'({shape})' for shape in _DATE_SHAPES)}){_TIME}", re.I)
 
 
-def composed(text: str) -> str:
-    """The text with accents joined to their letters, so that what looks equal is equal."""
-    return unicodedata.normalize("NFC", text)
+# Joins accents to their letters, so that what looks equal is equal.
+composed = partial(unicodedata.normalize, "NFC")
 
 
 def cell(text: str) -> str | None:
     """A spreadsheet's cell without stray spaces, or None if it is unknown."""
     text = composed(text.strip())
-    return None if text in UNKNOWN else text
+    return None if text in UNKNOWN_MARKS else text
 
 
 def loosely(text: str) -> str:
@@ -76,7 +74,7 @@ def number(text: str, decimal: str | None = None) -> float | None:
         text = text.translate(_TO_ASCII)
     if decimal == ",":
         text = text.translate(_SWAP_MARKS)
-    if _NUMBER.fullmatch(text):
+    if NUMBER.fullmatch(text):
         return float(text)
     if (grouped := _GROUPED.fullmatch(text)) and (decimal or grouped[1] != ","):
         return float(text.replace(grouped[1], ""))
@@ -90,7 +88,10 @@ def decimal_marks(text: str) -> str:
 
 def likely_decimal(cells: Iterable[str]) -> str | None:
     """The mark that more of the cells need, or None if they do not tell."""
-    needs = [decimal_marks(text) for text in set(cells) if "." in text or "," in text]
+    marked = {text for text in cells if "." in text or "," in text}
+    if not any("," in text for text in marked):
+        return "." if any(decimal_marks(text) == "." for text in marked) else None
+    needs = list(map(decimal_marks, marked))
     lead = needs.count(".") - needs.count(",")
     return None if lead == 0 else "." if lead > 0 else ","
 
@@ -100,7 +101,7 @@ def looks_numeric(text: str) -> bool:
     bare = text.strip(_DRESSING)
     if bare[:1].isalpha() or not bare.removesuffix(".")[-1:].isdigit():
         return False
-    return number(bare, ".") is not None or number(bare, ",") is not None
+    return bool(NUMBER.fullmatch(bare) or decimal_marks(bare))
 
 
 def looks_like_date(text: str, date_format: str | None = None) -> bool:

@@ -10,8 +10,9 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
 from c45.formats.cells import block_rows, words
-from c45.formats.notation import EXACT_INTEGERS, cell, composed, written
+from c45.formats.notation import cell, composed, written
 from c45.formats.source import Block, Cells, Column, Place, Source
+from c45.schema.values import EXACT_INTEGERS
 
 
 @contextmanager

@@ -1,113 +1,103 @@
-"""The fast way from text to cells, for text with one full row on each line. pandas splits it."""
+"""The fast way from text to cells, for text with one full row on each line."""
 
-import csv
-import io
+import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from c45.formats.cells import words
-from c45.formats.notation import EXACT_INTEGERS
+from c45.formats import _scan
 from c45.formats.source import Cells, Words
+from c45.schema.values import EXACT_INTEGERS, NUMBER
 
-# Before 3.1, pandas rounds correctly only when asked, and then holds the GIL for each number.
-_IS_OLD = tuple(int(part) for part in pd.__version__.split(".")[:2]) < (3, 1)
-_EXACT = {"float_precision": "round_trip"} if _IS_OLD else {}
-MAX_THREADS = 1 if _IS_OLD else 4
-# Short text is read as bytes of a fixed width, which needs no Python object for each cell.
-_WIDEST_BYTES = 0 if _IS_OLD else 32
+PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)" *')
 
 
 @dataclass(frozen=True)
 class PlainSplitter:
-    """pandas pads short rows, skips empty ones and cuts long text, so its result is checked."""
+    """Splits a table of `width` columns, and reads the numbers and dates that need no thought."""
 
-    examples: Sequence[Sequence[str]]  # Some cells of each column, if any are known.
-    numeric: Collection[int]
-    unknown: Sequence[str]
+    width: int
+    numeric: Sequence[int]
+    unknown: Collection[str]
     separator: str = ","
     decimal: str = "."
     quoted: bool = False
+    dates: Sequence[int] = ()
 
-    def split(self, text: str, n_rows: int) -> list[Cells] | None:
+    def split(self, text: bytes, n_rows: int) -> list[Cells] | None:
         """The columns, with text not yet decoded, or None if the rows need a closer look."""
-        if self.decimal == self.separator or not self.separator.isascii():
+        if not self.separator.isascii():
             return None
-        width, dtypes = len(self.examples), self._text_dtypes
-        columns = self._read(text, dtypes)
-        if len(columns) != width or len(columns[0]) != n_rows or not n_rows:
+        has_quotes = self.quoted and b'"' in text
+        ends = _scan.cut(text, ord(self.separator), has_quotes, n_rows, self.width)
+        if ends is None:
             return None
-        if any(_is_huge(columns[i]) for i in self.numeric):
-            return None
-        if cut := [i for i in dtypes if _may_be_cut(columns[i])]:
-            columns = self._read(text, dtypes | dict.fromkeys(cut, np.dtype(object)))
-        cells = [_words(column) if i in dtypes else column for i, column in enumerate(columns)]
-        if _gaps(cells[-1]).any():  # Short rows and empty ones end in a gap.
-            can_count = '"' not in text and self.separator != " "
-            are_full = can_count and text.count(self.separator) == n_rows * (width - 1)
-            if not are_full or np.logical_and.reduce([_gaps(column) for column in cells]).any():
-                return None
-        return cells
+        before, after = (offsets.reshape(n_rows, -1).T for offsets in (ends[:-1], ends[1:]))
 
-    @cached_property
-    def _text_dtypes(self) -> dict[int, np.dtype[Any]]:
-        return {i: _text_dtype(e) for i, e in enumerate(self.examples) if i not in self.numeric}
+        def words(i: int, rows: slice | NDArray[Any] = slice(None)) -> Words:
+            found = Words(*_scan.words(text, before[i, rows], after[i, rows]))
+            return found.rewritten(_unquoted) if has_quotes else found
 
-    def _read(self, text: str, dtypes: dict[int, np.dtype[Any]]) -> list[NDArray[Any]]:
-        settings: dict[str, Any] = {
-            "sep": self.separator,
-            "decimal": self.decimal,
-            "quoting": csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-            "skipinitialspace": '"' in text or f"{self.separator} " in text[: 2**12],
-            "dtype": dict.fromkeys(self.numeric, np.dtype(np.float64)) | dtypes,
-            "na_values": {i: list(self.unknown) for i in self.numeric},
-            "keep_default_na": False,
-            "low_memory": False,
-            **_EXACT,
-        }
-        # A first row of zeros sets the width, and keeps pandas from reading True as 1.
-        zeros = self.separator.join("0" * len(self.examples))
+        positions = np.array(self.numeric, np.int64)
+        numbers = _scan.numbers(text, ends, positions, self.width, ord(self.decimal))
+        columns: dict[int, Cells] = dict(zip(self.numeric, numbers, strict=True))
+        for i in self.dates:
+            if (dates := _dates(text, before[i] + 1, after[i])) is not None:
+                columns[i] = dates
+        unread = np.isinf(numbers)
         try:
-            data = io.BytesIO(f"{zeros}\n{text}".encode())
-            frame = pd.read_csv(data, header=None, **settings)
-        except (ValueError, OverflowError):
-            return []
-        return [column.to_numpy()[1:] for _, column in frame.items()]
+            for k in np.flatnonzero(unread.any(axis=1)).tolist():
+                rows = np.flatnonzero(unread[k])
+                rest = words(self.numeric[k], rows)
+                if None in (values := list(map(self._number, rest.distinct))):
+                    del columns[self.numeric[k]]
+                else:
+                    numbers[k, rows] = rest.spread(values, math.nan)
+            return [columns[i] if i in columns else words(i) for i in range(self.width)]
+        except _StrayQuoteError:
+            return None
+
+    def _number(self, text: str) -> float | None:
+        """None for a cell whose spelling matters, such as an integer that may get rounded."""
+        if (text := text.strip()) in self.unknown:
+            return math.nan
+        if self.decimal == ",":  # A point then groups thousands, and must not match.
+            text = text.replace(".", " ").replace(",", ".")
+        if not NUMBER.fullmatch(text) or (
+            abs(float(text)) >= EXACT_INTEGERS and text.lstrip("+-").isdigit()
+        ):
+            return None
+        return float(text)
 
 
-def _text_dtype(examples: Sequence[str]) -> np.dtype[Any]:
-    longest = max((len(text.encode()) for text in examples), default=_WIDEST_BYTES)
-    size = (longest + 3) // 8 * 8 + 8  # With room for two quotes and a space.
-    return np.dtype(f"S{size}" if size <= _WIDEST_BYTES else object)
+def _dates(text: bytes, starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[Any] | None:
+    """The cells as dates, if all are valid and written exactly alike."""
+    first = text[starts[0] : stops[0]]
+    if not PLAIN_DATE.fullmatch(first.decode()) or (stops - starts != len(first)).any():
+        return None
+    cells = sliding_window_view(np.frombuffer(text, np.uint8), len(first))[starts]
+    shapes = cells * (cells - ord("0") > 9)  # What is left without the digits.
+    if (shapes != shapes[0]).any():
+        return None
+    try:
+        return np.array(cells.view(f"S{len(first)}").ravel().tolist(), "datetime64[us]")
+    except ValueError:
+        return None
 
 
-def _may_be_cut(column: NDArray[Any]) -> bool:
-    return column.dtype.kind == "S" and bool(column[:, None].view(np.uint8)[:, -1].any())
+class _StrayQuoteError(Exception):
+    """A quote does not enclose its cell, so the cells may have been cut in the wrong places."""
 
 
-def _words(column: NDArray[Any]) -> Words:
-    if column.dtype.kind != "S":
-        return words(column)
-    first, *rest = column[:, None].view(np.uint64).T  # Eight bytes at a time, as integers.
-    codes, distinct = pd.factorize(first)
-    for part in filter(np.any, rest):
-        codes, distinct = pd.factorize(pd.factorize(part)[0] * len(distinct) + codes)
-    rows = np.empty(len(distinct), np.intp)
-    rows[codes] = np.arange(len(codes))
-    return Words(codes.astype(np.int32), [cell.decode() for cell in column[rows].tolist()])
-
-
-def _is_huge(values: NDArray[Any]) -> bool:
-    """Whether integers may have been rounded to one value, which only their text can tell."""
-    return bool(max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= EXACT_INTEGERS)
-
-
-def _gaps(cells: Cells) -> NDArray[Any]:
-    if isinstance(cells, Words):
-        return cells.spread([not text.strip() for text in cells.distinct], True)
-    return np.asarray(np.isnan(cells))
+def _unquoted(text: str) -> str:
+    if '"' not in text:
+        return text
+    if not (inside := _QUOTED.fullmatch(text)):
+        raise _StrayQuoteError
+    return inside[1].replace('""', '"')

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option
@@ -30,21 +32,26 @@ class Words:
         if results == self.distinct:
             return self
         positions: dict[Any, int] = {}
-        return Words(self._recoded(results, positions), list(positions))
+        codes = [-1 if v is None else positions.setdefault(v, len(positions)) for v in results]
+        return Words(self.recoded(codes), list(positions))
+
+    def recoded(self, codes: Any) -> NDArray[Any]:
+        """Each row's new code, in the narrowest type, given that of each distinct cell."""
+        table = np.append(codes, -1).astype(np.min_scalar_type(-2 - np.max(codes, initial=0)))
+        return table.take(self.codes)
 
     @staticmethod
     def joined(parts: Sequence["Words"]) -> "Words":
         """The parts, one below the other."""
-        positions: dict[Any, int] = {}
-        codes = [part._recoded(part.distinct, positions) for part in parts]
-        return Words(np.concatenate(codes or [np.empty(0, np.int32)]), list(positions))
+        if len(parts) < 2:
+            return parts[0] if parts else Words(np.empty(0, np.int32), [])
+        texts = np.fromiter(chain.from_iterable(part.distinct for part in parts), object)
+        codes, distinct = pd.factorize(texts)
+        by_part = np.split(codes, np.cumsum([len(part.distinct) for part in parts[:-1]]))
+        return Words(np.concatenate(list(map(Words.recoded, parts, by_part))), distinct.tolist())
 
-    def _recoded(self, values: list[Any], positions: dict[Any, int]) -> NDArray[Any]:
-        codes = [-1 if v is None else positions.setdefault(v, len(positions)) for v in values]
-        return self.spread(codes, -1, np.int32)
 
-
-# A column of a block: text, or numbers that were plain enough to be read on the way.
+# A column of a block: text, or numbers or dates that were plain enough to be read on the way.
 Cells: TypeAlias = Words | NDArray[Any]
 
 

@@ -62,4 +62,4 @@ def _ends_known(cells: Cells) -> bool:
 def _numbers(cells: Cells, decimal: str | None) -> np.ndarray:
     if isinstance(cells, Words):
         return cells.spread([number(text, decimal) for text in cells.distinct], None, np.float64)
-    return cells
+    return cells if cells.dtype.kind == "f" else np.full(len(cells), np.nan)

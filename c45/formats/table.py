@@ -35,6 +35,7 @@ class Table:
     y: pd.Series
     weights: NDArray[np.float64] | None
     summary: str
+    declared: frozenset[str] = frozenset()  # The columns whose categories the file lists.
 
 
 def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -115,7 +116,9 @@ class _Reading:
             weights = np.concatenate(
                 [np.ones(len(b.lines)) if b.weights is None else b.weights for b in blocks]
             )
-        return Table(X, y, weights, self._summary(columns, y, weights is not None))
+        declared = {w.name for w in plan.attributes if source.columns[w.position].values}
+        summary = self._summary(columns, y, weights is not None)
+        return Table(X, y, weights, summary, frozenset(declared))
 
     def _summary(self, columns: dict[str, Any], y: pd.Series, is_weighted: bool) -> str:
         kinds = Counter(_KINDS[column.dtype.kind] for column in columns.values())
@@ -132,6 +135,8 @@ class _Reading:
             notes.append(f"Left out {listed(self.plan.left_out)}.")
         if self.plan.target:
             first_line += f", target {shown(self.plan.target.name)}"
+            if len(y) > 1 and len(y.cat.categories) == 1:
+                notes.append("There is only one class. Check that this is the target.")
             if y.hasnans:
                 notes.append(f"The class is unknown in {counted(y.isna().sum(), 'row')}.")
         return f"{first_line}.\n{' '.join(notes)}".rstrip()

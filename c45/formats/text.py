@@ -15,8 +15,8 @@ from c45.formats.source import MAX_UNPACKED_BYTES, Place
 
 STANDARD_INPUT = Path("-")
 MAX_LINE = 2**24
-PIECE = 2**22
-PIECE_PER_COLUMN = 2**14  # Wide tables get longer pieces: each piece has a cost per column.
+PIECE = 2**20
+PIECE_PER_COLUMN = 2**11  # Wide tables get longer pieces: each piece has a cost per column.
 HEAD, HEAD_LINES = 2**16, 50
 BEST_GZIP_RATIO = 1032
 
@@ -34,15 +34,15 @@ class Text:
             self._waiting += self._read(0)
         self.head = self._waiting
 
-    def pieces(self, width: int = 1) -> Iterator[tuple[range, str]]:
-        """The rest of a table of `width` columns: each piece after the numbers of its lines."""
+    def pieces(self, width: int = 1) -> Iterator[tuple[range, bytes]]:
+        """The rest of a table of `width` columns: pieces in UTF-8, with their line numbers."""
         while True:
-            piece = self._waiting + self._read(max(PIECE, width * PIECE_PER_COLUMN))
+            piece = (self._waiting + self._read(max(PIECE, width * PIECE_PER_COLUMN))).encode()
             if not piece:
                 return
             start, self._waiting = self.line, ""
-            # Several times faster than str.count.
-            self.line += int(np.count_nonzero(np.frombuffer(piece.encode(), np.uint8) == ord("\n")))
+            # Several times faster than bytes.count.
+            self.line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
             yield range(start, self.line), piece
 
     def lines(self) -> Iterator[tuple[int, str]]:

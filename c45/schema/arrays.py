@@ -1,6 +1,7 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
 from dataclasses import dataclass, replace
+from types import NoneType
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -10,10 +11,12 @@ from pandas.api.extensions import ExtensionArray
 
 from c45.errors import InputError
 from c45.schema.attribute import UNKNOWN
+from c45.schema.values import UNKNOWN_MARKS
 
-UNKNOWN_MARKS = ("?", "", b"?", b"")
+_MARKS = {*UNKNOWN_MARKS, *map(str.encode, UNKNOWN_MARKS)}
+_TINY = 200  # Up to this many rows, a dict hashes text before pandas starts.
 _SHORT = 2_000  # Up to this many rows, Python's strings are hashed before Arrow or polars start.
-_ARROW_TYPES_TO_CONVERT = ("dictionary", "timestamp", "date", "string_view")
+_ARROW_TYPES_TO_CONVERT = ("timestamp", "date", "string_view")
 
 
 @dataclass(slots=True)
@@ -77,6 +80,13 @@ def as_numpy(values: Any) -> NDArray[Any]:
     return np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
 
 
+def native(array: Any) -> Any:
+    """The array in this machine's byte order, which is the only one that pandas takes."""
+    if isinstance(array, np.ndarray) and not array.dtype.isnative:
+        return array.astype(array.dtype.newbyteorder("="))
+    return array
+
+
 def as_list(array: Any) -> list[Any]:
     """An array's values as Python objects."""
     if isinstance(array, pd.arrays.ArrowExtensionArray):  # Ten times as fast as `tolist`.
@@ -90,20 +100,21 @@ def as_coded(array: Array, where: str) -> Coded:
         array = _factorize(array, where)
     if array.categories:
         return array
-    known = [not (isinstance(v, str | bytes) and v.strip() in UNKNOWN_MARKS) for v in array.values]
+    known = [not (isinstance(v, str | bytes) and v.strip() in _MARKS) for v in array.values]
     return array if all(known) else array.keeping(np.array(known))
 
 
 def _factorize(array: Any, where: str) -> Coded:
-    if len(array) == 1 and isinstance((values := as_list(array))[0], str | None):
-        known = values[0] is not None  # A short cut, as predicting one row must be quick.
-        return Coded(np.array([0 if known else UNKNOWN]), values if known else [])
+    if len(array) <= _TINY and {str, NoneType}.issuperset(map(type, cells := array.tolist())):
+        positions: dict[str, int] = {}
+        found = [UNKNOWN if c is None else positions.setdefault(c, len(positions)) for c in cells]
+        return Coded(np.array(found, np.intp), list(positions))
     if isinstance(array, np.ndarray) and array.dtype.kind in "SUT":
         array = array.astype(object)
     elif array.dtype.kind in "Mm":
-        array = pd.array(array)
+        array = pd.array(native(array))
     try:
-        codes, distinct = pd.factorize(array)
+        codes, distinct = pd.factorize(native(array))
     except (TypeError, NotImplementedError):
         raise InputError(
             f"{where} holds lists or other containers. Give each row one number or one text."
@@ -116,6 +127,8 @@ def _from_pandas(array: Any) -> Array:
     if isinstance(dtype, pd.CategoricalDtype):
         values = as_list(dtype.categories.array)
         return Coded(array.codes, values, categories=True, declared=True, ordered=array.ordered)
+    if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith("dictionary"):
+        return _from_dictionary(array.__arrow_array__())
     if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith(_ARROW_TYPES_TO_CONVERT):
         return _from_pandas(array.__arrow_array__().to_pandas(date_as_object=False).array)
     if dtype.kind == "f":  # Arrow and nullable floats have two kinds of gap: null and NaN.
@@ -125,6 +138,18 @@ def _from_pandas(array: Any) -> Array:
     if type(array) is pd.arrays.NumpyExtensionArray:
         return np.asarray(array)
     return cast(ExtensionArray, array)
+
+
+def _from_dictionary(column: Any) -> Coded:
+    """Each chunk of an Arrow column has a dictionary of its own, which may hold null or NaN."""
+    positions: dict[Any, int] = {}
+    parts = [np.empty(0, np.int32)]
+    for chunk in column.chunks:
+        values = as_list(chunk.dictionary.to_pandas(integer_object_nulls=True).array)
+        rows = Coded(chunk.indices.cast("int64").fill_null(UNKNOWN).to_numpy(), values)
+        codes = [UNKNOWN if pd.isna(v) else positions.setdefault(v, len(positions)) for v in values]
+        parts.append(rows.recode(codes))
+    return Coded(np.concatenate(parts), list(positions), True, True, column.type.ordered)
 
 
 def _from_polars(series: Any) -> Array:
@@ -143,8 +168,8 @@ def _from_polars(series: Any) -> Array:
         return Coded(coded.codes, coded.values, categories=isinstance(dtype, pl.Categorical))
     if isinstance(dtype, pl.Datetime) and dtype.time_zone:
         return pd.DatetimeIndex(series.to_numpy()).tz_localize("UTC").array
+    if dtype.is_nested() or str(dtype).endswith("Int128"):  # NumPy has no such column.
+        return np.fromiter(series.to_list(), dtype=object)
     if dtype.is_integer() and series.null_count():  # As floats, large integers would be rounded.
         return pd.arrays.IntegerArray(series.fill_null(0).to_numpy(), series.is_null().to_numpy())
-    if dtype.is_nested():  # As an array, it would have two dimensions.
-        return np.fromiter(series.to_list(), dtype=object)
     return np.asarray(series.to_numpy())

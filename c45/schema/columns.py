@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from c45.errors import InputError
-from c45.schema.arrays import Array, Coded, as_coded
+from c45.schema.arrays import Array, Coded, as_coded, native
 from c45.schema.attribute import UNKNOWN, Attribute
-from c45.schema.values import family, to_category, to_date, to_number
+from c45.schema.values import EXACT_INTEGERS, family, to_category, to_date, to_number
 
-EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
 _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
 
 
@@ -27,7 +26,7 @@ def encode_column(attribute: Attribute, array: Array) -> NDArray[Any]:
         return _microseconds(attribute, as_dates(array, where))
     column = as_coded(array, where)
     if attribute.kind == "numeric":
-        return column.spread([float(n) for n in _read(column, to_number, "a number", where)])
+        return column.spread(_floats(_read(column, to_number, "a number", where), where))
     if tuple(column.values) == attribute.values:
         codes = column.codes.astype(np.int32)
     else:
@@ -46,7 +45,10 @@ def plain_floats(array: Any) -> NDArray[np.float64] | None:
     elif kind in "fiu":
         floats = array.to_numpy(np.float64, na_value=np.nan)
     elif array.dtype == object and infer_dtype(array) in _NUMBERS_AS_OBJECTS:
-        floats = np.where(pd.isna(array), np.nan, array).astype(np.float64)
+        try:
+            floats = np.where(pd.isna(array), np.nan, array).astype(np.float64)
+        except OverflowError:
+            return None
     else:
         return None
     if kind == "f" or (kind != "O" and array.dtype.itemsize < 8) or not floats.size:
@@ -55,13 +57,20 @@ def plain_floats(array: Any) -> NDArray[np.float64] | None:
     return None if largest >= EXACT_INTEGERS else floats
 
 
+def _floats(numbers: list[Any], where: str) -> list[float]:
+    try:
+        return list(map(float, numbers))
+    except OverflowError:
+        raise InputError(f"{where} has a number beyond 1.8e308. Scale the column down.") from None
+
+
 def is_plain_boolean(array: Array) -> bool:
     return isinstance(array, np.ndarray) and array.dtype == bool
 
 
 def as_dates(array: Any, where: str) -> pd.DatetimeIndex:
     if not isinstance(array, Coded) and array.dtype.kind == "M":
-        return pd.DatetimeIndex(array)
+        return pd.DatetimeIndex(native(array))
     column = as_coded(array, where)
     moments = _read(column, to_date, "a date", where)
     zoned = {moment.tz is not None for moment in moments}

@@ -84,7 +84,7 @@ def read_labels(array: Array) -> Labels:
 
 def _refuse_fractions(values: list[Any]) -> None:
     for value in values:
-        if not float(value).is_integer():
+        if not isinstance(value, int) and not float(value).is_integer():
             raise InputError(
                 f"Unknown label type: continuous. y has {value!r}, but c45 predicts classes. "
                 "Bin the numbers or, if they name classes, convert them to text."

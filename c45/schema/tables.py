@@ -12,7 +12,7 @@ from narwhals.stable.v2.dependencies import is_polars_dataframe
 from numpy.typing import NDArray
 
 from c45.errors import InputError, InputWarning
-from c45.schema.arrays import Array, as_array, as_list, as_numpy
+from c45.schema.arrays import Array, as_array, as_list, as_numpy, native
 from c45.schema.cases import Schema
 
 
@@ -68,7 +68,7 @@ class Table(NamedTuple):
 
 def as_table(X: Any) -> Table:
     if isinstance(X, np.ndarray):
-        return _from_pandas(pd.DataFrame(X)) if X.dtype.names else _from_matrix(as_numpy(X))
+        return _from_pandas(pd.DataFrame(native(X))) if X.dtype.names else _from_matrix(as_numpy(X))
     if isinstance(X, pd.DataFrame):
         return _from_pandas(X)
     if is_polars_dataframe(X):

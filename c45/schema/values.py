@@ -10,7 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_NUMBER = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?|inf(inity)?|nan)", re.I | re.ASCII)
+UNKNOWN_MARKS = ("", "?")
+EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
+NUMBER = re.compile(
+    r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?|(?a:inf(?:inity)?|nan))", re.I
+)
 
 
 def family(value: Any) -> str:
@@ -30,7 +34,7 @@ def to_number(value: Any) -> Real | Decimal | None:
     """The exact number that a value is or spells, if any."""
     if isinstance(value, str | bytes):
         text = to_category(value).strip()
-        return Decimal(text) if _NUMBER.fullmatch(text) else None
+        return Decimal(text) if NUMBER.fullmatch(text) else None
     return value if isinstance(value, Real | Decimal) else None
 
 

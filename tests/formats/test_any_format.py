@@ -94,3 +94,22 @@ def test_files_that_cannot_be_read(write, tmp_path):
     for name, message in expected.items():
         with pytest.raises(c45.InputError, match=message):
             c45.read(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [("10 -1 2 ?", [-1, 2, 10]), ("01 1 2 2", ["01", "1", "2"]), ("1 2 2 x", ["1", "2", "x"])],
+)
+def test_classes_are_integers_if_no_spelling_is_lost(write, labels, classes):
+    path = write("t.csv", "x,y\n" + "".join(f"1,{label}\n" for label in labels.split()))
+    assert c45.read(path)[1].cat.categories.tolist() == classes
+
+
+def test_a_table_says_which_categories_were_declared(write):
+    text = "@relation r\n@attribute s string\n@attribute c {a,b}\n@attribute y {p}\n@data\na,a,p\n"
+    assert read_table(write("t.arff", text)).declared == {"c"}
+    assert not read_table(write("t.csv", "c,y\na,p\nb,q\n")).declared
+
+
+def test_a_last_column_of_one_value_is_pointed_out(write):
+    assert "only one class" in read_table(write("t.csv", "x,y,ok\n1,a,k\n2,b,k\n")).summary

@@ -1,4 +1,5 @@
 import datetime
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -90,3 +91,21 @@ def test_parquet_keeps_declared_categories(tmp_path):
 def test_a_damaged_file(write, name):
     with pytest.raises(c45.InputError, match="Save it again"):
         c45.read(write(name, "x,y\n1,a\n"))
+
+
+def test_an_error_value_is_unknown_only_on_request(workbook):
+    path = workbook(Data=[["x", "y"], [1, "a"], [2, "b"], ["#DIV/0!", "a"], [4, "b"]])
+    with pytest.raises(c45.InputError, match=r"row 4, column 'x': '#DIV/0!'.*missing="):
+        c45.read(path)
+    assert c45.read(path, missing=["#DIV/0!"])[0]["x"].isna().tolist() == [0, 0, 1, 0]
+
+
+@pytest.mark.parametrize("name", ["days.xls", "days.ods"])
+def test_other_workbooks(name):
+    X, y = c45.read(Path(__file__).with_name(name))
+    assert X.to_dict("list") == {
+        "sky": ["sun", "雨"],
+        "heat": [21.5, 19],
+        "day": [pd.Timestamp("2024-01-31"), pd.Timestamp("2024-02-01")],
+    }
+    assert y.tolist() == ["yes", "no"]

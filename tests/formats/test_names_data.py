@@ -89,3 +89,9 @@ def test_faults_are_placed(write, names, data, message):
 def test_names_without_data(write):
     with pytest.raises(c45.InputError, match=r"beside it, in t\.data"):
         c45.read(write("t.names", NAMES))
+
+
+def test_an_empty_names_file_is_not_taken_for_prose(write):
+    write("t.names", "")
+    with pytest.raises(c45.InputError, match=r"t\.names: the file is empty"):
+        c45.read(write("t.data", "1,a\n2,b\n"))

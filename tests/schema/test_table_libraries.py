@@ -182,3 +182,22 @@ def test_numbered_columns_are_matched_by_number():
     X = pd.DataFrame([[1.0, 2.0], [3.0, 4.0]])
     assert_columns(encode_rows(encode_training(X, [0, 1]).schema, X[[1, 0]]), [[1, 3], [2, 4]])
     assert_columns(encode_rows(encode_training(X[[1, 0]], [0, 1]).schema, X), [[2, 4], [1, 3]])
+
+
+@pytest.mark.parametrize(
+    ("X", "expected"),
+    [
+        (pl.DataFrame({"x": pl.Series([2**70, None], dtype=pl.Int128)}), [2.0**70, np.nan]),
+        (np.array([[1], [2**60]], ">i8"), [1, 2.0**60]),
+        (np.array([(1,), (2**60,)], [("x", ">i8")]), [1, 2.0**60]),
+        (np.array([[1], [2]], ">M8[s]"), [1e6, 2e6]),
+        (pa.table({"x": pa.array(["a", None]).dictionary_encode("encode")}), [0, -1]),
+    ],
+)
+def test_rare_types(X, expected):
+    np.testing.assert_array_equal(encode_training(X, ["a", "b"]).columns[0], expected)
+
+
+def test_an_integer_beyond_all_floats_is_refused():
+    with pytest.raises(InputError, match="'x0' has a number beyond"):
+        encode_training([[10**400], [1]], ["a", "b"])
