@@ -37,7 +37,7 @@ CSV_FILES = {
     "timestamps": {"time": 1, "rounded": 6, "word": 4},
     "wide": {"rounded": 5000},
 }
-ARFF_FILES = ["soybean", "credit-g", "segment"]
+ARFF_FILES = ["soybean", "credit-g", "vote"]
 
 
 @click.command()

@@ -16,7 +16,7 @@ from c45.schema.values import UNKNOWN_MARKS
 _MARKS = {*UNKNOWN_MARKS, *map(str.encode, UNKNOWN_MARKS)}
 _TINY = 200  # Up to this many rows, a dict hashes text before pandas starts.
 _SHORT = 2_000  # Up to this many rows, Python's strings are hashed before Arrow or polars start.
-_ARROW_TYPES_TO_CONVERT = ("timestamp", "date", "string_view")
+_ARROW_TYPES_TO_CONVERT = ("null", "timestamp", "date", "string_view")
 
 
 @dataclass(slots=True)
