@@ -5,8 +5,7 @@ functions inline across files. Each part uses only those above it; docs/architec
 """
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport INFINITY, NAN, fabs, isnan, log2, sqrt
+from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, sqrt
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
@@ -14,8 +13,11 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
+from c45.parallel import for_each_range
+
 include "kernel/memory.pxi"
 include "kernel/arithmetic.pxi"
+include "kernel/sharing.pxi"
 include "kernel/impurity.pxi"
 include "kernel/cases.pxi"
 
@@ -25,7 +27,9 @@ include "kernel/slots.pxi"
 include "kernel/table.pxi"
 include "kernel/nodes.pxi"
 include "kernel/tasks.pxi"
+include "kernel/dividing.pxi"
 include "kernel/tally.pxi"
+include "kernel/marks.pxi"
 include "kernel/thresholds.pxi"
 include "kernel/categories.pxi"
 include "kernel/choice.pxi"
@@ -33,4 +37,5 @@ include "kernel/growing.pxi"
 
 include "kernel/routing.pxi"
 include "kernel/placing.pxi"
+include "kernel/flowing.pxi"
 include "kernel/raising.pxi"

@@ -23,7 +23,7 @@ def grow(cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> Tre
     if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
         n_threads = 1
     table = _index(cases, options, n_threads)
-    growers = [_grower(table, cases, options) for _ in range(n_threads)]
+    growers = [_grower(table, cases, options, n_threads) for _ in range(n_threads)]
     work_through([growers[0].start(cases.weights)], [grower.advance for grower in growers])
     nodes = growers[0].finish(cases.schema.class_order.astype(np.int32))
     return Tree(schema=cases.schema, **nodes, growth=options, class_weight=cases.class_weight)
@@ -33,7 +33,7 @@ def score_attributes(
     cases: Cases, options: GrowthOptions, weights: NDArray[np.float64] | None
 ) -> list[dict[str, Any]]:
     """The kernel's score of each attribute, at a node that the cases reach with these weights."""
-    grower = _grower(_index(cases, options, n_threads=1), cases, options)
+    grower = _grower(_index(cases, options, n_threads=1), cases, options, n_threads=1)
     return grower.score(grower.start(weights))
 
 
@@ -51,7 +51,9 @@ def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.Traini
     return table
 
 
-def _grower(table: _core.TrainingTable, cases: Cases, options: GrowthOptions) -> _core.Grower:
+def _grower(
+    table: _core.TrainingTable, cases: Cases, options: GrowthOptions, n_threads: int
+) -> _core.Grower:
     class_totals = np.bincount(cases.labels, cases.weights)
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
     rules: dict[str, Any] = vars(options) | {
@@ -65,7 +67,7 @@ def _grower(table: _core.TrainingTable, cases: Cases, options: GrowthOptions) ->
         "training_weight": class_totals.sum(),
         "n_classes_present": np.count_nonzero(class_totals),
     }
-    return _core.Grower(table, rules, _critical_values(cases, options.chi_square))
+    return _core.Grower(table, rules, _critical_values(cases, options.chi_square), n_threads)
 
 
 def _critical_values(cases: Cases, level: float | None) -> NDArray[np.float64]:

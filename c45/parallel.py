@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from numbers import Integral
-from typing import TypeVar
+from threading import Condition
+from typing import Generic, TypeVar
 
 from c45.errors import InputError, Option
 
@@ -34,16 +35,38 @@ def work_through(tasks: Iterable[Task], workers: Sequence[Worker[Task]]) -> None
         while stack:
             stack += workers[0](stack.pop()) or ()
         return
-    idle = list(workers)
-    busy: dict[Future[Iterable[Task] | None], Worker[Task]] = {}
-    with ThreadPoolExecutor(len(workers)) as pool:
-        while stack or busy:
-            while stack and idle:
-                worker = idle.pop()
-                busy[pool.submit(worker, stack.pop())] = worker
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                stack += future.result() or ()
-                idle.append(busy.pop(future))
+    shared = _SharedStack(stack)
+    with ThreadPoolExecutor(len(workers) - 1) as pool:
+        others = [pool.submit(shared.serve, worker) for worker in workers[1:]]
+        shared.serve(workers[0])
+    for other in others:
+        other.result()
+
+
+class _SharedStack(Generic[Task]):
+    def __init__(self, tasks: list[Task]) -> None:
+        self._tasks, self._n_busy, self._over = tasks, 0, False
+        self._changed = Condition()
+
+    def serve(self, worker: Worker[Task]) -> None:
+        """Work until all tasks are done, or until any thread fails."""
+        try:
+            while True:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._tasks or self._over or not self._n_busy)
+                    if self._over or not self._tasks:
+                        return
+                    task = self._tasks.pop()
+                    self._n_busy += 1
+                more = worker(task)
+                with self._changed:
+                    self._tasks += more or ()
+                    self._n_busy -= 1
+                    self._changed.notify_all()
+        finally:
+            with self._changed:
+                self._over = True
+                self._changed.notify_all()
 
 
 def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:

@@ -2,6 +2,7 @@
 
 cdef enum:
     UNKNOWN = -1
+    CASES_AHEAD = 16  # whose rows are fetched early
     ROWS_PER_TILE = 128  # few enough to stay in the cache while we go from column to column
 
 cdef struct Column:
@@ -58,7 +59,9 @@ cdef inline int32_t code_at(Column column, Py_ssize_t row) noexcept nogil:
     return (<const int32_t*>(column.data + row * column.stride))[0]
 
 
-cdef inline const char* cell_of(const Test* test, const Column* columns, Py_ssize_t row) noexcept nogil:
+cdef inline const char* cell_of(
+    const Test* test, const Column* columns, Py_ssize_t row
+) noexcept nogil:
     return columns[test.attribute].data + row * columns[test.attribute].stride
 
 
@@ -75,29 +78,46 @@ cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil
     return test.branch_of_value[code]
 
 
-cdef void apply_test(
-    Test test, const Column* columns, Case* cases, Py_ssize_t n_cases
-) noexcept nogil:
-    """Set the branch of each case."""
-    cdef Column column = columns[test.attribute]
-    cdef Py_ssize_t i
-    for i in range(n_cases):
-        cases[i].branch = branch_of(&test, column.data + cases[i].row * column.stride)
+@cython.final
+cdef class Outcome(Owner):
+    """Where a test sent some cases. Both arrays start one row early, with the UNKNOWN branch."""
 
+    cdef double* table  # weight by branch and class
+    cdef int32_t* counts  # cases by branch
+    cdef const int32_t[::1] labels
+    cdef Py_ssize_t n_classes
 
-cdef void tally_branches(
-    const Case* cases,
-    Py_ssize_t n_cases,
-    const int32_t* labels,
-    Py_ssize_t n_classes,
-    Py_ssize_t n_branches,
-    double* table,  # out: weight by branch and class
-    int32_t* counts,  # out: cases by branch
-) noexcept nogil:
-    """Both outputs start one row early, with the UNKNOWN branch."""
-    cdef Py_ssize_t i
-    memset(table + UNKNOWN * n_classes, 0, (n_branches + 1) * n_classes * sizeof(double))
-    memset(counts + UNKNOWN, 0, (n_branches + 1) * sizeof(int32_t))
-    for i in range(n_cases):
-        table[cases[i].branch * n_classes + labels[cases[i].row]] += cases[i].weight
-        counts[cases[i].branch] += 1
+    def __init__(self, labels, Py_ssize_t n_classes, Py_ssize_t max_branches):
+        self.labels, self.n_classes = labels, n_classes
+        self.table = self.doubles((max_branches + 1) * n_classes) + n_classes
+        self.counts = self.integers(max_branches + 1) + 1
+
+    cdef inline void apply(
+        self,
+        Test test,
+        Column column,
+        const int8_t* branch_of_row,  # if the branches are known already, else NULL
+        Case* cases,  # out: the branch of each
+        Py_ssize_t n_cases,
+    ) noexcept nogil:
+        cdef Py_ssize_t i, row, branch, n = self.n_classes
+        cdef const int32_t* labels = &self.labels[0]
+        cdef double* table = self.table
+        cdef int32_t* counts = self.counts
+        memset(table + UNKNOWN * n, 0, (test.n_branches + 1) * n * sizeof(double))
+        memset(counts + UNKNOWN, 0, (test.n_branches + 1) * sizeof(int32_t))
+        if branch_of_row == NULL:
+            for i in range(min(n_cases, CASES_AHEAD)):
+                prefetch(column.data + cases[i].row * column.stride)
+        for i in range(n_cases):
+            row = cases[i].row
+            if branch_of_row != NULL:
+                branch = branch_of_row[row]
+            else:
+                if i + CASES_AHEAD < n_cases:
+                    prefetch(column.data + cases[i + CASES_AHEAD].row * column.stride)
+                    prefetch(labels + cases[i + CASES_AHEAD].row)
+                branch = branch_of(&test, column.data + row * column.stride)
+            cases[i].branch = branch
+            table[branch * n + labels[row]] += cases[i].weight
+            counts[branch] += 1

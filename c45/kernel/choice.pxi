@@ -17,12 +17,11 @@ cdef class Chooser(Owner):
     cdef int32_t* usable  # the attributes with a usable test, in column order
     cdef Py_ssize_t n_usable
 
-    # The test that was last applied, and its outcome as `tally_branches` gives it.
+    # The test that was last applied.
     cdef Test test
     cdef int32_t* branch_of_value
     cdef int8_t* branch_of_row
-    cdef double* outcome
-    cdef int32_t* outcome_counts
+    cdef Outcome outcome
 
     def __init__(self, TrainingTable table, Rules rules, critical_values):
         self.table, self.rules, self.critical_values = table, rules, critical_values
@@ -34,8 +33,7 @@ cdef class Chooser(Owner):
         self.usable = self.integers(table.n_attributes)
         self.branch_of_value = self.integers(table.max_branches)
         self.branch_of_row = <int8_t*>self.allocate(table.n_rows)
-        self.outcome = self.doubles((table.max_branches + 1) * table.n_classes) + table.n_classes
-        self.outcome_counts = self.integers(table.max_branches + 1) + 1
+        self.outcome = Outcome(table.labels, table.n_classes, table.max_branches)
 
     cdef int32_t choose(self, Task* task) noexcept nogil:
         """The attribute to test at a task's node, or -1."""
@@ -96,7 +94,7 @@ cdef class Chooser(Owner):
         cdef Py_ssize_t freedom
         self.apply(task, j)
         cdef double statistic = chi_square(
-            self.outcome, self.test.n_branches, self.table.n_classes, &freedom
+            self.outcome.table, self.test.n_branches, self.table.n_classes, &freedom
         )
         if not statistic > self.critical_values[freedom]:
             self.scores[j].verdict = NOT_SIGNIFICANT
@@ -141,6 +139,7 @@ cdef class Chooser(Owner):
     cdef void apply(self, Task* task, int32_t j) noexcept nogil:
         """Make a scored attribute's test, and send the node's cases through it."""
         cdef const Attribute* attribute = &self.table.attributes[j]
+        cdef Column column = self.table.view.columns[j]
         self.test = Test(j, 2, NAN, NULL)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
@@ -149,16 +148,13 @@ cdef class Chooser(Owner):
         else:
             self.find_groups(task, j)
         if attribute.n_categories < 0 and not attribute.counted:
-            self.apply_cut(task, task.lists[attribute.place], self.scores[j].above)
+            self.mark_cut(task, task.lists[attribute.place], self.scores[j].above)
+            self.outcome.apply(self.test, column, self.branch_of_row, task.cases, task.n_cases)
         else:
-            apply_test(self.test, self.table.view.columns, task.cases, task.n_cases)
-        tally_branches(
-            task.cases, task.n_cases, &self.table.labels[0], self.table.n_classes,
-            self.test.n_branches, self.outcome, self.outcome_counts,
-        )
+            self.outcome.apply(self.test, column, NULL, task.cases, task.n_cases)
 
-    cdef void apply_cut(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
-        """Like `apply_test`, but from a list, which is in the cache where the column is not."""
+    cdef void mark_cut(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
+        """Read the branches off a list, which is in the cache where the column is not."""
         cdef int8_t* branch_of_row = self.branch_of_row
         cdef Packing packing = self.table.packing
         cdef Case* cases = task.cases
@@ -167,8 +163,6 @@ cdef class Chooser(Owner):
             branch_of_row[cases[i].row] = UNKNOWN
         for i in range(rows.length):
             branch_of_row[row_of(packing, rows.entries[i])] = i >= cut
-        for i in range(n_cases):
-            cases[i].branch = branch_of_row[cases[i].row]
 
     cdef inline double value_at(self, Task* task, int32_t j, Py_ssize_t position) noexcept nogil:
         cdef const Attribute* attribute = &self.table.attributes[j]

@@ -14,10 +14,10 @@ cdef class Grower:
     cdef Pool pool
     cdef Node* root
 
-    def __init__(self, TrainingTable table, rules, critical_values):
+    def __init__(self, TrainingTable table, rules, critical_values, int n_threads):
         self.table = table
         self.chooser = Chooser(table, rules, critical_values)
-        self.divider = Divider(table)
+        self.divider = Divider(table, n_threads)
         self.pool = Pool()
 
     def start(self, const double[::1] weights):
@@ -75,6 +75,7 @@ cdef class Grower:
         cdef Chooser chooser = self.chooser
         cdef Task* task = pending.task
         cdef Py_ssize_t j, freedom, n = self.table.n_classes
+        cdef double* table = chooser.outcome.table
         cdef double threshold
         chooser.cuts.exhaustive = True
         chooser.choose(task)
@@ -83,8 +84,8 @@ cdef class Grower:
             if isnan(chooser.scores[j].gain):
                 continue
             chooser.apply(task, j)
-            score["table"] = np.array(<double[:chooser.test.n_branches, :n]>chooser.outcome)
-            score["chi_square"] = chi_square(chooser.outcome, chooser.test.n_branches, n, &freedom)
+            score["table"] = np.array(<double[:chooser.test.n_branches, :n]>table)
+            score["chi_square"] = chi_square(table, chooser.test.n_branches, n, &freedom)
             score["freedom"] = freedom
             if not isnan(chooser.test.threshold):
                 threshold = place_threshold(
@@ -130,20 +131,20 @@ cdef class Grower:
                 self.pool.take(size), node.test.branch_of_value, size
             )
         self.add_children(node, task.depth + 1)
-        task.n_unknown = self.chooser.outcome_counts[UNKNOWN]
+        task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
         task.waiting = open_siblings(node.children, 0, node.test.n_branches)
         memset(self.divider.side_of_branch, 0, node.test.n_branches)
         return task.waiting.n_known > 0
 
     cdef int add_children(self, Node* node, int depth) except -1 nogil:
         cdef Py_ssize_t b, n = self.table.n_classes
-        cdef const double* outcome = self.chooser.outcome
+        cdef const double* outcome = self.chooser.outcome.table
         cdef double known = total(outcome, node.test.n_branches * n)
         cdef Node* child
         node.children = new_nodes(self.pool, node.test.n_branches, n)
         for b in range(node.test.n_branches):
             child = &node.children[b]
-            child.n_known = self.chooser.outcome_counts[b]
+            child.n_known = self.chooser.outcome.counts[b]
             child.share = total(outcome + b * n, n) / known
             add(child.distribution, outcome + b * n, 1, n)
             add(child.distribution, outcome + UNKNOWN * n, child.share, n)

@@ -8,10 +8,6 @@ cdef enum Measure:
     WHOLE_ENTROPY  # where every weight is a whole number below N_TABULATED
     GINI_INDEX
 
-ctypedef fused amount:
-    int32_t
-    double
-
 cdef enum:
     N_TABULATED = 1 << 14
     KNOT_BITS = 10
@@ -21,9 +17,11 @@ cdef const double LN_2 = 0.6931471805599453
 cdef const uint64_t FRACTION_BITS = 0xFFFFFFFFFFFFF
 
 cdef double XLOGX[N_TABULATED]
+cdef double XLOGX_STEP[N_TABULATED]  # from n to n + 1
 cdef double KNOT_LOG[N_KNOTS + 1]
 cdef double KNOT_STEP[N_KNOTS + 1]
 XLOGX = [0] + [n * log2(n) for n in range(1, N_TABULATED)]
+XLOGX_STEP = [(n + 1) * log2(n + 1) - XLOGX[n] for n in range(N_TABULATED)]
 KNOT_LOG = [log2(1 + n / <double>N_KNOTS) for n in range(N_KNOTS + 1)]
 KNOT_STEP = [2.0 ** -52 / (1 + n / <double>N_KNOTS) for n in range(N_KNOTS + 1)]
 
@@ -42,17 +40,17 @@ cdef inline double xlogx(double x) noexcept nogil:
     return x * (whole + r * (1 / LN_2 + r * (-1 / (2 * LN_2) + r * (1 / (3 * LN_2)))))
 
 
-cdef inline double entropy_term(Measure measure, amount weight) noexcept nogil:
+cdef inline double entropy_term(Measure measure, double weight) noexcept nogil:
     if measure == WHOLE_ENTROPY:
         return XLOGX[<Py_ssize_t>weight]
     return xlogx(weight)
 
 
-cdef inline double class_term(Measure measure, amount weight) noexcept nogil:
-    return <double>weight * weight if measure == GINI_INDEX else entropy_term(measure, weight)
+cdef inline double class_term(Measure measure, double weight) noexcept nogil:
+    return weight * weight if measure == GINI_INDEX else entropy_term(measure, weight)
 
 
-cdef inline double cost_from_terms(Measure measure, amount weight, double terms) noexcept nogil:
+cdef inline double cost_from_terms(Measure measure, double weight, double terms) noexcept nogil:
     """The cost of a group, from its weight and the sum of its classes' terms."""
     if measure == GINI_INDEX:
         return weight - terms / weight if weight > DELTA else 0

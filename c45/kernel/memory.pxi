@@ -9,6 +9,7 @@ cdef extern from *:
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
 
+@cython.no_gc  # Or the cycle collector could free the blocks before a `__dealloc__` reads them.
 cdef class Owner:
     """Hands out memory that lives as long as the object does."""
 

@@ -2,7 +2,7 @@
 
 
 @cython.final
-cdef class Draft(Placing):
+cdef class Draft(Flowing):
     """A tree being pruned from the leaves up, in rounds, with its training cases in place.
 
     A node keeps its number, and `origin` says whose test it now has.
@@ -20,8 +20,8 @@ cdef class Draft(Placing):
     cdef Py_ssize_t n_ready, n_leaves
     cdef Buffer leaves  # rows of (alternative, weight, errors)
 
-    def __init__(self, tree, columns, labels, weights):
-        Placing.__init__(self, tree, columns, labels, weights)
+    def __init__(self, tree, columns, labels, weights, n_threads):
+        Flowing.__init__(self, tree, columns, labels, weights, n_threads)
         self.origins = self.origin = np.arange(self.n_nodes, dtype=np.int32)
         self.label, self.tie_order = tree.label.copy(), tree.tie_order
         self.n_unjudged, self.queue = self.integers(self.n_nodes), self.integers(self.n_nodes)
@@ -44,27 +44,34 @@ cdef class Draft(Placing):
         the alternative, weight and errors of each leaf that has cases, and for each alternative
         the sum of `estimate` over the subtrees that it takes over unchanged.
         """
-        cdef Py_ssize_t i, n = nodes.shape[0]
+        cdef Py_ssize_t i, n_others, n_seen = 0, n = nodes.shape[0]
         cdef int32_t branch
-        cdef const double* distribution = &self.distribution[0, 0]
+        cdef bint whole
+        cdef const double* distribution = self.distribution
         cdef double[::1] carried = np.zeros(3 * n)
         self.n_leaves = 0
         with nogil:
             for i in range(n):
                 self.report(i, distribution + nodes[i] * self.n_classes)
+            self.send_other_rows(nodes)
             for i in range(n):
                 self.trial += 1
                 carried[n + i] = self.report_leaves(n + i, nodes[i], False)
                 branch = self.largest_child(nodes[i])
                 if self.steps[branch].test.n_branches:
-                    carried[2 * n + i] = self.try_branch(2 * n + i, nodes[i], branch)
+                    n_others = self.places[nodes[i]].n_rows - self.places[branch].n_rows
+                    whole = self.add_whole(branch, n_seen, n_others)
+                    if not whole:
+                        self.flow_into(branch, nodes[i], n_seen, n_others)
+                    carried[2 * n + i] = self.report_leaves(2 * n + i, branch, not whole)
+                    n_seen += n_others
                 else:
                     self.report(2 * n + i, distribution + nodes[i] * self.n_classes)
         slots, weights, errors = self.leaves.to_array(3 * self.n_leaves, float).reshape(-1, 3).T
         return slots.astype(np.intp), weights.copy(), errors.copy(), carried.base
 
     def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] lift):
-        """Make each node a leaf, or replace it by its largest child to be judged again, or keep it."""
+        """Make each node a leaf, lift its largest child to be judged again, or keep it."""
         cdef Py_ssize_t i
         cdef int32_t node, child, parent
         with nogil:
@@ -91,7 +98,7 @@ cdef class Draft(Placing):
         return (
             self.origin[nodes],
             is_leaf.base.view(bool),
-            self.distribution.base[nodes],
+            np.asarray(<double[:self.n_nodes, :self.n_classes]>self.distribution).take(nodes, 0),
             self.label.base[nodes],
         )
 
@@ -106,7 +113,7 @@ cdef class Draft(Placing):
             if i and self.steps[node].test.n_branches:
                 self.n_unjudged[parent] += 1
             self.label[node] = majority(
-                &self.distribution[node, 0], self.n_classes, &self.tie_order[0],
+                self.distribution + node * self.n_classes, self.n_classes, &self.tie_order[0],
                 self.label[node if self.weight_of(node) else parent],
             )
         for i in range(n):
@@ -139,29 +146,41 @@ cdef class Draft(Placing):
                 best, most = child, weight
         return best
 
-    cdef double try_branch(self, Py_ssize_t slot, int32_t node, int32_t branch) except -1 nogil:
-        """Report the leaves of one branch, once it has the rest of its parent's cases too."""
-        cdef Py_ssize_t i, n = self.gather_loose(node)
-        cdef Case* cases = <Case*>self.arena.data
-        cdef Place outer = self.places[node], inner = self.places[branch]
-        for i in range(outer.start, outer.start + outer.n_rows - inner.n_rows):
-            cases[n] = self.whole_case(i if i < inner.start else i + inner.n_rows)
-            n += 1
-        if not self.has_unknowns and self.add_whole(branch, cases, n):
-            return self.report_leaves(slot, branch, False)
-        self.flow(branch, n)
-        return self.report_leaves(slot, branch, True)
+    cdef int send_other_rows(self, const int32_t[::1] nodes) except -1 nogil:
+        """List the rows that each node's largest branch lacks and, if all are whole, send them."""
+        cdef Py_ssize_t i, j, n = 0
+        cdef int32_t branch
+        cdef Place outer, inner
+        for i in range(nodes.shape[0]):
+            branch = self.largest_child(nodes[i])
+            outer, inner = self.places[nodes[i]], self.places[branch]
+            if self.steps[branch].test.n_branches:
+                for j in range(outer.start, outer.start + outer.n_rows - inner.n_rows):
+                    self.sent[n] = self.order[j if j < inner.start else j + inner.n_rows]
+                    self.rests[n] = branch
+                    n += 1
+        return 0 if self.has_loose_cases() else self.send(n)
 
-    cdef bint add_whole(self, int32_t top, const Case* cases, Py_ssize_t n) noexcept nogil:
-        """Update `flowed` for just the leaves that the cases reach. False if one is not whole."""
+    cdef int flow_into(
+        self, int32_t branch, int32_t parent, Py_ssize_t first, Py_ssize_t n_rows
+    ) except -1 nogil:
+        """Fill in `flowed` for a branch that gets its parent's loose cases and some sent rows."""
+        cdef Py_ssize_t i, n_loose = self.gather_loose(parent)
+        for i in range(n_rows):
+            (<Case*>self.arena.data)[n_loose + i] = self.whole_case(self.sent[first + i])
+        return self.flow(branch, n_loose + n_rows)
+
+    cdef bint add_whole(self, int32_t top, Py_ssize_t first, Py_ssize_t n) noexcept nogil:
+        """Fill in `flowed` for the leaves that some sent rows reached, if they all reached one."""
         cdef Py_ssize_t i, n_classes = self.n_classes
         cdef int32_t node
-        for i in range(n):
-            self.copies[i] = cases[i].row
-        self.descend(self.view.columns, top, self.copies, 0, n, self.rests)
+        cdef Case case
+        if self.has_loose_cases():
+            return False
         self.last_changed[top] = self.trial
-        for i in range(n):
+        for i in range(first, first + n):
             node = self.rests[i]
+            prefetch(&self.labels[self.sent[i]])
             if self.steps[node].test.n_branches:
                 return False
             if self.last_changed[node] != self.trial:
@@ -173,12 +192,13 @@ cdef class Draft(Placing):
                 while self.last_changed[node] != self.trial:
                     self.last_changed[node] = self.trial
                     node = self.places[node].parent
-        for i in range(n):
-            self.flowed[self.rests[i] * n_classes + self.labels[cases[i].row]] += cases[i].weight
+        for i in range(first, first + n):
+            case = self.whole_case(self.sent[i])
+            self.flowed[self.rests[i] * n_classes + self.labels[case.row]] += case.weight
         return True
 
     cdef double report_leaves(self, Py_ssize_t slot, int32_t top, bint all_changed) except -1 nogil:
-        """Report the leaves under a test, but only sum up the subtrees that the trial left alone."""
+        """Report the leaves under a test, and sum up the subtrees that the trial left alone."""
         cdef Py_ssize_t i = 0, n = 1
         cdef int32_t child, first
         cdef double carried = 0
@@ -191,7 +211,7 @@ cdef class Draft(Placing):
                 if self.steps[child].test.n_branches == 0:
                     self.report(
                         slot,
-                        (self.flowed if changed else &self.distribution[0, 0])
+                        (self.flowed if changed else self.distribution)
                         + child * self.n_classes,
                     )
                 elif changed:

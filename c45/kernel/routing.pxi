@@ -38,48 +38,47 @@ cdef class Routes(Owner):
             self.steps[node].first_child = first_child
             first_child += n_children[node]
 
-    @cython.final
-    cdef void descend(
-        self,
-        const Column* columns,
-        int32_t top,
-        const int32_t* rows,  # NULL for the rows from `first` on
-        Py_ssize_t first,
-        Py_ssize_t n,
-        int32_t* rests,  # out
-    ) noexcept nogil:
-        """Find where each row comes to rest: at a leaf, or at a test that it cannot answer.
 
-        Many rows take one step each in turn, so the processor overlaps their loads and never has
-        to guess a branch.
-        """
-        cdef Traveller moving[ROWS_IN_FLIGHT]
-        cdef const Step* steps = self.steps
-        cdef const Step* step
-        cdef const char* cell
-        cdef Py_ssize_t tile, start, i, row, position, n_moving, n_left, branch, node
-        for tile in range(n_tiles(n, ROWS_IN_FLIGHT)):
-            start = tile * ROWS_IN_FLIGHT
-            n_moving = min(n - start, ROWS_IN_FLIGHT)
-            for i in range(n_moving):
-                row = rows[start + i] if rows else first + start + i
-                moving[i] = Traveller(row, start + i, steps + top, cell_of(&steps[top].test, columns, row))
-                prefetch(moving[i].cell)
-                rests[start + i] = top
-            while n_moving and steps[top].test.n_branches:
-                n_left = 0
-                for i in range(n_moving):
-                    row, position, step = moving[i].row, moving[i].position, moving[i].step
-                    branch = branch_of(&step.test, moving[i].cell)
-                    if branch == UNKNOWN:
-                        continue
-                    node = rests[position] = step.first_child + branch
-                    step = steps + node
-                    cell = cell_of(&step.test, columns, row)
-                    prefetch(cell)
-                    moving[n_left] = Traveller(row, position, step, cell)
-                    n_left += step.test.n_branches > 0
-                n_moving = n_left
+cdef void descend(
+    const Step* steps,
+    const Column* columns,
+    const int32_t* rows,  # NULL for the rows from `first` on
+    Py_ssize_t first,
+    Py_ssize_t n,
+    int32_t* nodes,  # where each row is
+) noexcept nogil:
+    """Move rows down until they come to rest: at a leaf, or at a test that they cannot answer.
+
+    Many rows take one step each in turn, so the processor can fetch each row's next value early
+    and never has to guess a branch.
+    """
+    cdef Traveller moving[ROWS_IN_FLIGHT]
+    cdef Traveller one
+    cdef Py_ssize_t i, n_left, branch, n_moving = 0, n_started = 0
+    while n_moving or n_started < n:
+        while n_moving < ROWS_IN_FLIGHT and n_started < n:
+            one.row, one.position = rows[n_started] if rows else first + n_started, n_started
+            n_moving += approach(&moving[n_moving], one, steps + nodes[n_started], columns)
+            n_started += 1
+        n_left = 0
+        for i in range(n_moving):
+            one = moving[i]
+            branch = branch_of(&one.step.test, one.cell)
+            if branch != UNKNOWN:
+                branch += one.step.first_child
+                nodes[one.position] = branch
+                n_left += approach(&moving[n_left], one, steps + branch, columns)
+        n_moving = n_left
+
+
+cdef inline bint approach(
+    Traveller* out, Traveller one, const Step* step, const Column* columns
+) noexcept nogil:
+    """Bring a row to a step and ask for its value there. Returns whether the step has a test."""
+    cdef const char* cell = cell_of(&step.test, columns, one.row)
+    prefetch(cell if step.test.n_branches else <const char*>step)
+    out.row, out.position, out.step, out.cell = one.row, one.position, step, cell
+    return step.test.n_branches > 0
 
 
 cdef struct Visit:
@@ -143,12 +142,13 @@ cdef class Router(Routes):
         cdef Buffer buffer = Buffer(), scratch = Buffer()
         cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
         cdef const double* result
-        cdef Py_ssize_t i, n
+        cdef Py_ssize_t i, k, n
         cdef int32_t leaf, prediction
         with nogil:
             while start < stop:
                 n = min(stop - start, ROWS_IN_FLIGHT)
-                self.descend(view.columns, 0, NULL, start, n, rests)
+                memset(rests, 0, n * sizeof(int32_t))
+                descend(self.steps, view.columns, NULL, start, n, rests)
                 for i in range(n):
                     leaf = rests[i]
                     result, prediction = &self.proportions[leaf, 0], self.prediction[leaf]
@@ -157,7 +157,8 @@ cdef class Router(Routes):
                         result = blend
                         prediction = majority(blend, self.n_classes, &self.tie_order[0], -1)
                     if probabilities is not None:
-                        memcpy(&probabilities[start + i, 0], result, self.n_classes * sizeof(double))
+                        for k in range(self.n_classes):
+                            probabilities[start + i, k] = result[k]
                     if predictions is not None:
                         predictions[start + i] = prediction
                     if leaves is not None:
@@ -181,12 +182,12 @@ cdef class Router(Routes):
     def count(self, ColumnView view, const int32_t[::1] labels, const double[::1] weights):
         """Weight by leaf and class. A last column takes the classes that the tree has not seen."""
         cdef double[:, ::1] counts = np.zeros((self.n_nodes, self.n_classes + 1))
-        cdef int32_t[::1] rests = np.empty(view.n_rows, np.int32)
+        cdef int32_t[::1] rests = np.zeros(view.n_rows, np.int32)
         cdef Buffer buffer = Buffer()
         cdef Visit visit
         cdef Py_ssize_t row, i, label
         with nogil:
-            self.descend(view.columns, 0, NULL, 0, view.n_rows, &rests[0])
+            descend(self.steps, view.columns, NULL, 0, view.n_rows, &rests[0])
             for row in range(view.n_rows):
                 label = labels[row] if labels[row] >= 0 else self.n_classes
                 for i in range(self.spread(view.columns, row, rests[row], buffer)):

@@ -6,7 +6,10 @@
 cdef enum:
     SLOTS_PER_GROUP = 4  # A record is padded to whole groups with the slots below this, unused.
     MAX_SLOTS = 1 << 16
-    LOOKAHEAD = 12  # records
+
+ctypedef fused amount:
+    int32_t
+    double
 
 cdef struct Record:
     uint16_t label
@@ -112,10 +115,10 @@ cdef void count_slots(
     cdef const uint16_t* slots
     cdef amount* column
     cdef amount weight
-    for i in range(-LOOKAHEAD, n_cases):
-        if i + LOOKAHEAD < n_cases:
-            prefetch(records.at(cases[i + LOOKAHEAD].row))
-            prefetch(<char*>records.at(cases[i + LOOKAHEAD].row + 1) - 1)
+    for i in range(-CASES_AHEAD, n_cases):
+        if i + CASES_AHEAD < n_cases:
+            prefetch(records.at(cases[i + CASES_AHEAD].row))
+            prefetch(<char*>records.at(cases[i + CASES_AHEAD].row + 1) - 1)
         if i < 0:
             continue
         record = records.at(cases[i].row)

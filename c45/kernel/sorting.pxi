@@ -1,13 +1,34 @@
-# Sorting a column, once.
+# Sorting a column's rows, once.
 #
-# NumPy's vectorised sort is several times faster than its argsort, so each row number rides in
-# the low bits of its value. Values that differed only in those bits are put right afterwards.
-
-cdef const uint64_t NORMAL_FLOAT = 0x1000000000000000
+# An *entry* packs a row, its class and the NEW_VALUE bit. Values are scaled to short keys that
+# keep their order, and the keys are radix-sorted. Each run of equal keys is then sorted in the same
+# way on a finer scale. That takes about a third of the time of NumPy's `argsort`.
 
 cdef enum:
-    SPARE_BITS = 2  # Given up so that every key is a normal float, the kind NumPy sorts fastest.
-    NEW_VALUE = 1  # The bit of an entry that says its value differs from the one before.
+    NEW_VALUE = 1  # This entry's value differs from the one before it.
+    MAX_DIGIT_BITS = 9
+    KEYS_PER_BATCH = 4
+    SPARE_KEY_BITS = 6  # beyond those that number the rows, so that few keys are equal
+    SHORT_RUN = 24
+
+cdef struct Packing:
+    int row_shift
+    uint32_t label_mask  # 0 when rows and classes are too many to share an entry
+    const int32_t* labels
+
+cdef struct Keyed:
+    uint32_t key
+    uint32_t entry
+
+
+cdef inline Py_ssize_t row_of(Packing packing, uint32_t entry) noexcept nogil:
+    return entry >> packing.row_shift
+
+
+cdef inline Py_ssize_t label_of(Packing packing, uint32_t entry) noexcept nogil:
+    if packing.label_mask:
+        return entry >> 1 & packing.label_mask
+    return packing.labels[entry >> 1]
 
 
 cdef inline double value_at(Column column, bint categorical, Py_ssize_t row) noexcept nogil:
@@ -22,70 +43,158 @@ cdef inline uint64_t ordered_bits(double value) noexcept nogil:
     return bits ^ (<uint64_t>(<int64_t>bits >> 63) | <uint64_t>1 << 63)
 
 
-cdef int compare_keys(const void* a, const void* b) noexcept nogil:
-    cdef uint64_t first = (<const uint64_t*>a)[0], second = (<const uint64_t*>b)[0]
-    return (first > second) - (first < second)
+cdef inline int bit_length(uint64_t number) noexcept nogil:
+    cdef int length = 0
+    while number:
+        number >>= 1
+        length += 1
+    return length
 
 
-cdef Py_ssize_t sort_column(
-    Column column,
-    bint categorical,
-    Py_ssize_t n_rows,
-    const uint32_t* entry_of_row,
-    uint64_t[::1] keys,  # scratch, one per row
-    uint32_t* entries,  # out: the known rows' entries in rising order, with NEW_VALUE set
-) except -1:
-    """Sort a column and return the number of known rows."""
-    cdef int row_bits = (<object>n_rows).bit_length()
-    cdef uint64_t row_mask = (<uint64_t>1 << row_bits) - 1
-    cdef uint64_t lost_mask = (<uint64_t>1 << row_bits + SPARE_BITS) - 1, seen = 0, previous = 0
-    cdef Py_ssize_t i, n = 0
-    cdef uint64_t order
-    cdef double value
-    with nogil:
-        for i in range(n_rows):
-            value = value_at(column, categorical, i)
-            order = ordered_bits(value) | -<uint64_t>(value != value)  # Unknowns go last.
-            keys[i] = ((order >> SPARE_BITS) + NORMAL_FLOAT) & ~row_mask | i
-            seen |= bits_of(value)
+@cython.final
+cdef class Sorter(Owner):
+    cdef Packing packing
+    cdef Py_ssize_t n_rows
+    cdef Column column
+    cdef Keyed* keyed
+    cdef double* values  # whose space the radix sort then takes over
+    cdef uint32_t* starts
+
+    @staticmethod
+    cdef Sorter make(Packing packing, Py_ssize_t n_rows):
+        cdef Sorter sorter = Sorter()
+        sorter.packing, sorter.n_rows = packing, n_rows
+        sorter.keyed = <Keyed*>sorter.allocate(n_rows * sizeof(Keyed))
+        sorter.values = sorter.doubles(n_rows)
+        sorter.starts = <uint32_t*>sorter.integers(1 << MAX_DIGIT_BITS)
+        return sorter
+
+    cdef Py_ssize_t sort(self, Column column, bint categorical, uint32_t* entries) noexcept nogil:
+        """Fill `entries` with the known rows in rising order, and return their number."""
+        cdef Packing packing = self.packing
+        cdef double* values = self.values
+        cdef Keyed* keyed = self.keyed
+        cdef double value, low = INFINITY, high = -INFINITY, scale
+        cdef Py_ssize_t i, n = 0
+        cdef bint whole
+        cdef int bits
+        self.column = column
+        for i in range(self.n_rows):
+            value = values[n] = value_at(column, categorical, i)
+            entries[n] = i << packing.row_shift | (packing.labels[i] & packing.label_mask) << 1
+            low, high = value if value < low else low, value if value > high else high
             n += value == value
-    keys.base.view(np.float64).sort()
-    with nogil:
+        bits = key_bits(n)
+        scale = ((<int64_t>1 << bits) - 1) / (high - low)
+        if n <= SHORT_RUN or not 0 < scale < INFINITY:
+            self.sort_run(entries, n, categorical)
+            return n
+        i = 0
+        while scale >= 1 and i < n and values[i] == rounded(values[i]):
+            i += 1
+        whole = i == n
+        if whole:  # Such numbers are their own keys.
+            scale, bits = 1, bit_length(<uint64_t>(high - low))
         for i in range(n):
-            entries[i] = entry_of_row[keys[i] & row_mask] | ((keys[i] ^ previous) > row_mask)
-            previous = keys[i]
-        if seen & lost_mask:
-            separate_lookalikes(column, row_bits, entry_of_row, &keys[0], entries, n)
-    return n
+            keyed[i] = Keyed(<int64_t>((values[i] - low) * scale), entries[i])
+        self.sort_keys(entries, n, bits)
+        if not whole:
+            self.sort_equal_keys(entries, n, categorical)
+        return n
+
+    cdef void sort_equal_keys(
+        self, uint32_t* entries, Py_ssize_t n, bint categorical
+    ) noexcept nogil:
+        cdef Py_ssize_t start, i = 1
+        while i < n:
+            if entries[i] & NEW_VALUE:
+                i += 1
+                continue
+            start = i - 1
+            while i < n and not entries[i] & NEW_VALUE:
+                i += 1
+            self.sort_run(entries + start, i - start, categorical)
+
+    cdef void sort_run(self, uint32_t* entries, Py_ssize_t n, bint categorical) noexcept nogil:
+        """Sort by the values' bits. Each round settles ten or more, so this nests only so deep."""
+        cdef uint64_t* order = <uint64_t*>self.values
+        cdef uint64_t low = <uint64_t>-1, high = 0
+        cdef Py_ssize_t i
+        cdef int shift
+        for i in range(n):
+            entries[i] &= ~NEW_VALUE
+            order[i] = ordered_bits(
+                value_at(self.column, categorical, row_of(self.packing, entries[i]))
+            )
+            low, high = min(low, order[i]), max(high, order[i])
+        if n <= SHORT_RUN or low == high:
+            insertion_sort(order, entries, n)
+            return
+        shift = max(bit_length(high - low) - key_bits(n), 0)
+        for i in range(n):
+            self.keyed[i] = Keyed(order[i] - low >> shift, entries[i])
+        self.sort_keys(entries, n, key_bits(n))
+        if shift:
+            self.sort_equal_keys(entries, n, categorical)
+
+    cdef void sort_keys(self, uint32_t* entries, Py_ssize_t n, int bits) noexcept nogil:
+        """Radix-sort `keyed` into `entries`, and mark each new key."""
+        cdef int n_digits = max(n_tiles(bits, min(bit_length(n), MAX_DIGIT_BITS)), 1), digit, shift
+        cdef int digit_bits = n_tiles(bits, n_digits)
+        cdef uint32_t mask = (1 << digit_bits) - 1, total, count
+        cdef Keyed* source = self.keyed
+        cdef Keyed* target = <Keyed*>self.values
+        cdef uint32_t* starts = self.starts
+        cdef Py_ssize_t i
+        for digit in range(n_digits):
+            shift, total = digit * digit_bits, 0
+            memset(starts, 0, (mask + 1) * sizeof(uint32_t))
+            for i in range(n):
+                starts[source[i].key >> shift & mask] += 1
+            for i in range(mask + 1):
+                count, starts[i] = starts[i], total
+                total += count
+            for i in range(n // KEYS_PER_BATCH):
+                scatter(source + i * KEYS_PER_BATCH, KEYS_PER_BATCH, shift, mask, starts, target)
+            for i in range(n - n % KEYS_PER_BATCH, n):
+                scatter(source + i, 1, shift, mask, starts, target)
+            source, target = target, source
+        entries[0] = source[0].entry | NEW_VALUE
+        for i in range(1, n):
+            entries[i] = source[i].entry | (source[i].key != source[i - 1].key)
 
 
-cdef void separate_lookalikes(
-    Column column,
-    int row_bits,
-    const uint32_t* entry_of_row,
-    uint64_t* keys,
-    uint32_t* entries,
-    Py_ssize_t n,
+cdef inline void scatter(
+    const Keyed* source, int n, int shift, uint32_t mask, uint32_t* starts, Keyed* target
 ) noexcept nogil:
-    """Sort each run of equal keys by the bits that the keys left out."""
-    cdef uint64_t row_mask = (<uint64_t>1 << row_bits) - 1
-    cdef uint64_t lost_mask = (<uint64_t>1 << row_bits + SPARE_BITS) - 1, row, differences
-    cdef Py_ssize_t i, start, stop = 0
-    while stop < n:
-        start = stop
-        stop += 1
-        while stop < n and not entries[stop] & NEW_VALUE:
-            stop += 1
-        if stop - start == 1:
-            continue
-        differences = 0
-        for i in range(start, stop):
-            row = keys[i] & row_mask
-            keys[i] = (ordered_bits(value_at(column, False, row)) & lost_mask) << row_bits | row
-            differences |= keys[i] ^ keys[start]
-        if differences > row_mask:
-            qsort(keys + start, stop - start, sizeof(uint64_t), compare_keys)
-            for i in range(start, stop):
-                entries[i] = entry_of_row[keys[i] & row_mask] | (
-                    i == start or (keys[i] ^ keys[i - 1]) > row_mask
-                )
+    cdef Keyed items[KEYS_PER_BATCH]
+    cdef uint32_t places[KEYS_PER_BATCH]
+    cdef int i
+    for i in range(n):
+        items[i] = source[i]
+    for i in range(n):
+        places[i] = starts[items[i].key >> shift & mask]
+        starts[items[i].key >> shift & mask] = places[i] + 1
+    for i in range(n):
+        target[places[i]] = items[i]
+
+
+cdef inline int key_bits(Py_ssize_t n) noexcept nogil:
+    return min(bit_length(n) + SPARE_KEY_BITS, 31)
+
+
+cdef inline double rounded(double number) noexcept nogil:
+    """The nearest whole number, without a call. Far above 2 ** 51 it may be another."""
+    return (number + 6755399441055744.0) - 6755399441055744.0
+
+
+cdef inline void insertion_sort(uint64_t* order, uint32_t* entries, Py_ssize_t n) noexcept nogil:
+    cdef Py_ssize_t i, j
+    for i in range(1, n):
+        j = i
+        while j and order[j - 1] > order[j]:
+            order[j - 1], order[j] = order[j], order[j - 1]
+            entries[j - 1], entries[j] = entries[j], entries[j - 1]
+            j -= 1
+    for i in range(n):
+        entries[i] |= i == 0 or order[i] != order[i - 1]

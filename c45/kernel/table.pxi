@@ -1,26 +1,10 @@
 # The training rows, indexed once for any number of trees.
 #
-# A column with few values is *counted*: a node sums class
-# weights by value. Any other column is *listed*: its known rows are sorted once, and every
-# split keeps the order. An entry of a list packs a row, its class and the NEW_VALUE bit.
+# A column with few values is *counted*: a node sums class weights by value. Any other column is
+# *listed*: its known rows are sorted once, and every split keeps the order.
 
 cdef enum:
     COLUMNS_PER_GATHER = 4
-
-cdef struct Packing:
-    int row_shift
-    uint32_t label_mask  # 0 when rows and classes are too many to share an entry
-    const int32_t* labels
-
-
-cdef inline Py_ssize_t row_of(Packing packing, uint32_t entry) noexcept nogil:
-    return entry >> packing.row_shift
-
-
-cdef inline Py_ssize_t label_of(Packing packing, uint32_t entry) noexcept nogil:
-    if packing.label_mask:
-        return entry >> 1 & packing.label_mask
-    return packing.labels[entry >> 1]
 
 
 @cython.final
@@ -35,7 +19,6 @@ cdef class TrainingTable(Owner):
     cdef int32_t* counted  # the attribute at each place
     cdef int32_t* listed
     cdef Packing packing
-    cdef uint32_t* entry_of_row
     cdef uint32_t* entries
     cdef uint8_t[:, ::1] codes  # by attribute and row, until `finish`
     cdef Records records
@@ -43,7 +26,7 @@ cdef class TrainingTable(Owner):
 
     def __init__(self, columns, n_categories, labels, int n_classes, bint count_numbers):
         cdef double* numbers
-        cdef Py_ssize_t j, row
+        cdef Py_ssize_t j
         self.view = ColumnView(columns)
         self.labels = labels
         self.n_rows, self.n_attributes = self.view.n_rows, self.view.n_columns
@@ -60,18 +43,13 @@ cdef class TrainingTable(Owner):
         if label_bits + (<object>self.n_rows - 1).bit_length() > 31:
             label_bits = 0
         self.packing = Packing(label_bits + 1, (1 << label_bits) - 1, &self.labels[0])
-        self.entry_of_row = <uint32_t*>self.integers(self.n_rows)
-        for row in range(self.n_rows):
-            self.entry_of_row[row] = (
-                row << self.packing.row_shift | (self.labels[row] & self.packing.label_mask) << 1
-            )
         # Each column touches its share of one of these, and untouched pages cost nothing.
         self.entries = <uint32_t*>self.integers(self.n_attributes * self.n_rows)
         self.codes = np.empty((self.n_attributes, self.n_rows), np.uint8)
 
     def index(self, Py_ssize_t start, Py_ssize_t stop):
         """Code or sort the columns from `start` up to `stop`."""
-        cdef uint64_t[::1] keys = np.empty(self.n_rows, np.uint64)
+        cdef Sorter sorter = Sorter.make(self.packing, self.n_rows)
         cdef double[:, ::1] gathered = np.empty((COLUMNS_PER_GATHER, self.n_rows))
         cdef Column columns[COLUMNS_PER_GATHER]
         cdef Py_ssize_t first, j, n
@@ -81,16 +59,14 @@ cdef class TrainingTable(Owner):
                 self.gather(first, n, gathered, columns)
                 for j in range(first, first + n):
                     self.code(j, columns[j - first])
-            for j in range(first, first + n):
-                if not self.attributes[j].counted:
-                    self.sort(j, columns[j - first], keys)
-                    PyErr_CheckSignals()
+                    if not self.attributes[j].counted:
+                        self.sort(j, columns[j - first], sorter)
 
     cdef void gather(
         self, Py_ssize_t first, Py_ssize_t n, double[:, ::1] space, Column* columns
     ) noexcept nogil:
         """Make columns contiguous. Those of a row-major table share their cache lines."""
-        cdef Py_ssize_t tile, j, row
+        cdef Py_ssize_t tile, j, row, n_rows = self.n_rows
         cdef Column source
         for j in range(n):
             columns[j] = self.view.columns[first + j]
@@ -101,7 +77,7 @@ cdef class TrainingTable(Owner):
                 source = self.view.columns[first + j]
                 if columns[j].data == source.data:
                     continue
-                for row in range(tile * ROWS_PER_TILE, min((tile + 1) * ROWS_PER_TILE, self.n_rows)):
+                for row in range(tile * ROWS_PER_TILE, min((tile + 1) * ROWS_PER_TILE, n_rows)):
                     space[j, row] = number_at(source, row)
 
     cdef void code(self, Py_ssize_t j, Column column) noexcept nogil:
@@ -112,12 +88,10 @@ cdef class TrainingTable(Owner):
             code_numbers(attribute, column, self.n_rows, &self.codes[j, 0])
         attribute.usual_code = usual_code(attribute, &self.codes[j, 0], self.n_rows)
 
-    cdef sort(self, Py_ssize_t j, Column column, uint64_t[::1] keys):
+    cdef void sort(self, Py_ssize_t j, Column column, Sorter sorter) noexcept nogil:
         cdef Attribute* attribute = &self.attributes[j]
         cdef uint32_t* entries = self.entries + j * self.n_rows
-        cdef Py_ssize_t n = sort_column(
-            column, attribute.n_categories >= 0, self.n_rows, self.entry_of_row, keys, entries
-        )
+        cdef Py_ssize_t n = sorter.sort(column, attribute.n_categories >= 0, entries)
         attribute.counted, attribute.n_values = False, 0
         attribute.rows = SortedList(entries, n, count_values(entries, n) < n)
 
@@ -131,7 +105,7 @@ cdef class TrainingTable(Owner):
         for j in range(self.n_attributes):
             attribute = &self.attributes[j]
             if attribute.counted and self.n_slots + attribute.n_values >= MAX_SLOTS:
-                self.sort(j, self.view.columns[j], np.empty(self.n_rows, np.uint64))
+                self.sort(j, self.view.columns[j], Sorter.make(self.packing, self.n_rows))
             if attribute.counted:
                 attribute.place, self.counted[self.n_counted] = self.n_counted, j
                 self.n_counted += 1
@@ -142,7 +116,9 @@ cdef class TrainingTable(Owner):
                 self.n_listed += 1
         self.records = Records()
         if self.n_counted:
-            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes, self.labels)
+            self.records.fill(
+                self.attributes, self.counted, self.n_counted, self.codes, self.labels
+            )
         self.codes = None
 
     cdef void snap(self, const int32_t* attributes, double* limits, Py_ssize_t n) noexcept nogil:

@@ -19,7 +19,7 @@ cdef class Tallier(Owner):
     cdef Py_ssize_t n_classes  # present at the node
     cdef int32_t* column_of_label
     cdef double* distribution  # the node's, over those classes
-    cdef double* weight_of_row
+    cdef double* weight_of_row  # negative for the first class
     cdef uint64_t* byte_of_label  # a 1 in the byte of its column
     cdef Measure measure
     cdef bint gini
@@ -48,6 +48,7 @@ cdef class Tallier(Owner):
     cdef void enter(self, Task* task) noexcept nogil:
         """Get ready to tally a node, and count all its counted columns."""
         cdef Py_ssize_t i, label
+        cdef Case case
         self.task = task
         self.measure = GINI_INDEX if self.gini else ENTROPY
         if not self.gini and task.unit_weights and task.n_cases < N_TABULATED:
@@ -61,7 +62,9 @@ cdef class Tallier(Owner):
             self.n_classes += task.node.distribution[label] > 0
         if self.table.n_listed and not task.unit_weights:
             for i in range(task.n_cases):
-                self.weight_of_row[task.cases[i].row] = task.cases[i].weight
+                case = task.cases[i]
+                label = self.table.labels[case.row]
+                self.weight_of_row[case.row] = copysign(case.weight, label - 1)
         if task.n_varying:
             self.count_codes()
 
@@ -94,7 +97,13 @@ cdef class Tallier(Owner):
     cdef Tally in_blocks(self, SortedList rows, Py_ssize_t block) noexcept nogil:
         """Tally a list in blocks of `block` entries, each extended to the end of its last value."""
         cdef Py_ssize_t start = 0, stop, n_blocks = 0
+        cdef Py_ssize_t n_values = count_values(rows.entries, rows.length * rows.has_ties)
+        n_values = n_values or rows.length
+        if block >= rows.length == self.task.n_cases:
+            self.block_start[0], self.block_start[1] = 0, rows.length
+            return Tally(self.distribution, 1, n_values)
         while start < rows.length:
+            prefetch(rows.entries + start + ENTRIES_AHEAD)
             stop = min(start + block, rows.length)
             while stop < rows.length and not rows.entries[stop] & NEW_VALUE:
                 stop += 1
@@ -103,11 +112,7 @@ cdef class Tallier(Owner):
             n_blocks += 1
             start = stop
         self.block_start[n_blocks] = rows.length
-        return Tally(
-            self.blocks,
-            n_blocks,
-            count_values(rows.entries, rows.length) if rows.has_ties else rows.length,
-        )
+        return Tally(self.blocks, n_blocks, n_values)
 
     cdef inline void tally(self, const uint32_t* entries, Py_ssize_t n, double* out) noexcept nogil:
         """Sum entries by class, in registers where they fit."""
@@ -149,7 +154,7 @@ cdef class Tallier(Owner):
     cdef inline double weight_of(self, uint32_t entry) noexcept nogil:
         if self.task.unit_weights:
             return 1
-        return self.weight_of_row[row_of(self.table.packing, entry)]
+        return fabs(self.weight_of_row[row_of(self.table.packing, entry)])
 
 
 cdef inline void count_two_classes(
@@ -165,11 +170,9 @@ cdef inline void count_two_classes(
 cdef inline void weigh_two_classes(
     const uint32_t* entries, Py_ssize_t n, const double* weight_of_row, double* out
 ) noexcept nogil:
-    cdef double[2][2] only = [[1, 0], [0, 1]]
-    cdef double first = 0, second = 0, weight
+    cdef double both = 0, difference = 0
     cdef Py_ssize_t i
     for i in range(n):
-        weight = weight_of_row[entries[i] >> 2]
-        first += weight * only[entries[i] >> 1 & 1][0]
-        second += weight * only[entries[i] >> 1 & 1][1]
-    out[0], out[1] = first, second
+        both += fabs(weight_of_row[entries[i] >> 2])
+        difference += weight_of_row[entries[i] >> 2]
+    out[0], out[1] = (both - difference) / 2, (both + difference) / 2

@@ -6,6 +6,7 @@ import numpy as np
 
 from c45 import _core
 from c45.checks import check_choice, check_flag, check_fraction, check_number
+from c45.parallel import count_threads
 from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, Bound, error_bound
 from c45.pruning.sweeps import bottom_up, no_more
@@ -70,13 +71,13 @@ class EBP(Pruner):
             "Subtree raising needs the training rows. "
             "Pass train=(X, y), or use EBP(raising=False).",
         )
-        return self._prune_and_raise(tree, cases)
+        return self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
 
     def _bound(self) -> Bound:
         return error_bound(self.bound, self.confidence, self.z)
 
-    def _prune_and_raise(self, tree: Tree, cases: Cases) -> Tree:
-        draft = _core.Draft(tree, cases.columns, cases.labels, cases.weights)
+    def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
+        draft = _core.Draft(tree, cases.columns, cases.labels, cases.weights, n_threads)
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
             alternative, n, e, carried = draft.alternatives(nodes)
