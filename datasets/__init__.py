@@ -5,7 +5,8 @@ from __future__ import annotations
 from importlib.resources import as_file, files
 from typing import TYPE_CHECKING
 
-from c45.datasets.catalogue import CATALOGUE
+from c45.checks import check_choice
+from c45.datasets.catalogue import CATALOGUE, GROUPS
 from c45.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,9 +18,11 @@ if TYPE_CHECKING:
 __all__ = ["CATALOGUE", "load", "locate", "names"]
 
 
-def names() -> list[str]:
-    """The names that `load` takes."""
-    return sorted(CATALOGUE)
+def names(group: str | None = None) -> list[str]:
+    """The names of the bundled sets: all, or those of the group "uci" or "textbook"."""
+    if group is not None:
+        check_choice("group", group, GROUPS)
+    return sorted(CATALOGUE if group is None else GROUPS[group])
 
 
 def locate(name: str) -> AbstractContextManager[Path]:

@@ -25,7 +25,7 @@ _QUINLAN = "J. R. Quinlan", "C4.5: Programs for Machine Learning, 1993"
 _ZHOU = "Zhou Zhihua", "Machine Learning (机器学习), 2016"
 _WITTEN_AND_FRANK = "Data Mining, by Witten and Frank"
 
-CATALOGUE = {
+_UCI = {
     "credit-g": Entry("Good and bad credit risks in Germany", "Hans Hofmann"),
     "glass": Entry("Kinds of glass, by their oxide content", "B. German; given by Vina Spiehler"),
     "iris": Entry("Three species of iris", "R. A. Fisher; given by Michael Marshall"),
@@ -38,6 +38,9 @@ CATALOGUE = {
         "Party of US representatives, by their votes in 1984",
         "Congressional Quarterly Almanac; given by Jeff Schlimmer",
     ),
+}
+
+_TEXTBOOK = {
     "play_tennis": _from_book(
         "Days for tennis, by the weather",
         "J. R. Quinlan; this form by T. Mitchell",
@@ -72,3 +75,6 @@ CATALOGUE = {
         compared=False,
     ),
 }
+
+GROUPS = {"uci": _UCI, "textbook": _TEXTBOOK}
+CATALOGUE = _UCI | _TEXTBOOK
