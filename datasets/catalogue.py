@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 UCI_BY_WEKA = "UCI Machine Learning Repository, in the ARFF version distributed with Weka 3.6.14"
+UCI_BY_MLBENCH = "UCI Machine Learning Repository, converted from the R package mlbench 2.1-3"
 UCI_TERMS = "CC BY 4.0, the licence under which the UCI repository offers its data sets"
 BOOK_TERMS = "A short teaching table, quoted with credit; no licence is known"
 
@@ -16,6 +17,10 @@ class Entry(NamedTuple):
     terms: str = UCI_TERMS
 
 
+def _from_mlbench(about: str, authors: str, change: str = "columns renamed") -> Entry:
+    return Entry(about, authors, f"{UCI_BY_MLBENCH}; {change}")
+
+
 def _from_book(about: str, authors: str, book: str, *, compared: bool = True) -> Entry:
     check = "compared with another copy" if compared else "recalled, and not checked against it"
     return Entry(about, authors, f"{book}; {check}", BOOK_TERMS)
@@ -26,18 +31,55 @@ _ZHOU = "Zhou Zhihua", "Machine Learning (机器学习), 2016"
 _WITTEN_AND_FRANK = "Data Mining, by Witten and Frank"
 
 _UCI = {
+    "breast-w": _from_mlbench(
+        "Benign and malignant breast tumours",
+        "William Wolberg, University of Wisconsin Hospitals; given by Olvi Mangasarian",
+        "columns renamed, sample numbers left out",
+    ),
     "credit-g": Entry("Good and bad credit risks in Germany", "Hans Hofmann"),
+    "diabetes": Entry(
+        "Diabetes among Pima women",
+        "US National Institute of Diabetes and Digestive and Kidney Diseases; "
+        "given by Vincent Sigillito",
+        terms="No longer offered by UCI. Its notes name no licence and no restriction",
+    ),
+    "dna": _from_mlbench(
+        "Splice junctions in primate genes",
+        "GenBank; given by G. Towell, M. Noordewier and J. Shavlik",
+        "StatLog's version, with its 180 indicators turned back into 60 bases",
+    ),
     "glass": Entry("Kinds of glass, by their oxide content", "B. German; given by Vina Spiehler"),
+    "ionosphere": Entry(
+        "Radar echoes from the ionosphere",
+        "Space Physics Group, Johns Hopkins University; given by Vincent Sigillito",
+    ),
     "iris": Entry("Three species of iris", "R. A. Fisher; given by Michael Marshall"),
     "labor": Entry("Canadian labour contracts", "Labour Canada; given by Stan Matwin"),
+    "letter": _from_mlbench("Capital letters in distorted fonts", "David Slate"),
+    "satellite": _from_mlbench("Ground cover in a Landsat image", "Given by Ashwin Srinivasan"),
+    "segment": Entry(
+        "Surfaces in outdoor photographs",
+        "Vision Group, University of Massachusetts; given by Carla Brodley",
+        f"{UCI_BY_WEKA}; its two files joined",
+    ),
+    "sonar": _from_mlbench(
+        "Sonar echoes from mines and rocks",
+        "R. Paul Gorman and Terry Sejnowski",
+        "columns and classes renamed",
+    ),
     "soybean": Entry(
         "Diseases of soybean plants",
         "R. S. Michalski and R. L. Chilausky; given by Ming Tan and Jeff Schlimmer",
+    ),
+    "vehicle": _from_mlbench(
+        "Four vehicles, by their outlines",
+        "Pete Mowforth and Barry Shepherd, Turing Institute, Glasgow",
     ),
     "vote": Entry(
         "Party of US representatives, by their votes in 1984",
         "Congressional Quarterly Almanac; given by Jeff Schlimmer",
     ),
+    "zoo": _from_mlbench("Seven kinds of animal", "Richard Forsyth", "animals' names left out"),
 }
 
 _TEXTBOOK = {

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from c45.cli.datasets import list_datasets
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
 from c45.cli.predict import predict
@@ -17,7 +18,8 @@ FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
-    commands=[fit, predict, textbook], context_settings={"help_option_names": ["-h", "--help"]}
+    commands=[fit, predict, list_datasets, textbook],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")
 def c45() -> None:

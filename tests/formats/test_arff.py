@@ -1,4 +1,4 @@
-from importlib.resources import files
+import gzip
 
 import arff
 import numpy as np
@@ -18,7 +18,8 @@ def cells(column):
 
 
 def assert_same_as_liac(path):
-    expected = arff.loads(path.read_text())
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as file:
+        expected = arff.load(file)
     X, y = c45.read(path)
     columns = [*(X[name] for name in X), y]
     for i, (column, (name, declared)) in enumerate(
@@ -35,7 +36,8 @@ def assert_same_as_liac(path):
 
 @pytest.mark.parametrize("name", c45.datasets.names())
 def test_bundled_sets_agree_with_another_reader(name):
-    assert_same_as_liac(files("c45.datasets") / f"{name}.arff")
+    with c45.datasets.locate(name) as path:
+        assert_same_as_liac(path)
 
 
 @pytest.mark.parametrize("name", ["audiology", "autos", "colic", "credit-a", "heart-c", "sonar"])
