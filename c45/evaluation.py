@@ -1,8 +1,8 @@
 """How well trees classify: errors, confusion matrices and cross-validation."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,18 +14,24 @@ from c45.schema import encode_rows
 from c45.tree import Tree
 
 
-class Rows(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rows:
     """A table with its classes, not yet encoded: each fold must learn a schema of its own."""
 
     X: pd.DataFrame
     y: pd.Series
     weights: NDArray[np.float64] | None = None
+    declared: frozenset[str] = frozenset()  # Columns whose categories do not come from the rows.
+
+    def __iter__(self) -> Iterator[Any]:
+        """The arguments of `fit`."""
+        return iter((self.X, self.y, self.weights))
 
     def take(self, mask: NDArray[np.bool_]) -> "Rows":
         if mask.all():
             return self
         weights = None if self.weights is None else self.weights[mask]
-        return Rows(self.X.loc[mask], self.y.loc[mask], weights)
+        return Rows(self.X.loc[mask], self.y.loc[mask], weights, self.declared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,23 +91,13 @@ def cross_validate(
             f" is not allowed. Give 2 or more, and at most the number of rows, {len(rows.y):,}.",
         )
     folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
-    undeclared = [name for name, column in rows.X.items() if _lists_only_what_occurs(column)]
+    undeclared = [name for name in rows.X.select_dtypes("category") if name not in rows.declared]
     by_fold = []
     for fold in range(n_folds):
         train, test = rows.take(folds != fold), rows.take(folds == fold)
         X = train.X.copy(deep=False)
         for name in undeclared:
             X[name] = X[name].cat.remove_unused_categories()
-        trees = learner(train._replace(X=X))
+        trees = learner(replace(train, X=X))
         by_fold.append([Confusion.of(tree, test, n_jobs) for tree in trees])
     return [Confusion.pooled(parts) for parts in zip(*by_fold, strict=True)]
-
-
-def _lists_only_what_occurs(column: pd.Series) -> bool:
-    """Whether a column's categories may have been collected from its rows, test rows included."""
-    return (
-        isinstance(column.dtype, pd.CategoricalDtype)
-        and not column.cat.ordered
-        and column.cat.categories.is_monotonic_increasing
-        and column.nunique() == len(column.cat.categories)
-    )

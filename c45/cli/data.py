@@ -32,7 +32,7 @@ def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) ->
     summary = f"{data}{' (bundled)' if _names_no_file(data) else ''}: {table.summary}"
     if not usable.all():
         summary += f"\nUsing {usable.sum():,} of the {len(usable):,} rows."
-    return Rows(table.X, table.y, table.weights).take(usable), summary
+    return Rows(table.X, table.y, table.weights, table.declared).take(usable), summary
 
 
 def locate(data: str) -> AbstractContextManager[Path]:

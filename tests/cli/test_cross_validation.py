@@ -22,7 +22,7 @@ def test_the_learner_sees_no_test_row_and_only_declared_categories_of_theirs():
     X = pd.DataFrame(
         {
             "collected": pd.Categorical(list("abcdef")),
-            "declared": pd.Categorical(list("abcdef"), list("fedcba")),
+            "declared": pd.Categorical(list("abcdef")),
         }
     )
     y, weights = pd.Series(list("pppqqr"), dtype="category"), np.arange(1.0, 7)
@@ -32,12 +32,12 @@ def test_the_learner_sees_no_test_row_and_only_declared_categories_of_theirs():
         tree = c45.C45Classifier().fit(*rows).tree_
         collected, declared = tree.schema.attributes
         assert collected.values == tuple(rows.X["collected"])
-        assert declared.values == tuple("fedcba")
+        assert declared.values == tuple("abcdef")
         assert rows.weights.tolist() == weights[rows.X.index].tolist()
         left_out.extend(X.index.difference(rows.X.index))
         return [tree]
 
-    (confusion,) = cross_validate(learner, Rows(X, y, weights), 3)
+    (confusion,) = cross_validate(learner, Rows(X, y, weights, frozenset({"declared"})), 3)
     assert sorted(left_out) == list(range(6))
     assert confusion.pairs.groupby("actual", observed=True).sum().to_dict() == {
         "p": 6,
