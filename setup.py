@@ -1,25 +1,30 @@
-"""Finds the packages and builds the Cython kernel. The rest is declared in pyproject.toml."""
+"""Finds the packages and builds the Cython modules. The rest is declared in pyproject.toml."""
 
+import os
 import sys
 from glob import glob
 
 from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
+CHECKED = "C45_SANITIZE" in os.environ  # Set by `make sanitize`.
+SANITIZER = ["-O1", "-fsanitize=address", "-fno-omit-frame-pointer"] if CHECKED else []
 # Fused multiply-add rounds differently, and a model must predict alike on every machine.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g1", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g1", "-ffp-contract=off", *SANITIZER]
 
-kernel = Extension(
-    "c45._core", ["c45/_core.pyx"], depends=glob("c45/kernel/*.pxi"), extra_compile_args=FLAGS
-)
+flags = {"extra_compile_args": FLAGS, "extra_link_args": SANITIZER}
+extensions = [
+    Extension("c45._core", ["c45/_core.pyx"], depends=glob("c45/kernel/*.pxi"), **flags),
+    Extension("c45.formats._scan", ["c45/formats/_scan.pyx"], **flags),
+]
 directives = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": CHECKED,
     "wraparound": False,
-    "initializedcheck": False,
+    "initializedcheck": CHECKED,
     "cdivision": True,
 }
 setup(
     packages=[*find_packages(include=["c45", "c45.*"]), "c45.datasets"],
-    ext_modules=cythonize(kernel, build_dir="build", compiler_directives=directives),
+    ext_modules=cythonize(extensions, build_dir="build", compiler_directives=directives),
 )

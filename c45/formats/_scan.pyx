@@ -1,4 +1,3 @@
-# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 """The loops over a text's bytes. They take what is plain, and leave every doubt to `plain.py`.
 
 The text ends in a line feed. A cell lies strictly between two offsets: `before` and `after`.
