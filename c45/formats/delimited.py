@@ -15,7 +15,7 @@ import numpy as np
 
 from c45.errors import InputError, Option
 from c45.formats.cells import Row, blocks_of, tidied
-from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout
+from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout, is_empty
 from c45.formats.notation import cell, likely_decimal, looks_like_date, looks_numeric, number
 from c45.formats.options import Options
 from c45.formats.plain import PLAIN_DATE, PlainSplitter
@@ -101,7 +101,7 @@ def _split_ahead(text: Text, splitter: PlainSplitter) -> Iterator[_Piece]:
 
 
 def _has_blank_row(columns: list[Cells]) -> bool:
-    """Whether some row has no known cell. It may be an empty one, which is not data."""
+    """Whether some row has no known cell. It may be an empty one, which `Layout` must judge."""
     blank: Any = True
     for cells in reversed(columns):
         blank &= cells.codes < 0 if isinstance(cells, Words) else np.isnan(cells)
@@ -111,7 +111,10 @@ def _has_blank_row(columns: list[Cells]) -> bool:
 
 
 def _rows_onward(place: Place, pieces: Iterator[_Piece], separator: str) -> Iterator[Row]:
-    """Rows up to the first that ends with a piece. A cell in quotes may run on into the next."""
+    """Rows up to the first that ends with a piece and is not empty.
+
+    A cell in quotes may run on into the next piece, and so may a gap between rows of data.
+    """
     piece = next(pieces)
     end = piece.lines.stop
 
@@ -140,9 +143,11 @@ def _rows(
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = start
     try:
-        while not stops_at(line) and (cells := next(reader, None)) is not None:
+        for cells in reader:
             yield Row(line, cells)
             line = start + reader.line_num
+            if stops_at(line) and not is_empty(cells):
+                return
     except csv.Error as error:
         raise place.error(
             f"cannot split the row ({error}). Close each quote at the end of its cell, "

@@ -1,5 +1,6 @@
 """Finding the table among the first rows of a CSV file or a sheet."""
 
+from array import array
 from collections.abc import Collection, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -23,14 +24,23 @@ class Layout(NamedTuple):
     columns: list[Column]
     samples: list[list[str]]
     notes: list[str]
+    keeps_empty_rows: bool  # A model's predictions must line up with the file's rows.
 
     def body(self, place: Place, rows: Iterable[Row]) -> Iterator[Row]:
         """The rows that belong to the table, each with one cell per column."""
         width = len(self.columns)
+        gap = array("q")  # The lines of empty rows, which count only if data follows.
         for row in rows:
-            if row.line < self.first_line or _is_empty(row.cells):
+            if row.line < self.first_line:
                 continue
-            if len(row.cells) < width or not _is_empty(row.cells[width:]):
+            if is_empty(row.cells):
+                if self.keeps_empty_rows and len(row.cells) >= min(width, 2):  # Not a blank line.
+                    gap.append(row.line)
+                continue
+            if gap:
+                yield from (Row(line, [""] * width) for line in gap)
+                del gap[:]
+            if len(row.cells) < width or not is_empty(row.cells[width:]):
                 raise place.error(
                     f"found {counted(len(row.cells), 'cell')}, but the table has "
                     f"{counted(width, 'column')}. Give the row one cell for each, in quotes if it "
@@ -47,7 +57,7 @@ def find_layout(
     rows = [
         Row(line, list(map(composed, map(str.strip, cells))))
         for line, cells in head
-        if line > (options.skip or 0) and not _is_empty(cells)
+        if line > (options.skip or 0) and not is_empty(cells)
     ][:SAMPLE_ROWS]
     if not rows:
         raise place.error("found no rows. Check that the table was saved.")
@@ -74,10 +84,15 @@ def find_layout(
         columns[0] = Column(columns[0].name, ignored=True)  # The row labels of pandas or R.
     if has_header and len(body) > 2:
         _refuse_second_header(place, body, options)
-    return Layout(body[0].line if body else top.line + 1, columns, samples[: len(columns)], notes)
+    first_line = body[0].line if body else top.line + 1
+    if known and (has_header or not start):  # The first rows of data may be empty.
+        above = top.line if has_header else options.skip or 0
+        first_line = next((row.line for row in head if row.line > above), first_line)
+    return Layout(first_line, columns, samples[: len(columns)], notes, bool(known))
 
 
-def _is_empty(cells: list[str]) -> bool:
+def is_empty(cells: list[str]) -> bool:
+    """Whether a row holds nothing but spaces."""
     return not any(map(str.strip, cells))
 
 

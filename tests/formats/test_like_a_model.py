@@ -67,3 +67,13 @@ def test_only_chunks_may_lack_the_target(write):
 def test_a_file_that_does_not_fit(write, text, message):
     with pytest.raises(c45.InputError, match=message):
         read_table(write("t.csv", text), like=SCHEMA)
+
+
+@pytest.mark.parametrize("header", ["column1,column2\n", ""])
+def test_empty_rows_keep_their_place_across_pieces(write, small_pieces, header):
+    X = pd.DataFrame({"column1": [1.0, 2.0], "column2": [1.0, 2.0]})
+    schema = c45.C45Classifier().fit(X, ["a", "b"]).tree_.schema
+    lines = [","] + ["1,2"] * 300 + [","] * 300 + ["3,4", ","] * 99 + ["5,6"] * 300
+    path = write("t.csv", header + "\n".join(lines + [","] * 300))
+    read = pd.concat(table.X for table in read_chunks(path, schema))
+    assert read["column1"].isna().tolist() == [line == "," for line in lines]
