@@ -51,9 +51,13 @@ def save(model: Any, path: FileName) -> None:
             _write(_as_model(replace(model.fitted["tree_"], record=None)), path)
         except TooLargeError as error:
             raise InputError(
-                f"{path}: not saved, because {error}. Prune the tree further, or use pickle."
+                f"{path}: not saved, because the model is too large: {error}. "
+                "Grow a smaller tree or prune it further."
             ) from None
-        message = f"{path} holds only the final Tree, with no trace or estimator, because {whole}."
+        message = (
+            f"{path}: the whole model is too large to save: {whole}. "
+            "The file holds only the final Tree, which predicts the same."
+        )
         warnings.warn(message, InputWarning, stacklevel=2)
 
 

@@ -44,6 +44,20 @@ def test_columns_go_by_name_with_the_models_types(model, predict, write, folder)
     assert (folder / "out.csv").read_text() == "kind,P(a),P(b)\na,1.0,0.0\n" + "b,0.4,0.6\n" * 2
 
 
+def test_empty_rows_keep_their_place(model, predict, write):
+    write("new.csv", "code,size\n,\n01,1\n\n , \n01,2\n,\n\n")
+    assert predict("m.json", "new.csv").out.split() == ["kind", "b", "a", "b", "a"]
+
+
+def test_a_tree_too_large_to_save_is_told(fit, folder, monkeypatch):
+    monkeypatch.setattr("c45.persistence.checks.MAX_NODES", 20)
+    run = fit("vote", "--save", "pruned.json")
+    assert (run.status, "holds only the final Tree" in run.err) == (0, True)
+    run = fit("soybean", "--save", "m.json")
+    assert (run.status, "not saved, because the model is too large" in run.err) == (1, True)
+    assert not (folder / "m.json").exists()
+
+
 def test_a_bad_file_leaves_the_old_output(model, predict, write, folder):
     write("new.csv", "size,other\n1,2\n")
     write("out.csv", "old")
