@@ -140,7 +140,7 @@ class Tree(Nodes):
         `(X, y)` or `(X, y, weights)`. A method that needs either says so.
         """
         if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
-            raise InputError(f"{pruner!r} is not a pruner. Pass {_pruner_meant(pruner)}.")
+            raise InputError(f"{pruner!r} is not a pruner. Pass one such as c45.pruning.EBP().")
         evidence = Evidence(
             None if train is None else self.encode_training(train),
             None
@@ -246,15 +246,6 @@ class Tree(Nodes):
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
-
-
-def _pruner_meant(given: object) -> str:
-    from c45.pruning import METHODS  # Only for the message: the methods are built on `Tree`.
-
-    meant = METHODS.get(given.lower()) if isinstance(given, str) else given
-    if isinstance(meant, type) and meant in METHODS.values():
-        return f"c45.pruning.{meant.__name__}()"
-    return "one such as c45.pruning.EBP()"
 
 
 def encode_given(
