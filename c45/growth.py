@@ -6,35 +6,66 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45 import _core
+from c45.errors import InputError, Option
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range, work_through
 from c45.schema import Cases
 from c45.tree import Tree
 
-__all__ = ["GrowthOptions", "grow", "score_attributes"]
+__all__ = ["GrowthOptions", "Nursery", "grow"]
 
+MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
 _CELLS_PER_TASK = 1 << 18
 _NO_DEPTH_LIMIT = 2**31 - 1
 
 
 def grow(cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> Tree:
     """Grow the unpruned tree. It does not depend on `n_jobs` or on the order of the cases."""
-    n_threads = count_threads(n_jobs)
-    if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
-        n_threads = 1
-    table = _index(cases, options, n_threads)
-    growers = [_grower(table, cases, options, n_threads) for _ in range(n_threads)]
-    work_through([growers[0].start(cases.weights)], [grower.advance for grower in growers])
-    nodes = growers[0].finish(cases.schema.class_order.astype(np.int32))
-    return Tree(schema=cases.schema, **nodes, growth=options, class_weight=cases.class_weight)
+    return Nursery(cases, options, n_jobs).grow(cases.weights)
 
 
-def score_attributes(
-    cases: Cases, options: GrowthOptions, weights: NDArray[np.float64] | None
-) -> list[dict[str, Any]]:
-    """The kernel's score of each attribute, at a node that the cases reach with these weights."""
-    grower = _grower(_index(cases, options, n_threads=1), cases, options, n_threads=1)
-    return grower.score(grower.start(weights))
+class Nursery:
+    """Training cases, indexed once for any number of trees.
+
+    Each tree may weigh them differently, and a weight of 0 leaves a case out. Thresholds and the
+    rules that depend on the size of the training set still go by all of them.
+    """
+
+    def __init__(self, cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> None:
+        if options.categorical_splits == "subsets":
+            _check_mergeable(cases)
+        self.cases, self.options, self._n_threads = cases, options, count_threads(n_jobs)
+        if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
+            self._n_threads = 1
+        self._table = _index(cases, options, self._n_threads)
+
+    def grow(self, weights: NDArray[np.float64] | None) -> Tree:
+        growers = [self._grower() for _ in range(self._n_threads)]
+        work_through([growers[0].start(weights)], [grower.advance for grower in growers])
+        schema, class_weight = self.cases.schema, self.cases.class_weight
+        nodes = growers[0].finish(schema.class_order.astype(np.int32))
+        return Tree(schema=schema, **nodes, growth=self.options, class_weight=class_weight)
+
+    def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
+        """Each attribute's score at a node that the cases reach with these weights."""
+        grower = self._grower()
+        return grower.score(grower.start(weights))
+
+    def _grower(self) -> _core.Grower:
+        critical_values = _critical_values(self.cases, self.options.chi_square)
+        rules = _rules(self.cases, self.options)
+        return _core.Grower(self._table, rules, critical_values, self._n_threads)
+
+
+def _check_mergeable(cases: Cases) -> None:
+    for column in cases.schema.attributes:
+        if column.is_categorical and len(column.values) > MAX_CATEGORIES_TO_MERGE:
+            raise InputError(
+                f"Column {column.name!r} has {len(column.values):,} categories, and subsets are "
+                f"limited to {MAX_CATEGORIES_TO_MERGE:,}. Drop the column, or use ",
+                Option("categorical_splits", "binary"),
+                ".",
+            )
 
 
 def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.TrainingTable:
@@ -51,12 +82,10 @@ def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.Traini
     return table
 
 
-def _grower(
-    table: _core.TrainingTable, cases: Cases, options: GrowthOptions, n_threads: int
-) -> _core.Grower:
+def _rules(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
     class_totals = np.bincount(cases.labels, cases.weights)
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
-    rules: dict[str, Any] = vars(options) | {
+    return vars(options) | {
         "criterion": _core.Criterion[options.criterion.upper()],
         "categorical_splits": _core.Grouping[options.categorical_splits.upper()],
         "threshold": _core.Placement[options.threshold.upper()],
@@ -67,7 +96,6 @@ def _grower(
         "training_weight": class_totals.sum(),
         "n_classes_present": np.count_nonzero(class_totals),
     }
-    return _core.Grower(table, rules, _critical_values(cases, options.chi_square), n_threads)
 
 
 def _critical_values(cases: Cases, level: float | None) -> NDArray[np.float64]:

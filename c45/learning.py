@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 from c45.errors import InputError, Option
-from c45.growth import GrowthOptions, grow
-from c45.pruning import Pruner, make_pruner
-from c45.sampling import stratified_share
+from c45.growth import GrowthOptions, Nursery, grow
+from c45.pruning import EBP, Pruner, make_pruner
+from c45.sampling import generator, stratified_share
 from c45.schema import Cases
+from c45.softening import soften
 from c45.tree import Evidence, Tree
+from c45.windowing import grow_in_windows
 
 
 class Learned(NamedTuple):
@@ -43,7 +45,21 @@ def learn(
             cases, holdout = cases.take(~held), cases.take(held)
         else:
             pruner = None
-    tree = grow(cases, growth, n_jobs)
-    if pruner is None:
-        return Learned(tree, tree)
-    return Learned(tree, pruner.prune(tree, Evidence(cases, holdout, random_state, n_jobs)))
+    evidence = Evidence(cases, holdout, random_state, n_jobs)
+    if not growth.window_trials:
+        return finish(grow(cases, growth, n_jobs), pruner, evidence)
+    nursery, random = Nursery(cases, growth, n_jobs), generator(random_state)
+    trials = (
+        finish(grow_in_windows(nursery, random), pruner, evidence)
+        for _ in range(growth.window_trials)
+    )
+    judge = pruner if isinstance(pruner, EBP) else EBP()
+    return min(trials, key=lambda t: judge.estimated_errors(t.pruned)[t.pruned.is_leaf].sum())
+
+
+def finish(tree: Tree, pruner: Pruner | None, evidence: Evidence) -> Learned:
+    """Prune a grown tree and, if its options say so, soften the result."""
+    pruned = tree if pruner is None else pruner.prune(tree, evidence)
+    if tree.growth and tree.growth.soft_thresholds and evidence.train:
+        pruned = soften(pruned, evidence.train)
+    return Learned(tree, pruned)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from c45.checks import check_choice, check_flag, check_fraction, check_number, check_whole
+from c45.errors import InputError, Option
 
 CRITERIA = ("gain_ratio", "gain", "gini")
-CATEGORICAL_SPLITS = ("multiway", "binary")
+CATEGORICAL_SPLITS = ("multiway", "subsets", "binary")
 THRESHOLDS = ("training", "midpoint", "node")
 
 
@@ -28,12 +29,21 @@ class GrowthOptions:
     min_weight_fraction_leaf: float = 0.0
     min_impurity_decrease: float = 0.0
     chi_square: float | None = None
+    soft_thresholds: bool = False
+    window_trials: int = 0
+    window_size: int | None = None
 
     def __post_init__(self) -> None:
         check_choice("criterion", self.criterion, CRITERIA)
         check_choice("categorical_splits", self.categorical_splits, CATEGORICAL_SPLITS)
         check_choice("threshold", self.threshold, THRESHOLDS)
-        for name in ("mdl_correction", "average_gain_filter", "scale_min_cases", "collapse"):
+        for name in (
+            "mdl_correction",
+            "average_gain_filter",
+            "scale_min_cases",
+            "collapse",
+            "soft_thresholds",
+        ):
             check_flag(name, getattr(self, name))
         for name in (
             "min_cases",
@@ -48,3 +58,13 @@ class GrowthOptions:
             check_whole("max_depth", self.max_depth)
         if self.chi_square is not None:
             check_fraction("chi_square", self.chi_square)
+        check_whole("window_trials", self.window_trials)
+        if self.window_size is not None:
+            check_whole("window_size", self.window_size, 1)
+            if not self.window_trials:
+                raise InputError(
+                    Option("window_size", self.window_size),
+                    " has no effect without windowing. Add ",
+                    Option("window_trials", 10),
+                    ".",
+                )

@@ -9,7 +9,7 @@ import pandas as pd
 from c45 import _core
 from c45.checks import check_names
 from c45.errors import InputError
-from c45.growth import GrowthOptions, score_attributes
+from c45.growth import GrowthOptions, Nursery
 from c45.schema import Attribute, CategoricalFeatures, ClassWeight, encode_training
 from c45.tree import Tree
 from c45.tree.conditions import members
@@ -76,7 +76,7 @@ def split_scores(
     classes = np.bincount(cases.labels, weights)[None, :]
     if not classes.any():
         raise InputError(f"No training case reaches node {node}. Choose a node that is not empty.")
-    scores = score_attributes(cases, growth, weights)
+    scores = Nursery(cases, growth).score(weights)
     rows = [
         _row(attribute, score, classes.sum(), growth.criterion) | {"verdict": verdict}
         for attribute, score, verdict in zip(

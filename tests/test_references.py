@@ -3,6 +3,7 @@
 import json
 from functools import cache
 
+import numpy as np
 import pytest
 
 import c45
@@ -19,6 +20,7 @@ VARIED = ["autos", "credit-a", "credit-g", "heart-c", "hypothyroid", "labor", "l
 VARIANTS = {
     "gain": (VARIED, {"criterion": "gain"}),
     "cf10_m5": (VARIED, {"min_cases": 5, "pruning": EBP(confidence=0.1)}),
+    "subsets": (VARIED, {"categorical_splits": "subsets"}),
     "m30": (["diabetes", "vehicle"], {"min_cases": 30}),
 }
 
@@ -92,3 +94,11 @@ def test_pruned_sizes_of_j48(shared, name):
     X, y, reference = load(shared, name)
     model = c45.C45Classifier(min_gap=1e-5, pruning=EBP(bound="j48")).fit(X, y)
     assert model.tree_.n_nodes == reference["j48"]["nodes"]
+
+
+@pytest.mark.parametrize("name", ["diabetes", "hepatitis", "hypothyroid", "iris"])
+def test_soft_thresholds(shared, name):
+    X, y, reference = load(shared, name)
+    tree = c45.C45Classifier(soft_thresholds=True).fit(X, y).tree_
+    numeric = [node for node, _ in tree.depth_first() if not np.isnan(tree.threshold[node])]
+    np.testing.assert_allclose(tree.soft[numeric], reference["soft_thresholds"], atol=1e-6)

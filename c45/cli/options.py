@@ -77,6 +77,9 @@ _GROWTH: dict[str, tuple[Any, str]] = {
     "min_weight_fraction_leaf": (float, "The same, as a share of all cases."),
     "min_impurity_decrease": (float, "The least gain, times the node's share of the cases."),
     "chi_square": (float, "Use only tests significant at this level."),
+    "soft_thresholds": (bool, "Send a value near a threshold down both branches."),
+    "window_trials": (int, "Grow from a sample that takes in its errors; keep the best trial."),
+    "window_size": (int, "The rows in each trial's first sample."),
 }
 
 

@@ -18,8 +18,9 @@ class C45Classifier(TreeClassifier):
         The score by which a node's test is chosen.
     min_cases : float, default=2
         The weight that at least two branches of a test must receive.
-    categorical_splits : {"multiway", "binary"}, default="multiway"
-        A branch for each category, or for each of two groups of categories.
+    categorical_splits : {"multiway", "subsets", "binary"}, default="multiway"
+        A branch for each category, for each group that C4.5 merges them into, or for each of the
+        best two groups.
     threshold : {"training", "midpoint", "node"}, default="training"
         Where a cut is placed between two values: at the greatest training value up to their
         midpoint, at the midpoint, or at the lower of the two.
@@ -48,6 +49,13 @@ class C45Classifier(TreeClassifier):
         The least gain, times the node's share of the training weight, for which it is split.
     chi_square : float or None, default=None
         Use only tests for which chi-square is significant at this level, such as 0.01.
+    soft_thresholds : bool, default=False
+        Send a value near a threshold down both branches of the final tree.
+    window_trials : int, default=0
+        If above 0, grow from a random sample that takes in the rows it gets wrong, and keep the
+        best of so many trials.
+    window_size : int or None, default=None
+        The rows in each trial's first sample; by default a fifth of them, or 2 * sqrt(rows).
     categorical_features : list, dict, "all" or None, default=None
         Columns to read as categories, by name, position or mask; or a dict from columns to
         "numeric", "categorical" or "ordered". The other columns go by their type.
@@ -56,7 +64,7 @@ class C45Classifier(TreeClassifier):
     n_jobs : int or None, default=None
         The number of threads; -1 for all cores. The tree does not depend on it.
     random_state : int, default=0
-        The seed for pruning methods that hold rows out.
+        The seed for windowing, and for pruning methods that draw rows.
 
     Attributes
     ----------
@@ -96,6 +104,9 @@ class C45Classifier(TreeClassifier):
         min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
+        soft_thresholds: bool = False,
+        window_trials: int = 0,
+        window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
         class_weight: ClassWeight = None,
         n_jobs: int | None = None,
@@ -137,6 +148,9 @@ class ID3Classifier(TreeClassifier):
         min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
+        soft_thresholds: bool = False,
+        window_trials: int = 0,
+        window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
         class_weight: ClassWeight = None,
         n_jobs: int | None = None,

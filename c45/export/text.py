@@ -19,10 +19,17 @@ def to_text(tree: Tree, *, node_numbers: bool = False) -> str:
     ]
     lines = []
     for node, depth in tree.depth_first():
-        parts = filter(None, [str(tree.condition(node)) if node else "", leaves[node]])
+        parts = filter(None, [branch_text(tree, node) if node else "", leaves[node]])
         if line := printable(": ".join(parts)):
             lines.append(_INDENT * (depth - 1) + line + (f"  #{node}" if node_numbers else ""))
     return "\n".join(lines)
+
+
+def branch_text(tree: Tree, node: int) -> str:
+    """The condition that leads to a node and, for a soft threshold, its range."""
+    text = str(tree.condition(node))
+    low, high = (0, 0) if tree.soft is None else tree.soft[tree.parent[node]]
+    return f"{text} [{low:.6g}, {high:.6g}]" if low < high else text
 
 
 def format_cases(cases: float, errors: float) -> str:

@@ -36,12 +36,6 @@ cdef class CategorySearch(Owner):
         self.present = <Ranked*>self.allocate(tallier.max_rows * sizeof(Ranked))
         self.branch_of_row = self.integers(tallier.max_rows)
 
-    cdef inline void score(self, Tally tally, Score* score) noexcept nogil:
-        if self.rules.categorical_splits == MULTIWAY:
-            self.score_multiway(tally, score)
-        else:
-            self.score_binary(tally, score)
-
     cdef void score_multiway(self, Tally tally, Score* score) noexcept nogil:
         cdef Py_ssize_t i, k, n = self.tallier.n_classes, n_present = 0, n_large = 0, n_viable = 0
         cdef double weight = self.tallier.task.node.weight, branch, terms

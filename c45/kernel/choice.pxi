@@ -11,6 +11,7 @@ cdef class Chooser(Owner):
     cdef Tallier tallier
     cdef CutSearch cuts
     cdef CategorySearch categories
+    cdef Merger merger
 
     cdef Score* scores  # by attribute
     cdef Tally* tallies  # of the counted ones
@@ -27,7 +28,10 @@ cdef class Chooser(Owner):
         self.table, self.rules, self.critical_values = table, rules, critical_values
         self.tallier = Tallier(table, rules.criterion == GINI)
         self.cuts, self.categories = CutSearch(self.tallier), CategorySearch(self.tallier)
-        self.cuts.rules = self.categories.rules = &self.rules
+        self.merger = Merger(
+            self.tallier, table.max_branches if rules.categorical_splits == SUBSETS else 0
+        )
+        self.cuts.rules = self.categories.rules = self.merger.rules = &self.rules
         self.scores = <Score*>self.allocate(table.n_attributes * sizeof(Score))
         self.tallies = <Tally*>self.allocate(table.n_attributes * sizeof(Tally))
         self.usable = self.integers(table.n_attributes)
@@ -60,7 +64,7 @@ cdef class Chooser(Owner):
             score = &self.scores[j]
             self.tallies[j] = self.tallier.counted(&self.table.attributes[j])
             if self.table.attributes[j].n_categories >= 0:
-                self.categories.score(self.tallies[j], score)
+                self.score_categories(j, self.tallies[j], score)
             else:
                 self.cuts.score_counted(self.tallies[j], score)
             task.varying[n_varying] = task.varying[i]
@@ -70,7 +74,7 @@ cdef class Chooser(Owner):
             j = self.table.listed[i]
             score = &self.scores[j]
             if self.table.attributes[j].n_categories >= 0:
-                self.categories.score(self.tallier.in_blocks(task.lists[i], 1), score)
+                self.score_categories(j, self.tallier.in_blocks(task.lists[i], 1), score)
             elif self.rules.min_gap > 0:
                 self.score_with_gap(j, task.lists[i], score)
                 continue  # Values too close to cut here may have room between them further down.
@@ -78,6 +82,19 @@ cdef class Chooser(Owner):
                 self.cuts.score_listed(task.lists[i], score)
             if score.verdict == ONE_VALUE:
                 task.lists[i].length = 0
+
+    cdef inline Grouping grouping_of(self, int32_t j) noexcept nogil:
+        if self.rules.categorical_splits == SUBSETS and self.table.attributes[j].n_categories <= 2:
+            return MULTIWAY
+        return self.rules.categorical_splits
+
+    cdef inline void score_categories(self, int32_t j, Tally tally, Score* score) noexcept nogil:
+        if self.grouping_of(j) == MULTIWAY:
+            self.categories.score_multiway(tally, score)
+        elif self.grouping_of(j) == BINARY:
+            self.categories.score_binary(tally, score)
+        else:
+            self.merger.score(tally, score)
 
     cdef void score_with_gap(self, int32_t j, SortedList rows, Score* score) noexcept nogil:
         cdef Py_ssize_t i
@@ -143,7 +160,7 @@ cdef class Chooser(Owner):
         self.test = Test(j, 2, NAN, NULL)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
-        elif self.rules.categorical_splits == MULTIWAY:
+        elif self.grouping_of(j) == MULTIWAY:
             self.test.n_branches = attribute.n_categories
         else:
             self.find_groups(task, j)
@@ -176,10 +193,12 @@ cdef class Chooser(Owner):
         cdef const Attribute* attribute = &self.table.attributes[j]
         cdef Tally tally = self.tallies[j]
         cdef Score unused
+        cdef bint merged = self.grouping_of(j) == SUBSETS
+        cdef int32_t* groups = self.merger.block_of_row if merged else self.categories.branch_of_row
         cdef Py_ssize_t i, value
         if not attribute.counted:
             tally = self.tallier.in_blocks(task.lists[attribute.place], 1)
-        self.categories.score(tally, &unused)
+        self.score_categories(j, tally, &unused)
         for i in range(attribute.n_categories):
             self.branch_of_value[i] = UNKNOWN
         for i in range(tally.n_rows):
@@ -190,5 +209,11 @@ cdef class Chooser(Owner):
                     task.lists[attribute.place].entries[self.tallier.block_start[i]],
                 ),
             )
-            self.branch_of_value[value] = self.categories.branch_of_row[i]
+            self.branch_of_value[value] = groups[i]
+        if merged:  # The values in no block get a last branch.
+            self.test.n_branches = self.merger.n_blocks
+            for i in range(attribute.n_categories):
+                if self.branch_of_value[i] == UNKNOWN:
+                    self.branch_of_value[i] = self.merger.n_blocks
+                    self.test.n_branches = self.merger.n_blocks + 1
         self.test.branch_of_value = self.branch_of_value

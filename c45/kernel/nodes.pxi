@@ -20,6 +20,7 @@ cpdef enum Criterion:
 cpdef enum Grouping:
     MULTIWAY
     BINARY
+    SUBSETS
 
 cpdef enum Placement:  # Where a threshold goes, between the two values of its cut.
     TRAINING

@@ -115,6 +115,10 @@ def check_trace(trace: Trace) -> None:
 
 def check_history(tree: Tree) -> None:
     require(_all_text(tree.pruned_by), "list of pruning passes")
+    if tree.soft is not None:
+        ranges = np.column_stack([tree.soft, tree.threshold])[~np.isnan(tree.threshold)]
+        low, high, threshold = ranges[ranges[:, 0] != ranges[:, 1]].T
+        require((low <= threshold) & (threshold <= high) & np.isfinite(high - low), "soft range")
     if (factors := tree.class_weight) is not None:
         require(len(factors) == len(tree.schema.classes), "class_weight")
         require(_within(factors, np.inf), "class_weight")

@@ -51,6 +51,7 @@ class TreeWriter:
             "nodes": self._nodes(tree),
             "growth": tree.growth and write_options(vars(tree.growth)),
             "class_weight": None if tree.class_weight is None else write_numbers(tree.class_weight),
+            "soft": None if tree.soft is None else write_numbers(tree.soft),
             "pruned_by": tree.pruned_by,
             "trace": tree.record and self._trace(tree.record),
         }
@@ -90,11 +91,12 @@ class TreeReader:
 
     def tree(self, data: Any) -> Tree:
         growth, factors, trace = data["growth"], data["class_weight"], data["trace"]
-        nodes = self._nodes[data["nodes"]]
+        nodes, soft = self._nodes[data["nodes"]], data.get("soft")
         tree = Tree(
             **{part.name: getattr(nodes, part.name) for part in fields(Nodes)},
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
             class_weight=None if factors is None else read_numbers(factors, float),
+            soft=None if soft is None else read_numbers(soft, float).reshape(nodes.n_nodes, 2),
             pruned_by=tuple(data["pruned_by"]),
             record=None if trace is None else self._trace(trace),
         )

@@ -10,6 +10,7 @@ from c45.parallel import count_threads
 from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, Bound, error_bound
 from c45.pruning.sweeps import bottom_up, no_more
+from c45.pruning.tidying import drop_impossible_values
 from c45.schema import Cases
 from c45.tree import Evidence, Floats, Trace, Tree
 from c45.tree.shape import sum_by
@@ -64,14 +65,17 @@ class EBP(Pruner):
         return bottom_up(tree, self.estimated_errors(tree), slack=self.slack)
 
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
-        if not self.raising or tree.n_nodes == 1:
-            return super().prune(tree, evidence)
-        cases = required(
-            evidence.train,
-            "Subtree raising needs the training rows. "
-            "Pass train=(X, y), or use EBP(raising=False).",
-        )
-        return self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
+        if self.raising and tree.n_nodes > 1:
+            cases = required(
+                evidence.train,
+                "Subtree raising needs the training rows. "
+                "Pass train=(X, y), or use EBP(raising=False).",
+            )
+            pruned = self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
+        else:
+            pruned = super().prune(tree, evidence)
+        merged = tree.growth and tree.growth.categorical_splits == "subsets"
+        return drop_impossible_values(pruned) if merged else pruned
 
     def _bound(self) -> Bound:
         return error_bound(self.bound, self.confidence, self.z)

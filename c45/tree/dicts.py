@@ -3,9 +3,10 @@
 from typing import Any
 
 from c45.tree.nodes import Nodes
+from c45.tree.shape import Floats
 
 
-def to_dict(tree: Nodes) -> dict[str, Any]:
+def to_dict(tree: Nodes, soft: Floats | None) -> dict[str, Any]:
     classes = tree.schema.classes.tolist()
     nodes: list[dict[str, Any]] = [
         {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}
@@ -30,5 +31,7 @@ def to_dict(tree: Nodes) -> dict[str, Any]:
             node["values"] = [condition.value for condition in conditions]
         else:
             node["subsets"] = [list(condition.value) for condition in conditions]
+        if soft is not None and soft[test, 0] < soft[test, 1]:
+            node["soft"] = soft[test].tolist()
         node["children"] = nodes[children.start : children.stop]
     return nodes[0]

@@ -95,11 +95,14 @@ class Nodes(Shape):
         if not attribute.is_categorical:
             threshold = attribute.decode_threshold(float(self.threshold[parent]))
             return Condition(attribute, ">" if branch else "<=", threshold)
-        start = self.subset_start[parent]
-        if start < 0:
+        if self.subset_start[parent] < 0:
             return Condition(attribute, "==", attribute.values[branch])
-        branches = self.subset_branches[start : start + len(attribute.values)]
-        return Condition(attribute, "in", members(attribute, branches, branch))
+        return Condition(attribute, "in", members(attribute, self.branch_of_value(parent), branch))
+
+    def branch_of_value(self, test: int) -> NDArray[np.int32]:
+        """At a test that groups categories, the branch of each, or -1."""
+        start, attribute = self.subset_start[test], self.schema.attributes[self.attribute[test]]
+        return self.subset_branches[start : start + len(attribute.values)]
 
     def conditions(self, node: int) -> list[Condition]:
         """The conditions on the way from the root to a node."""

@@ -36,6 +36,8 @@ def why_leaf(tree: Nodes, node: int, growth: GrowthOptions | None, passes: tuple
         Stop.ONE_CLASS: tree.errors[node] > 0,
         Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
     }
+    if growth.window_trials and outgrown.get(stop):
+        return f"{reason} That was in the window, and it has since had more cases."
     if passes and outgrown.get(stop):
         return f"{reason} Subtree raising has since sent it more cases."
     return reason

@@ -51,6 +51,7 @@ class Tree(Nodes):
 
     growth: GrowthOptions | None = None  # None if the tree was typed in
     class_weight: Floats | None = None
+    soft: Floats | None = None  # by node, where its threshold starts and stops dividing rows
     pruned_by: tuple[str, ...] = ()  # the passes so far
     record: Trace | None = None  # of the last one
 
@@ -98,10 +99,10 @@ class Tree(Nodes):
 
     def weights_at(self, node: int, cases: Cases) -> Floats:
         """The weight with which each case reaches a node."""
-        view = _core.ColumnView(cases.columns)
+        view, rows = _core.ColumnView(cases.columns), np.arange(len(cases), dtype=np.int32)
         weights = np.ones(len(cases)) if cases.weights is None else cases.weights
         for parent, child in pairwise(self.path(self.check_node(node))):
-            branches = self.router.branches(view, parent)
+            branches = self.router.branches(view, parent, rows)
             known = branches == child - self.first_child[parent]
             weights = weights * np.where(branches < 0, self.share[child], known)
         return weights
@@ -219,6 +220,7 @@ class Tree(Nodes):
             gain=taken(self.gain, 0),
             split_info=taken(self.split_info, 0),
             n_cuts=taken(self.n_cuts, 0),
+            soft=None if self.soft is None else taken(self.soft, np.nan),
             pruned_by=(*self.pruned_by, method),
             record=record,
         )
@@ -235,9 +237,9 @@ class Tree(Nodes):
         """The tree as nested dicts.
 
         A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
-        `children` and one of `threshold`, `values` and `subsets`.
+        `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
         """
-        return dicts.to_dict(self)
+        return dicts.to_dict(self, self.soft)
 
     def __str__(self) -> str:
         from c45.export import to_text

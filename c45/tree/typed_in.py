@@ -19,7 +19,7 @@ _ROUNDING = 1e-6  # in a count that was written out with six decimals
 
 
 def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
-    """The fields of a `Nodes`. The classes stay in the order of the distributions."""
+    """The fields of a `Tree`. The classes stay in the order of the distributions."""
     nodes, shape = _by_level(root)
     counts = _distribution(nodes, shape)
     leading = counts >= counts.max(axis=1, keepdims=True) - _ROUNDING
@@ -45,8 +45,25 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
         "label": labels,
         "stop": (shape.is_leaf * _core.Stop.GIVEN).astype(np.uint8),
         "n_cuts": np.zeros(shape.n_nodes, np.int32),
+        "soft": _soft_ranges(nodes, shape, tests["threshold"]),
         **_scores(shape, counts),
     }
+
+
+def _soft_ranges(nodes: list[Node], shape: Shape, threshold: Floats) -> Floats | None:
+    given = [i for i, node in enumerate(nodes) if "soft" in node]
+    soft = np.column_stack([threshold, threshold])
+    for i in given:
+        try:
+            soft[i, 0], soft[i, 1] = nodes[i]["soft"]
+        except (TypeError, ValueError):
+            soft[i] = np.nan
+        if not -np.inf < soft[i, 0] <= threshold[i] <= soft[i, 1] < np.inf:
+            raise InputError(
+                f"{place(shape, i)} has soft={nodes[i]['soft']!r}. "
+                "Give two numbers, one on each side of its threshold."
+            )
+    return soft if given else None
 
 
 def _by_level(root: Node) -> tuple[list[Node], Shape]:

@@ -1,0 +1,177 @@
+# Classifying rows, each of which may reach several leaves.
+
+cdef struct Visit:
+    int32_t node
+    double share
+
+
+@cython.final
+cdef class Router(Routes):
+    """Classifies rows. One that cannot answer a test takes every branch, by training weight."""
+
+    cdef const double[::1] share  # of its parent's weight
+    cdef const double[:, ::1] proportions
+    cdef const int32_t[::1] tie_order
+    cdef const int32_t[::1] prediction
+    cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
+
+    def __init__(self, tree):
+        Routes.__init__(self, tree)
+        self.share, self.proportions = tree.share, tree.proportions
+        self.tie_order, self.prediction = tree.tie_order, tree.prediction
+        self.soft = tree.soft
+
+    cdef inline void advance(
+        self, const Column* columns, const int32_t* rows, Py_ssize_t first, Py_ssize_t n,
+        int32_t* nodes,
+    ) noexcept nogil:
+        """Take rows as far as they surely go whole. At a soft threshold any row may divide."""
+        if self.soft is None:
+            descend(self.steps, columns, rows, first, n, nodes)
+
+    cdef inline double soft_share(self, int32_t node, double value) noexcept nogil:
+        """The share of a row that takes the first branch: 1, then 1/2 at the threshold, then 0."""
+        cdef double low = self.soft[node, 0], high = self.soft[node, 1]
+        cdef double threshold = self.steps[node].test.threshold
+        if value <= threshold:
+            return 1 - (value - low) / (threshold - low) / 2 if value > low else 1
+        return (high - value) / (high - threshold) / 2 if value < high else 0
+
+    cdef Py_ssize_t spread(
+        self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer
+    ) except -1 nogil:
+        """Fill `buffer` with a Visit for each leaf that a row reaches, and return their number."""
+        cdef Visit* visits = <Visit*>buffer.reserve(sizeof(Visit))
+        cdef Visit visit
+        cdef const Step* step
+        cdef Py_ssize_t i = 0, n = 1
+        cdef int32_t branch, child
+        cdef double left, other
+        visits[0] = Visit(top, 1)
+        while i < n:
+            visit = visits[i]
+            step = &self.steps[visit.node]
+            if step.test.n_branches == 0:
+                i += 1
+                continue
+            branch = branch_of(&step.test, cell_of(&step.test, columns, row))
+            visits = <Visit*>buffer.reserve((n + step.test.n_branches) * sizeof(Visit))
+            if branch != UNKNOWN:
+                visits[i].node = step.first_child + branch
+                if self.soft is not None and not isnan(step.test.threshold):
+                    left = self.soft_share(visit.node, number_at(columns[step.test.attribute], row))
+                    other = left if branch else 1 - left
+                    visits[i].share *= 1 - other
+                    visits[n] = Visit(step.first_child + 1 - branch, visit.share * other)
+                    n += other > 0
+                continue
+            for child in range(step.first_child, step.first_child + step.test.n_branches):
+                visits[n] = Visit(child, visit.share * self.share[child])
+                n += self.share[child] > 0
+            n -= 1
+            visits[i] = visits[n]
+        return n
+
+    def route(
+        self,
+        ColumnView view,
+        Py_ssize_t start,
+        Py_ssize_t stop,
+        double[:, ::1] probabilities=None,
+        int32_t[::1] predictions=None,
+        int32_t[::1] leaves=None,
+        const int32_t[::1] rows=None,
+        int32_t top=0,
+    ):
+        """Fill in the given outputs for a range of rows, or of `rows`, starting at the node `top`.
+
+        `leaves` gets each row's likeliest.
+        """
+        cdef int32_t rests[ROWS_IN_FLIGHT]
+        cdef Buffer buffer = Buffer(), scratch = Buffer()
+        cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
+        cdef const double* result
+        cdef const int32_t* chosen = NULL
+        cdef Py_ssize_t i, k, n, row
+        cdef int32_t leaf, prediction
+        with nogil:
+            while start < stop:
+                n = min(stop - start, ROWS_IN_FLIGHT)
+                for i in range(n):
+                    rests[i] = top
+                if rows is not None:
+                    chosen = &rows[start]
+                self.advance(view.columns, chosen, start, n, rests)
+                for i in range(n):
+                    leaf = rests[i]
+                    result, prediction = &self.proportions[leaf, 0], self.prediction[leaf]
+                    if self.steps[leaf].test.n_branches:
+                        row = start + i if rows is None else rows[start + i]
+                        leaf = self.blend(view.columns, row, leaf, buffer, blend)
+                        result = blend
+                        prediction = majority(blend, self.n_classes, &self.tie_order[0], -1)
+                    if probabilities is not None:
+                        for k in range(self.n_classes):
+                            probabilities[start + i, k] = result[k]
+                    if predictions is not None:
+                        predictions[start + i] = prediction
+                    if leaves is not None:
+                        leaves[start + i] = leaf
+                start += n
+
+    cdef int32_t blend(
+        self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer, double* out
+    ) except -1 nogil:
+        """Mix the proportions of the leaves a row reaches. Returns the one with most of it."""
+        cdef Py_ssize_t i, n = self.spread(columns, row, top, buffer)
+        cdef const Visit* visits = <Visit*>buffer.data
+        cdef Visit likeliest = visits[0]
+        memset(out, 0, self.n_classes * sizeof(double))
+        for i in range(n):
+            add(out, &self.proportions[visits[i].node, 0], visits[i].share, self.n_classes)
+            if visits[i].share > likeliest.share + DELTA:
+                likeliest = visits[i]
+        return likeliest.node
+
+    def count(self, ColumnView view, const int32_t[::1] labels, const double[::1] weights):
+        """Weight by leaf and class. A last column takes the classes that the tree has not seen."""
+        cdef double[:, ::1] counts = np.zeros((self.n_nodes, self.n_classes + 1))
+        cdef int32_t[::1] rests = np.zeros(view.n_rows, np.int32)
+        cdef Buffer buffer = Buffer()
+        cdef Visit visit
+        cdef Py_ssize_t row, i, label
+        with nogil:
+            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            for row in range(view.n_rows):
+                label = labels[row] if labels[row] >= 0 else self.n_classes
+                for i in range(self.spread(view.columns, row, rests[row], buffer)):
+                    visit = (<Visit*>buffer.data)[i]
+                    counts[visit.node, label] += visit.share * (
+                        1 if weights is None else weights[row]
+                    )
+        return counts.base
+
+    def branches(self, ColumnView view, int32_t node, const int32_t[::1] rows):
+        """The branch that each of some rows would take at one node's test, or -1."""
+        cdef int32_t[::1] branches = np.empty(rows.shape[0], np.int32)
+        cdef const Test* test = &self.steps[node].test
+        cdef Py_ssize_t i
+        for i in range(rows.shape[0]):
+            branches[i] = branch_of(test, cell_of(test, view.columns, rows[i]))
+        return branches.base
+
+    def reach(self, ColumnView view):
+        """Three arrays with an item for each leaf that each row reaches: row, leaf and share."""
+        cdef Buffer buffer = Buffer(), found = Buffer()
+        cdef Py_ssize_t[::1] counts = np.empty(view.n_rows, np.intp)
+        cdef int32_t[::1] rests = np.zeros(view.n_rows + 1, np.int32)
+        cdef Py_ssize_t row, n = 0
+        with nogil:
+            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            for row in range(view.n_rows):
+                counts[row] = self.spread(view.columns, row, rests[row], buffer)
+                found.reserve((n + counts[row]) * sizeof(Visit))
+                memcpy(<Visit*>found.data + n, buffer.data, counts[row] * sizeof(Visit))
+                n += counts[row]
+        visits = found.to_array(n, np.dtype([("node", np.int32), ("share", float)], align=True))
+        return np.repeat(np.arange(view.n_rows), counts), visits["node"], visits["share"]
