@@ -117,7 +117,7 @@ class Tree(Nodes):
             return encode_rows(self.schema, X)
         return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.
 
-    def _route(self, columns: Columns, n_jobs: int | None, **outputs: NDArray[Any]) -> None:
+    def _route(self, columns: Columns, n_jobs: int | None, **outputs: Any) -> None:
         view, route = _core.ColumnView(columns), self.router.route
         for_each_range(
             lambda start, stop: route(view, start, stop, **outputs),
