@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,3 +12,4 @@ def numbers(
 def words(
     text: bytes, before: NDArray[np.int64], after: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], list[str]]: ...
+def recode(codes: NDArray[Any], table: NDArray[Any], out: NDArray[Any]) -> None: ...

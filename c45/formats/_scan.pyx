@@ -4,7 +4,7 @@ The text ends in a line feed. A cell lies strictly between two offsets: `before`
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcmp, memcpy
 
@@ -15,6 +15,9 @@ cdef enum:
     MOST_PLACES = 64
     EXACT_PLACES = 22  # 10**22 is the last power of ten that a double holds.
 
+cdef extern from *:
+    const uint64_t ONES "0x0101010101010101ULL"  # 1 in each byte. A literal, so that C can fold it.
+
 cdef uint64_t EXACT = 1ULL << 53
 cdef uint64_t GOLDEN = 0x9E3779B97F4A7C15ULL  # 2**64 over the golden ratio: it spreads keys.
 cdef const char* MASKS = b"\xff\xff\xff\xff\xff\xff\xff\xff\0\0\0\0\0\0\0\0"
@@ -23,30 +26,58 @@ cdef double[EXACT_PLACES + 1] TENS = _powers[: EXACT_PLACES + 1]
 # 10**-n, as its first 64 bits and the power of two that `_nearest` then needs.
 cdef uint64_t[MOST_PLACES + 1] TENTHS = [(1 << 63 + (p - 1).bit_length()) // p for p in _powers]
 cdef double[MOST_PLACES + 1] SCALES = [2.0 ** (2 - (p - 1).bit_length()) for p in _powers]
+cdef int64_t[256][8] POSITIONS = [
+    sorted([i if bits >> i & 1 else 8 for i in range(8)]) for bits in range(256)
+]
+
+
+cdef inline uint64_t _eight(const uint8_t* at) noexcept nogil:
+    """The next eight bytes, the first one lowest. Compilers make one load of this."""
+    cdef uint32_t low = at[0] | at[1] << 8 | at[2] << 16 | <uint32_t>at[3] << 24
+    cdef uint32_t high = at[4] | at[5] << 8 | at[6] << 16 | <uint32_t>at[7] << 24
+    return low | <uint64_t>high << 32
+
+
+cdef inline uint64_t _below(uint64_t eight, uint8_t bound) noexcept nogil:
+    """1 in each byte that is below `bound`, and 0 in the others."""
+    return ~((eight & 127 * ONES) + (128 - bound) * ONES | eight) >> 7 & ONES
+
+
+cdef inline uint64_t _equal(uint64_t eight, uint8_t byte) noexcept nogil:
+    return _below(eight ^ byte * ONES, 1)
+
+
+cdef inline const int64_t* _positions(uint64_t flags) noexcept nogil:
+    """Which bytes are 1, padded to eight. The product gathers their bits in its top byte."""
+    return POSITIONS[flags * 0x0102040810204080ULL >> 56]
 
 
 def cut(bytes text, uint8_t separator, bint quoted, Py_ssize_t n_rows, Py_ssize_t width):
     """-1 and the offset after each cell, or None unless each of the lines has `width` cells."""
     cdef const uint8_t* data = text
-    cdef Py_ssize_t i, size = len(text), n = 1, last = n_rows * width
-    cdef bint is_outside = True
+    cdef Py_ssize_t i, k, size = len(text), n = 1, last = n_rows * width
+    cdef uint64_t eight, flags, inside = 0
+    cdef int64_t[8] found
     if not 0 < last <= size:
         return None
-    result = np.empty(size + 2, np.int64)  # Pages that are never written cost nothing.
+    cdef bytes padded = text[size - size % 8 :].ljust(8, b"\xff")  # No text has that byte.
+    cdef const uint8_t* tail = padded
+    result = np.empty(last + 9, np.int64)
     cdef int64_t[::1] ends = result
-    cdef uint8_t[256] ends_cell = [0] * 256
-    ends_cell[separator] = ends_cell[ord("\n")] = 1
     with nogil:
         ends[0] = -1
-        if quoted:
-            for i in range(size):
-                is_outside ^= data[i] == c'"'
-                ends[n] = i
-                n += ends_cell[data[i]] & is_outside
-        else:
-            for i in range(size):
-                ends[n] = i
-                n += ends_cell[data[i]]
+        for i in range(0, size, 8):
+            eight = _eight(data + i if size - i >= 8 else tail)
+            flags = _equal(eight, separator) | _equal(eight, c"\n")
+            if quoted:  # Multiplying by ONES makes running sums, here of the quotes so far.
+                inside = (_equal(eight, c'"') + (inside >> 56)) * ONES & ONES
+                flags &= ~inside
+            memcpy(found, _positions(flags), sizeof(found))
+            for k in range(8):  # Writing all eight needs no branch; the spare ones are overwritten.
+                ends[n + k] = i + found[k]
+            n += flags * ONES >> 56
+            if n > last + 1:
+                break
     if n != last + 1:
         return None
     for i in range(1, n_rows + 1):
@@ -103,13 +134,9 @@ cdef inline const uint8_t* _digits(
 ) noexcept nogil:
     """Append a run of digits to `number`, and return where the run ends."""
     cdef uint64_t value = number[0], eight
-    cdef int i
     while end - at >= 8:  # Eight digits at once: first in pairs, then in fours.
-        eight = 0
-        for i in range(8):
-            eight |= <uint64_t>at[i] << 8 * i
-        eight ^= 0x3030303030303030ULL
-        if (eight | eight + 0x0606060606060606ULL) & 0xF0F0F0F0F0F0F0F0ULL:
+        eight = _eight(at) ^ c"0" * ONES
+        if _below(eight, 10) != ONES:
             break
         eight = (10 * eight + (eight >> 8)) & 0x00FF00FF00FF00FFULL
         eight = (100 * eight + (eight >> 16)) & 0x0000FFFF0000FFFFULL
@@ -126,10 +153,11 @@ cdef inline double _nearest(uint64_t digits, Py_ssize_t places) noexcept nogil:
     """The double nearest to digits / 10**places, or infinity if that is too close to call."""
     if digits == 0 or (digits <= EXACT and places <= EXACT_PLACES):
         return <int64_t>digits / TENS[places if digits else 0]  # Exact operands round correctly.
-    cdef int i, step, shift = 0
-    for i in range(6):  # Move the first bit to the top.
-        step = 32 >> i
-        shift += step * (digits << shift >> (64 - step) == 0)
+    cdef double rough = digits  # Its exponent tells how far the first bit is from the top.
+    cdef uint64_t bits
+    memcpy(&bits, &rough, 8)
+    cdef int shift = 1023 + 63 - (bits >> 52)
+    shift += digits << shift >> 63 == 0  # It may have been rounded up to a power of two.
     digits <<= shift
     # The product's first 63 bits. Its dropped parts and the power's add up to less than 3.
     cdef uint64_t a = digits >> 32, b = <uint64_t>(digits << 32) >> 32
@@ -202,3 +230,22 @@ cdef inline bint _same(Word a, Word b) noexcept nogil:
     if a.head != b.head or a.size != b.size:
         return False
     return a.size <= 8 or memcmp(a.start, b.start, a.size) == 0
+
+
+ctypedef fused Code:
+    int8_t
+    int16_t
+    int32_t
+
+ctypedef fused NewCode:
+    int8_t
+    int16_t
+    int32_t
+
+
+def recode(const Code[::1] codes, const NewCode[::1] table, NewCode[::1] out):
+    """Set `out` to `table[codes + 1]`. NumPy would first widen every code to 64 bits."""
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(codes.shape[0]):
+            out[row] = table[codes[row] + 1]

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option
+from c45.formats import _scan
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_CELLS = 2**30
@@ -37,8 +38,7 @@ class Words:
 
     def recoded(self, codes: Any) -> NDArray[Any]:
         """Each row's new code, in the narrowest type, given that of each distinct cell."""
-        table = np.append(codes, -1).astype(np.min_scalar_type(-2 - np.max(codes, initial=0)))
-        return table.take(self.codes)
+        return _recoded([self], codes)
 
     @staticmethod
     def joined(parts: Sequence["Words"]) -> "Words":
@@ -47,8 +47,19 @@ class Words:
             return parts[0] if parts else Words(np.empty(0, np.int32), [])
         texts = np.fromiter(chain.from_iterable(part.distinct for part in parts), object)
         codes, distinct = pd.factorize(texts)
-        by_part = np.split(codes, np.cumsum([len(part.distinct) for part in parts[:-1]]))
-        return Words(np.concatenate(list(map(Words.recoded, parts, by_part))), distinct.tolist())
+        return Words(_recoded(parts, codes), distinct.tolist())
+
+
+def _recoded(parts: Sequence[Words], codes: Any) -> NDArray[Any]:
+    """All rows' new codes, given those of the parts' distinct cells, one part after the other."""
+    table = np.append(-1, codes)
+    table = table.astype(np.min_scalar_type(-2 - int(table.max())))
+    rest = result = np.empty(sum(len(part.codes) for part in parts), table.dtype)
+    for part in parts:
+        table[0] = -1  # For unknown cells. The part before is done with this place.
+        _scan.recode(part.codes, table, rest)
+        table, rest = table[len(part.distinct) :], rest[len(part.codes) :]
+    return result
 
 
 # A column of a block: text, or numbers or dates that were plain enough to be read on the way.

@@ -19,6 +19,7 @@ def test_numbers_are_the_nearest_doubles():
     texts = [*map(repr, values), *(f"{v:.{rng.integers(25)}f}" for v in values)]
     texts += [f"{v:.{digits}e}" for v in halfway for digits in (16, 18, 19)]
     texts += ["4503599627370496.5", "4503599627370497.5", "-0", "0." + "0" * 70, ".5", "5.", "+1"]
+    texts += [f"{2**bits + step}e-09" for bits in range(53, 64) for step in (-1, 0, 1)]
     (numbers,) = PlainSplitter(1, [0], ()).split("\n".join([*texts, ""]).encode(), len(texts))
     assert numbers.tobytes() == np.array(list(map(float, texts))).tobytes()
 
