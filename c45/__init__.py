@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from c45 import datasets, export, pruning, textbook  # type: ignore[attr-defined]
+    from c45.comparison import compare
     from c45.errors import InputError, InputWarning
     from c45.estimators import C45Classifier, ID3Classifier
     from c45.formats import read
@@ -25,6 +26,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Tree",
+    "compare",
     "datasets",
     "export",
     "load",
@@ -42,6 +44,7 @@ _HOMES = {
     "InputError": "errors",
     "InputWarning": "errors",
     "Tree": "tree",
+    "compare": "comparison",
     "load": "persistence",
     "read": "formats",
     "save": "persistence",

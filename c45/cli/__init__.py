@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import click
 
+from c45.cli.compare import compare
 from c45.cli.datasets import list_datasets
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
@@ -18,7 +19,7 @@ FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
-    commands=[fit, predict, list_datasets, textbook],
+    commands=[fit, predict, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")

@@ -1,0 +1,123 @@
+"""`c45 compare`: learners side by side on shared folds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from c45.checks import check_choice, check_names
+from c45.cli import options
+from c45.errors import InputError, Option
+
+_WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
+
+
+@click.command()
+@click.argument("data", nargs=-1)
+@click.option(
+    "-l",
+    "--learner",
+    "learners",
+    metavar="NAME[:OPTION=VALUE,...]",
+    multiple=True,
+    help="A pruning method, none, id3 or cart. Repeatable.  [default: the pruning methods]",
+)
+@click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
+@click.option("--repeats", default=10, show_default=True, help="Each with new folds.")
+@click.option("--test-share", type=float, help="Hold out this fraction, in place of folds.")
+@click.option(
+    "--metric",
+    "metrics",
+    multiple=True,
+    default=["error"],
+    show_default=True,
+    help="Or nodes, leaves, fit_seconds, log_loss, auc, or a scikit-learn scorer. Repeatable.",
+)
+@click.option("--baseline", metavar="LEARNER", help="To test against.  [default: the first]")
+@click.option("--table", "table_file", metavar="FILE", help="Write a .csv, .md or .tex summary.")
+@click.option("--scores", "scores_file", metavar="FILE", help="Write each fold's scores as CSV.")
+@click.option("--results", metavar="FILE", help="Keep finished fits here, and resume from them.")
+@click.option("--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 for all cores.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@options.seed_option
+@options.reading_options
+def compare(
+    data: Sequence[str],
+    learners: Sequence[str],
+    metrics: Sequence[str],
+    baseline: str | None,
+    table_file: str | None,
+    scores_file: str | None,
+    **settings: Any,
+) -> None:
+    """Compare learners by repeated cross-validation.
+
+    DATA is any number of files, folders and bundled sets' names; by default, the bundled UCI sets.
+    """
+    from c45.cli.data import check_output
+    from c45.cli.layout import show
+    from c45.comparison import experiment, markup
+    from c45.comparison.data import name_sources
+
+    models = {text: _learner(text) for text in learners or experiment.PRUNING_METHODS}
+    if baseline is not None:
+        check_choice("baseline", baseline, models)
+    if table_file is not None and Path(table_file).suffix.lower() not in _WRITERS:
+        raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
+    sources = name_sources(data or None)
+    files = {"results": settings["results"], "table_file": table_file, "scores_file": scores_file}
+    taken = set()
+    for output in (Option(name, file) for name, file in files.items() if file is not None):
+        check_output(output, *sources.values())
+        if (path := Path(str(output.value)).resolve()) in taken:
+            raise InputError(output, " names a file that another option writes. Choose another.")
+        taken.add(path)
+
+    result = experiment.compare(models, sources, metrics=metrics, **settings)
+    summaries = [result.summary(metric, baseline) for metric in dict.fromkeys(metrics)]
+    if scores_file is not None:
+        _write(scores_file, markup.csv(result.scores))
+    if table_file is not None:
+        _write(table_file, _tables(summaries, _WRITERS[Path(table_file).suffix.lower()]))
+    show(*map(str, summaries))
+    if result.scores.empty:
+        raise InputError("Every learner failed. See the reasons above.")
+
+
+def _learner(text: str) -> Any:
+    """From a name and its options, such as ebp:confidence=0.1,min_cases=5."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    from c45.estimators import C45Classifier, ID3Classifier
+    from c45.pruning import METHODS
+
+    models: dict[str, Any] = {name: C45Classifier(pruning=name) for name in METHODS}
+    models |= {"none": C45Classifier(pruning=None), "id3": ID3Classifier()}
+    models |= {"cart": DecisionTreeClassifier()}
+    name, _, listed = text.partition(":")
+    check_choice("learners", name, models)
+    items = listed.split(",") if listed else []
+    if not all("=" in item for item in items):
+        raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
+    settings = dict(map(options._setting, items))
+    of_pruner = METHODS[name]().get_params() if name in METHODS else {}
+    check_names(name, settings, of_pruner | models[name].get_params())
+    return models[name].set_params(
+        **{f"pruning__{key}" if key in of_pruner else key: v for key, v in settings.items()}
+    )
+
+
+def _tables(summaries: Sequence[Any], writer: str) -> str:
+    """The summaries in turn. As CSV they share one header; a column tells them apart."""
+    tables = [getattr(summary, writer)() for summary in summaries]
+    if writer == "to_csv":
+        return "".join([tables[0], *(table.partition("\n")[2] for table in tables[1:])])
+    return "\n".join(tables)
+
+
+def _write(path: str, text: str) -> None:
+    from c45.persistence.atomic import replacing
+
+    with replacing(path) as file:
+        file.write(text.encode())

@@ -1,0 +1,137 @@
+"""The data sets of a comparison, given as tables, names, files or folders."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45 import datasets as bundled
+from c45.errors import InputError
+from c45.evaluation import Rows
+from c45.formats import read_table
+from c45.formats.files import PARQUET, WORKBOOKS
+from c45.schema import Cases, encode_training
+from c45.schema.arrays import Coded, as_array
+from c45.schema.labels import as_target, read_labels
+from c45.schema.tables import as_table
+from c45.schema.weights import row_weights
+
+_ENDINGS = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, *PARQUET)
+
+
+@dataclass(frozen=True, eq=False)
+class DataSet:
+    rows: Rows
+    labels: NDArray[np.int32]
+    undeclared: list[str]  # Columns whose categories were collected from all the rows.
+    cases: Cases | None  # Encoded once, if the rows have no say in how columns are encoded.
+
+    @classmethod
+    def of(cls, rows: Rows) -> "DataSet":
+        labels = read_labels(as_array(rows.y)).codes
+        categorical = rows.X.select_dtypes("category").columns
+        undeclared = [name for name in categorical if name not in rows.declared]
+        typed = all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes)
+        settled = typed and not undeclared and rows.weights is None
+        return cls(rows, labels, undeclared, encode_training(*rows) if settled else None)
+
+    def training_rows(self, mask: NDArray[np.bool_]) -> Rows:
+        """The marked rows, with no trace of the others' categories."""
+        rows = self.rows.take(mask)
+        X = rows.X.copy(deep=False)
+        for name in self.undeclared:
+            X[name] = X[name].cat.remove_unused_categories()
+        return replace(rows, X=X)
+
+
+def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
+    """Read and check every set, so that a bad file is found before any learner runs."""
+    found = {}
+    for name, source in name_sources(datasets).items():
+        is_file = isinstance(source, str | os.PathLike)
+        rows = _read(source, reading) if is_file else None
+        try:
+            found[name] = DataSet.of(rows or _given(source))
+        except InputError as error:
+            raise InputError(f"Data set {name!r}: ", *error.args) from None
+    return found
+
+
+def name_sources(datasets: Any) -> dict[str, Any]:
+    """Each set under its name. A folder stands for the data files in it."""
+    if datasets is None:
+        datasets = bundled.names("uci")
+    if isinstance(datasets, str | os.PathLike):
+        datasets = [datasets]
+    if not isinstance(datasets, Mapping):
+        sources = list(dict.fromkeys(file for item in datasets for file in _expand(item)))
+        stems = [Path(source.removesuffix(".gz")).stem for source in sources]
+        names = (s if stems.count(s) == 1 else full for s, full in zip(stems, sources, strict=True))
+        datasets = dict(zip(names, sources, strict=True))
+    if not datasets:
+        raise InputError("There are no data sets. Give at least one.")
+    return {str(name): source for name, source in datasets.items()}
+
+
+def _expand(item: Any) -> Iterator[str]:
+    if not isinstance(item, str | os.PathLike):
+        raise InputError("A table needs a name. Pass datasets={'name': (X, y)}.")
+    if _is_bundled(item) or not os.path.isdir(item):
+        yield os.fspath(item)
+        return
+    files = [
+        str(file)
+        for file in sorted(Path(item).iterdir())
+        if file.name.lower().removesuffix(".gz").endswith(_ENDINGS)
+        and not file.name.startswith((".", "~$"))  # Hidden files, and Excel's locks.
+    ]
+    if not files:
+        raise InputError(f"{item}: found no file that ends in {', '.join(_ENDINGS)}. Name each.")
+    yield from files
+
+
+def _is_bundled(source: Any) -> bool:
+    """A user's own file wins over a bundled set of the same name."""
+    own = (f"{source}{ending}" for ending in ("", ".data", ".data.gz", ".DATA"))
+    return source in bundled.names() and not any(map(os.path.isfile, own))
+
+
+def _read(source: Any, reading: Mapping[str, Any]) -> Rows:
+    if str(source).startswith(bundled.OPENML):
+        return _given(bundled.load(source))
+    with bundled.locate(source) if _is_bundled(source) else nullcontext(source) as path:
+        table = read_table(path, **reading)
+    return _weighty(Rows(table.X, table.y, table.weights, table.declared).take(_known(table.y)))
+
+
+def _given(source: Any) -> Rows:
+    if not isinstance(source, tuple | list) or len(source) not in (2, 3):
+        raise InputError("give (X, y), (X, y, weights), a file or a bundled set's name.")
+    X, y, weights = (*source, None)[:3]
+    if not isinstance(X, pd.DataFrame):
+        table = as_table(X)
+        X = pd.DataFrame(dict(enumerate(map(_as_series, table.arrays(None)))))
+        X = X.set_axis(table.names, axis=1) if table.named else X
+    y = _as_series(as_target(y, len(X))[0])
+    return _weighty(Rows(X, y, row_weights(weights, len(X)), frozenset(X.columns)))
+
+
+def _as_series(array: Any) -> pd.Series:
+    if not isinstance(array, Coded):
+        return pd.Series(array)
+    values = pd.Categorical.from_codes(array.codes, pd.Index(array.values), array.ordered)
+    return pd.Series(values) if array.declared else pd.Series(values).astype(object)
+
+
+def _known(y: pd.Series) -> NDArray[np.bool_]:
+    return np.asarray(y.notna())
+
+
+def _weighty(rows: Rows) -> Rows:
+    return rows if rows.weights is None else rows.take(rows.weights > 0)

@@ -1,0 +1,181 @@
+"""Running a comparison: which fits there are, which are done already, and who does the rest."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed, parallel_config
+from numpy.typing import NDArray
+from sklearn.base import is_regressor
+from tqdm.auto import tqdm
+
+from c45.checks import check_fraction, check_whole
+from c45.comparison.data import DataSet, collect
+from c45.comparison.foreign import seeded
+from c45.comparison.journal import data_digest, open_journal, settings_digest
+from c45.comparison.metrics import Record, score_fold, scorers
+from c45.comparison.result import Comparison
+from c45.errors import InputError, Option
+from c45.estimators import C45Classifier
+from c45.parallel import count_threads
+from c45.persistence.atomic import FileName
+from c45.sampling import stratified_folds, stratified_share
+
+PRUNING_METHODS = ("ebp", "pep", "rep", "mep", "ccp", "cvp", "mdl", "none")
+_SECONDS_TO_CONNECT = 10
+
+
+def compare(
+    learners: Mapping[str, Any] | None = None,
+    datasets: Any = None,
+    folds: int = 10,
+    repeats: int = 10,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+    *,
+    test_share: float | None = None,
+    metrics: Any = (),
+    results: FileName | None = None,
+    scheduler: str | None = None,
+    reading: Mapping[str, Any] | None = None,
+    progress: bool | None = None,
+) -> Comparison:
+    """Score every learner on the same stratified folds of every data set.
+
+    Args:
+        learners: scikit-learn classifiers by name. By default, C4.5 with each pruning method.
+        datasets: Bundled sets' names, files and folders, or a dict from names to a file, a set's
+            name, `(X, y)` or `(X, y, weights)`. By default, the bundled UCI sets.
+        folds, repeats: The cross-validation.
+        random_state: Seeds the folds, and learners whose own seed is None.
+        n_jobs: The number of processes; -1 for all cores. Scores do not depend on it.
+        test_share: Test on this share of the rows in each repeat, in place of folds.
+        metrics: "log_loss", "auc" or scikit-learn scorers' names, or a dict of scorers by name.
+        results: A file that keeps each finished fit, so that a later run need not repeat it.
+        scheduler: The address of a Dask scheduler, whose workers then do the fits.
+        reading: Options of `c45.read`, for every file.
+        progress: Whether to show a bar. By default, only in a terminal or a notebook.
+    """
+    plan = Resampling(folds, repeats, test_share, random_state)
+    count_threads(n_jobs)
+    models, scoring = _checked(learners, random_state), scorers(metrics)
+    sets = collect(datasets, reading or {})
+    ratios = {name: plan.test_to_train(name, data) for name, data in sets.items()}
+    records: dict[tuple[str, str, int, int], Record] = {}
+
+    with ExitStack() as stack:
+        journal = None if results is None else stack.enter_context(open_journal(results))
+        settings = {name: journal and settings_digest(m, scoring) for name, m in models.items()}
+        if scheduler is not None:
+            stack.enter_context(_cluster(scheduler))
+        total = len(sets) * len(models) * plan.n_splits
+        hidden = None if progress is None else not progress
+        bar = stack.enter_context(tqdm(total=total, unit="fit", disable=hidden, leave=False))
+
+        def tasks() -> Iterator[Any]:
+            for name, data in sets.items():
+                contents = journal and data_digest(data)
+                for repeat, fold, is_test in plan.splits(data):
+                    waiting = {}
+                    for learner, model in models.items():
+                        place = name, learner, repeat, fold
+                        key = _key(contents, settings[learner], is_test) if journal else ""
+                        if journal and key in journal.earlier:
+                            records[place] = journal.earlier[key]
+                        else:
+                            waiting[place, key] = model
+                    if waiting:
+                        yield delayed(score_fold)(data, is_test, waiting, scoring)
+
+        run = Parallel(-1 if scheduler else n_jobs, return_as="generator_unordered")
+        for finished in stack.enter_context(closing(run(tasks()))):
+            for (place, key), record in finished.items():
+                records[place] = record
+                if journal:
+                    journal.add(key, record)
+            bar.update(len(records) - bar.n)
+    return Comparison.of(records, list(models), list(scoring), ratios, str(plan))
+
+
+@dataclass(frozen=True)
+class Resampling:
+    folds: int
+    repeats: int
+    test_share: float | None
+    seed: int
+
+    def __post_init__(self) -> None:
+        check_whole("folds", self.folds, 2)
+        check_whole("repeats", self.repeats, 1)
+        check_whole("random_state", self.seed)
+        if self.test_share is not None:
+            check_fraction("test_share", self.test_share)
+
+    @property
+    def n_splits(self) -> int:
+        return self.repeats * (1 if self.test_share else self.folds)
+
+    def splits(self, data: DataSet) -> Iterator[tuple[int, int, NDArray[np.bool_]]]:
+        """The repeat, the fold and the test rows. They depend only on the seed and the classes."""
+        for repeat in range(self.repeats):
+            seed = [self.seed, repeat]
+            if self.test_share:
+                yield repeat, 0, stratified_share(data.labels, self.test_share, seed)
+            else:
+                folds = stratified_folds(data.labels, self.folds, seed)
+                yield from ((repeat, fold, folds == fold) for fold in range(self.folds))
+
+    def test_to_train(self, name: str, data: DataSet) -> float:
+        """Test rows per training row. A set that cannot be divided is refused."""
+        n_rows = len(data.labels)
+        too_few = f"Data set {name!r} has {n_rows:,} rows, too few for "
+        if self.test_share is None:
+            if n_rows < self.folds:
+                raise InputError(too_few, Option("folds", self.folds), ". Use fewer folds.")
+            return 1 / (self.folds - 1)
+        if not (n_test := int(next(self.splits(data))[2].sum())):
+            raise InputError(too_few, Option("test_share", self.test_share), ". Use folds.")
+        return n_test / (n_rows - n_test)
+
+    def __str__(self) -> str:
+        if self.test_share:
+            return f"{self.repeats} hold-outs of {100 * self.test_share:.3g}%"
+        return f"{self.repeats} x {self.folds}-fold cross-validation"
+
+
+def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:
+    if learners is None:
+        learners = {m: C45Classifier(pruning=None if m == "none" else m) for m in PRUNING_METHODS}
+    if not isinstance(learners, Mapping) or not learners:
+        raise InputError("Give the learners by name, such as {'c45': c45.C45Classifier()}.")
+    for name, learner in learners.items():
+        usable = all(hasattr(learner, method) for method in ("fit", "predict", "get_params"))
+        tagged = hasattr(learner, "__sklearn_tags__")
+        if not usable or isinstance(learner, type) or (tagged and is_regressor(learner)):
+            raise InputError(
+                f"Learner {name!r} is {learner!r}. Pass a classifier, such as c45.C45Classifier()."
+            )
+    return {str(name): seeded(learner, seed) for name, learner in learners.items()}
+
+
+def _key(contents: str | None, settings: str | None, is_test: NDArray[np.bool_]) -> str:
+    return sha256(f"{contents} {settings}".encode() + is_test.tobytes()).hexdigest()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    option = Option("scheduler", address)
+    if find_spec("distributed") is None:
+        raise InputError(option, " needs an extra. Run: pip install 'c45[dask]'")
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise InputError(option, f" gave no connection ({error}). Check the address.") from None
+    with client, parallel_config("dask"):
+        yield

@@ -1,0 +1,113 @@
+"""One division of a data set, and the work on it that learners can share."""
+
+from collections.abc import Callable, Hashable
+from copy import copy
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+from c45.comparison.data import DataSet
+from c45.comparison.foreign import as_numbers, takes_tables
+from c45.estimators.base import TreeClassifier
+from c45.evaluation import Rows
+from c45.growth import GrowthOptions, grow
+from c45.pruning import make_pruner
+from c45.sampling import stratified_share
+from c45.schema import Cases, Columns, encode_rows, encode_training
+from c45.tree import Evidence, Tree
+
+Result = TypeVar("Result")
+
+
+class Fitted(NamedTuple):
+    model: Any
+    seconds: float
+    predictions: NDArray[Any]
+    test_table: Callable[[], Any]  # As this model takes it. Made only if a metric asks.
+
+
+@dataclass(eq=False)
+class Fold:
+    data: DataSet
+    is_test: NDArray[np.bool_]
+    _done: dict[Hashable, tuple[Any, float]] = field(default_factory=dict)
+
+    @cached_property
+    def train(self) -> Rows:
+        return self.data.training_rows(~self.is_test)
+
+    @cached_property
+    def test(self) -> Rows:
+        return self.data.rows.take(self.is_test)
+
+    def fit(self, learner: Any) -> Fitted:
+        """Fit a copy of the learner on the training rows, and classify the test rows."""
+        plain = getattr(type(learner), "fit", None) is TreeClassifier.fit
+        if plain and isinstance(learner.random_state, int):
+            return self._fit_tree(learner)
+        return self._fit_other(learner)
+
+    def _fit_tree(self, learner: TreeClassifier) -> Fitted:
+        """The steps of `learn`, each done once for all the learners that agree up to there."""
+        growth = GrowthOptions(**{f.name: getattr(learner, f.name) for f in fields(GrowthOptions)})
+        pruner = make_pruner(learner.pruning)
+        share = pruner.share_to_hold_out if pruner else None
+        cases, test = self._encoded(learner.categorical_features, learner.class_weight)
+        (tree, evidence), seconds = self._once(
+            (id(cases), growth, share, learner.random_state),
+            lambda: _grow(cases, growth, share, learner),
+        )
+        model, start = copy(learner), perf_counter()
+        model.unpruned_tree_ = model.tree_ = tree
+        if pruner and not (share and evidence.holdout is None):
+            model.tree_ = pruner.prune(tree, evidence)
+        seconds += perf_counter() - start
+        predictions = tree.schema.classes[model.tree_.classify(test)]
+        return Fitted(model, seconds, predictions, lambda: self.test.X)
+
+    def _fit_other(self, learner: Any) -> Fitted:
+        if takes_tables(learner):
+            train, test = self.train.X.copy(), self.test.X.copy()
+        else:
+            train, test = as_numbers(*self._encoded(None, None), learner)
+        weights = {} if self.train.weights is None else {"sample_weight": self.train.weights.copy()}
+        y = self.train.y.copy() if isinstance(learner, TreeClassifier) else np.array(self.train.y)
+        model, start = clone(learner), perf_counter()
+        model.fit(train, y, **weights)
+        seconds = perf_counter() - start
+        return Fitted(model, seconds, np.ravel(model.predict(copy(test))), lambda: copy(test))
+
+    def _encoded(self, kinds: Any, class_weight: Any) -> tuple[Cases, Columns]:
+        def encode() -> tuple[Cases, Columns]:
+            whole = self.data.cases
+            if whole is not None and kinds is None and class_weight is None:
+                cases = whole.take(np.flatnonzero(~self.is_test))
+                if np.bincount(cases.labels, minlength=len(whole.schema.classes)).all():
+                    return cases, whole.take(np.flatnonzero(self.is_test)).columns
+            options = {"categorical_features": kinds, "class_weight": class_weight}
+            cases = encode_training(*self.train, **options)
+            return cases, encode_rows(cases.schema, self.test.X)
+
+        return self._once((id(kinds), id(class_weight)), encode)[0]
+
+    def _once(self, key: Hashable, work: Callable[[], Result]) -> tuple[Result, float]:
+        """The result of some work, and the seconds that it took when it was first done."""
+        if key not in self._done:
+            start = perf_counter()
+            self._done[key] = work(), perf_counter() - start
+        return self._done[key]
+
+
+def _grow(
+    cases: Cases, growth: GrowthOptions, share: float | None, learner: TreeClassifier
+) -> tuple[Tree, Evidence]:
+    holdout = None
+    if share and (held := stratified_share(cases.labels, share, learner.random_state)).any():
+        cases, holdout = cases.take(~held), cases.take(held)
+    evidence = Evidence(cases, holdout, learner.random_state, learner.n_jobs)
+    return grow(cases, growth, learner.n_jobs), evidence

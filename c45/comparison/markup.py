@@ -1,0 +1,104 @@
+"""A table with its title and notes, in each format. Users' names stay text in all of them."""
+
+import re
+from html import escape
+from typing import NamedTuple
+
+import pandas as pd
+
+from c45.export.alignment import table
+from c45.export.text import printable
+
+_LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # After \\, these start its options.
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+    }
+)
+
+
+class Page(NamedTuple):
+    title: str
+    head: list[str]
+    body: list[list[str]]
+    foot: list[list[str]]
+    notes: list[str]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [self.head, *self.body, *self.foot]
+
+
+def text(page: Page) -> str:
+    # Cells without a mark get room for one, so that the figures line up.
+    rows = [
+        [name, *(cell if cell.endswith((" +", " -")) else f"{cell}  " for cell in cells)]
+        for name, *cells in page.rows
+    ]
+    notes = "\n".join(map(printable, page.notes))
+    return f"{printable(page.title)}\n\n{table(rows, gap=' ')}\n\n{notes}".rstrip()
+
+
+def markdown(page: Page) -> str:
+    def plain(words: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$#@]|:(?=//))", r"\\\1", printable(words))
+
+    lines = [f"| {' | '.join(map(plain, row))} |" for row in page.rows]
+    lines.insert(1, "|---|" + "--:|" * (len(page.head) - 1))
+    return "\n\n".join([plain(page.title), "\n".join(lines), *map(plain, page.notes)]) + "\n"
+
+
+def latex(page: Page) -> str:
+    """A table that needs no package."""
+
+    def plain(words: str) -> str:
+        return printable(words).translate(_LATEX)
+
+    lines = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\caption{{{plain(' '.join([f'{page.title}.', *page.notes]))}}}",
+        rf"\begin{{tabular}}{{l{'r' * (len(page.head) - 1)}}}",
+        r"\hline",
+    ]
+    for rows in filter(None, ([page.head], page.body, page.foot)):
+        lines += [*(" & ".join(map(plain, row)) + r" \\" for row in rows), r"\hline"]
+    return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
+
+
+def html(page: Page) -> str:
+    def element(tag: str, words: str) -> str:
+        return f"<{tag}>{escape(printable(words))}</{tag}>"
+
+    def section(tag: str, rows: list[list[str]], cell: str) -> str:
+        lines = (element("th", name) + "".join(element(cell, c) for c in cs) for name, *cs in rows)
+        return f"<{tag}>{''.join(f'<tr>{line}</tr>' for line in lines)}</{tag}>"
+
+    parts = [
+        # The classes keep a notebook from reading dollar signs as mathematics.
+        '<div class="tex2jax_ignore mathjax_ignore"><table>',
+        element("caption", page.title),
+        section("thead", [page.head], "th"),
+        section("tbody", page.body, "td"),
+        section("tfoot", page.foot, "td"),
+        "</table>",
+        *(element("p", note) for note in page.notes),
+        "</div>",
+    ]
+    return "\n".join(parts)
+
+
+def csv(frame: pd.DataFrame) -> str:
+    """A name that a spreadsheet would run as a formula gets an apostrophe in front."""
+    names = {
+        column: frame[column].map(lambda name: re.sub(r"^(?=\s*[=+\-@])", "'", printable(name)))
+        for column in ("dataset", "learner")
+    }
+    return frame.assign(**names).to_csv(index=False, lineterminator="\n")

@@ -1,0 +1,198 @@
+"""One metric of a comparison, summed up as papers do."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from c45.checks import check_choice, check_fraction
+from c45.comparison import markup, statistics
+from c45.comparison.metrics import LOWER_IS_BETTER, PLACE
+
+if TYPE_CHECKING:
+    from c45.comparison.result import Comparison
+
+_MARKS = {"win": " +", "loss": " -"}
+_DECIMALS = {"error": 2, "nodes": 1, "leaves": 1, "fit_seconds": 4}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary:
+    """Means and tests. Its tables have a row for each data set and a column for each learner."""
+
+    comparison: "Comparison"
+    metric: str
+    baseline: str
+    alpha: float
+
+    def __post_init__(self) -> None:
+        check_choice("metric", self.metric, list(self.comparison.scores.columns[len(PLACE) :]))
+        check_choice("baseline", self.baseline, self.comparison.learners)
+        check_fraction("alpha", self.alpha)
+
+    @cached_property
+    def means(self) -> pd.DataFrame:
+        return self._by_cell(lambda scores, _baseline, _ratio: scores.mean())
+
+    @cached_property
+    def standard_errors(self) -> pd.DataFrame:
+        return self._by_cell(
+            lambda scores, _, ratio: statistics.corrected_standard_error(scores.dropna(), ratio)
+        )
+
+    @cached_property
+    def p_values(self) -> pd.DataFrame:
+        """Of the corrected resampled t-test against the baseline."""
+        return self._by_cell(
+            lambda scores, baseline, ratio: (
+                statistics.corrected_t_test((scores - baseline).dropna(), ratio).p_value
+            )
+        ).drop(columns=self.baseline)
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """Whether each learner has a "win", a "tie" or a "loss" against the baseline."""
+        p = self.p_values
+        words = np.where(p < self.alpha, np.where(self._excess < 0, "win", "loss"), "tie")
+        return pd.DataFrame(words, p.index, p.columns).where(p.notna())
+
+    @cached_property
+    def wilcoxon(self) -> pd.Series:
+        """By learner, the p-value of the signed-ranks test against the baseline across sets."""
+        tests = {name: statistics.wilcoxon(gaps.dropna()) for name, gaps in self._excess.items()}
+        return pd.Series({name: test.p_value for name, test in tests.items()}, dtype=float)
+
+    @cached_property
+    def ranks(self) -> pd.Series:
+        """Average ranks, 1 for the best, on the sets where every learner with a result has one."""
+        complete = self._complete
+        ranks = math.nan if complete.empty else statistics.average_ranks(complete)
+        return pd.Series(ranks, complete.columns, float)
+
+    @cached_property
+    def friedman(self) -> statistics.Outcome | None:
+        """None unless at least two learners share at least two sets."""
+        return statistics.friedman(self._complete) if min(self._complete.shape) > 1 else None
+
+    @cached_property
+    def critical_difference(self) -> float:
+        """Nemenyi's, for `ranks`."""
+        n_sets, n_learners = self._complete.shape
+        if self.friedman is None:
+            return math.nan
+        return statistics.critical_difference(n_learners, n_sets, self.alpha)
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each data set and learner, with the figures unrounded."""
+        tables = {
+            "mean": self.means,
+            "standard_error": self.standard_errors,
+            "p_value": self.p_values,
+            "verdict": self.verdicts,
+        }
+        index = pd.MultiIndex.from_product(self.means.axes)
+        cells = {name: t.reindex_like(self.means).to_numpy().ravel() for name, t in tables.items()}
+        return pd.DataFrame({"metric": self.metric, **cells}, index).reset_index()
+
+    def to_csv(self) -> str:
+        return markup.csv(self.to_frame())
+
+    def to_markdown(self) -> str:
+        return markup.markdown(self._page())
+
+    def to_latex(self) -> str:
+        return markup.latex(self._page())
+
+    def to_html(self) -> str:
+        return markup.html(self._page())
+
+    def __repr__(self) -> str:
+        return markup.text(self._page())
+
+    _repr_html_ = to_html
+
+    @cached_property
+    def _folds(self) -> dict[Any, pd.DataFrame]:
+        """By data set, a row for each fold and a column for each learner."""
+        return {
+            name: scores.pivot(
+                index=["repeat", "fold"], columns="learner", values=self.metric
+            ).reindex(columns=self.comparison.learners)
+            for name, scores in self.comparison.scores.groupby("dataset")
+        }
+
+    def _by_cell(self, figure: Callable[[pd.Series, pd.Series, float], float]) -> pd.DataFrame:
+        ratios, learners = self.comparison.test_to_train, self.comparison.learners
+        rows = {
+            name: [figure(folds[each], folds[self.baseline], ratios[name]) for each in learners]
+            for name, folds in self._folds.items()
+        }
+        table = pd.DataFrame(list(rows.values()), list(rows), learners, float).reindex(list(ratios))
+        return table.rename_axis(index="dataset", columns="learner")
+
+    @property
+    def _losses(self) -> pd.DataFrame:
+        return self.means if self.metric in LOWER_IS_BETTER else -self.means
+
+    @property
+    def _excess(self) -> pd.DataFrame:
+        return self._losses.drop(columns=self.baseline).sub(self._losses[self.baseline], axis=0)
+
+    @property
+    def _complete(self) -> pd.DataFrame:
+        return self._losses.dropna(axis=1, how="all").dropna()
+
+    def _page(self) -> markup.Page:
+        learners, unit = self.comparison.learners, " (%)" if self.metric == "error" else ""
+        title = f"{self.metric}{unit}: mean ± standard error, {self.comparison.method}"
+        body = [[str(name), *(self._cell(name, x) for x in learners)] for name in self.means.index]
+        foot = [
+            [label, *(cells.get(learner, "") for learner in learners)]
+            for label, cells in self._totals().items()
+        ]
+        return markup.Page(title, ["dataset", *learners], body, foot, self._notes())
+
+    def _cell(self, dataset: str, learner: str) -> str:
+        mean, spread = self.means[learner][dataset], self.standard_errors[learner][dataset]
+        if math.isnan(mean):
+            return "n/a"
+        mark = "" if learner == self.baseline else _MARKS.get(self.verdicts[learner][dataset], "")
+        return " ± ".join(self._figure(x) for x in (mean, spread) if not math.isnan(x)) + mark
+
+    def _figure(self, value: float) -> str:
+        return f"{value * (100 if self.metric == 'error' else 1):.{_DECIMALS.get(self.metric, 3)}f}"
+
+    def _totals(self) -> dict[str, dict[Any, str]]:
+        tally = {
+            learner: "/".join(str((words == word).sum()) for word in ("win", "tie", "loss"))
+            for learner, words in self.verdicts.items()
+        }
+        totals = {"win/tie/loss": tally} if tally else {}
+        if self.friedman:
+            means = self.means.loc[self._complete.index].mean().dropna()
+            totals["mean"] = means.map(self._figure).to_dict()
+            totals["average rank"] = self.ranks.map("{:.2f}".format).to_dict()
+            totals["Wilcoxon p"] = self.wilcoxon.dropna().map("{:.3g}".format).to_dict()
+        return totals
+
+    def _notes(self) -> list[str]:
+        notes = []
+        if len(self.comparison.learners) > 1:
+            notes.append(
+                f"A + is better and a - is worse than {self.baseline}, "
+                f"by the corrected resampled t-test at {self.alpha:g}."
+            )
+        if self.friedman:
+            notes.append(
+                f"Friedman's test on {len(self._complete)} sets: p = {self.friedman.p_value:.3g}. "
+                f"Nemenyi's critical difference in rank: {self.critical_difference:.2f}."
+            )
+        failures = self.comparison.failures.groupby(["dataset", "learner"], sort=False)["message"]
+        return notes + [
+            f"Failed: {learner} on {dataset}, in {len(messages)} of its fits. {messages.iloc[0]}"
+            for (dataset, learner), messages in failures
+        ]
