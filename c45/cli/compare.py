@@ -1,6 +1,7 @@
 """`c45 compare`: learners side by side on shared folds."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 @click.option("--baseline", metavar="LEARNER", help="To test against.  [default: the first]")
 @click.option("--table", "table_file", metavar="FILE", help="Write a .csv, .md or .tex summary.")
 @click.option("--scores", "scores_file", metavar="FILE", help="Write each fold's scores as CSV.")
+@click.option("--report", metavar="FILE", help="Write the tables and plots as one HTML page.")
 @click.option("--results", metavar="FILE", help="Keep finished fits here, and resume from them.")
 @click.option("--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 for all cores.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -49,6 +51,7 @@ def compare(
     baseline: str | None,
     table_file: str | None,
     scores_file: str | None,
+    report: str | None,
     **settings: Any,
 ) -> None:
     """Compare learners by repeated cross-validation.
@@ -58,7 +61,7 @@ def compare(
     from c45.cli.data import check_output
     from c45.cli.layout import show
     from c45.comparison import experiment, markup
-    from c45.comparison.data import name_sources
+    from c45.comparison.data import collect, name_sources
 
     models = {text: _learner(text) for text in learners or experiment.PRUNING_METHODS}
     if baseline is not None:
@@ -67,12 +70,16 @@ def compare(
         raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
     sources = name_sources(data or None)
     files = {"results": settings["results"], "table_file": table_file, "scores_file": scores_file}
+    files["report"] = report
     taken = set()
     for output in (Option(name, file) for name, file in files.items() if file is not None):
         check_output(output, *sources.values())
         if (path := Path(str(output.value)).resolve()) in taken:
             raise InputError(output, " names a file that another option writes. Choose another.")
         taken.add(path)
+    if report is not None:
+        import_module("c45.comparison.plots")  # Miss matplotlib now, not after the run.
+        sources = collect(sources, settings["reading"])  # The curves need the rows too.
 
     result = experiment.compare(models, sources, metrics=metrics, **settings)
     summaries = [result.summary(metric, baseline) for metric in dict.fromkeys(metrics)]
@@ -81,6 +88,8 @@ def compare(
     if table_file is not None:
         _write(table_file, _tables(summaries, _WRITERS[Path(table_file).suffix.lower()]))
     show(*map(str, summaries))
+    if report is not None:
+        _write(report, result.to_html(metrics, baseline, _curves(models, sources, result.scores)))
     if result.scores.empty:
         raise InputError("Every learner failed. See the reasons above.")
 
@@ -106,6 +115,14 @@ def _learner(text: str) -> Any:
     return models[name].set_params(
         **{f"pruning__{key}" if key in of_pruner else key: v for key, v in settings.items()}
     )
+
+
+def _curves(models: dict[str, Any], sets: dict[str, Any], scores: Any) -> dict[str, Any]:
+    """The first CCP learner's tree on the whole of each set, where it had prunings to choose."""
+    learner = next((name for name in models if name.startswith("ccp")), None)
+    names = scores.loc[scores["learner"] == learner, "dataset"].unique()
+    trees = {f"{learner} on {n}": models[str(learner)].fit(*sets[n].rows).tree_ for n in names}
+    return {title: tree for title, tree in trees.items() if not tree.candidates.empty}
 
 
 def _tables(summaries: Sequence[Any], writer: str) -> str:

@@ -54,6 +54,9 @@ def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
     """Read and check every set, so that a bad file is found before any learner runs."""
     found = {}
     for name, source in name_sources(datasets).items():
+        if isinstance(source, DataSet):
+            found[name] = source
+            continue
         is_file = isinstance(source, str | os.PathLike)
         rows = _read(source, reading) if is_file else None
         try:

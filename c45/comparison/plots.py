@@ -42,6 +42,8 @@ class Picture(Figure):
 
 def critical_difference(ranks: pd.Series, difference: float) -> Figure:
     """Mean ranks on a line, with bars over those within `difference` (Demšar, 2006, figure 1)."""
+    if math.isnan(difference):
+        raise InputError("Ranks need two learners with results on the same two sets. Add more.")
     ranks, last = ranks.sort_values(kind="stable"), len(ranks)
     labels = [_label(f"{name} ({rank:.2f})") for name, rank in ranks.items()]
     bars = _alike(ranks.to_list(), difference)
@@ -55,7 +57,7 @@ def critical_difference(ranks: pd.Series, difference: float) -> Figure:
     axes.xaxis.tick_top()
     axes.set_xticks(range(1, last + 1, math.ceil(last / 15)))
     axes.set_title(
-        f"Mean rank; 1 has the least error\nA bar joins ranks within {difference:.2f} "
+        f"Mean rank; 1 is the best\nA bar joins ranks within {difference:.2f} "
         "of each other, the critical difference",
         fontsize="medium",
     )

@@ -1,11 +1,17 @@
 """What a comparison returns."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from c45.comparison.metrics import ALWAYS, PLACE, Record
 from c45.comparison.summary import Summary
+from c45.tree import Tree
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,8 +54,33 @@ class Comparison:
     def summary(
         self, metric: str = "error", baseline: str | None = None, alpha: float = 0.05
     ) -> Summary:
-        """Means and tests at the level `alpha`, against a baseline: by default the first learner."""
+        """Means and tests at the level `alpha` against a baseline, by default the first learner."""
         return Summary(self, metric, self.learners[0] if baseline is None else baseline, alpha)
+
+    def plot_critical_difference(self, metric: str = "error", alpha: float = 0.05) -> "Figure":
+        """Average ranks, with bars over the learners that Nemenyi's test cannot tell apart."""
+        from c45.comparison.plots import critical_difference
+
+        summary = self.summary(metric, alpha=alpha)
+        return critical_difference(summary.ranks, summary.critical_difference)
+
+    def plot_error_against_size(self, by_dataset: bool = False) -> "Figure":
+        """Each tree learner's error and nodes: averaged over the sets, or in a panel for each."""
+        from c45.comparison.plots import error_against_size
+
+        return error_against_size(self.scores, by_dataset)
+
+    def to_html(
+        self,
+        metrics: Sequence[str] = ("error",),
+        baseline: str | None = None,
+        curves: Mapping[str, Tree] | None = None,
+    ) -> str:
+        """A whole page of summaries, tests and plots. `curves` names trees that CCP pruned."""
+        from c45.comparison.report import page
+
+        names = [metrics] if isinstance(metrics, str) else dict.fromkeys(metrics or ["error"])
+        return page([self.summary(metric, baseline) for metric in names], curves or {})
 
     def __repr__(self) -> str:
         return str(self.summary())
