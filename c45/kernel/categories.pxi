@@ -4,13 +4,13 @@ cdef enum:
     MAX_VALUES_TO_ENUMERATE = 12
 
 cdef struct Ranked:
-    double key
+    int64_t key  # a share, in units of DELTA
     int32_t row
 
 
 cdef int compare_ranked(const void* a, const void* b) noexcept nogil:
     cdef Ranked first = (<const Ranked*>a)[0], second = (<const Ranked*>b)[0]
-    if fabs(first.key - second.key) > DELTA:
+    if first.key != second.key:
         return 1 if first.key > second.key else -1
     return first.row - second.row
 
@@ -119,7 +119,7 @@ cdef class CategorySearch(Owner):
         cdef double cost, cheapest = INFINITY
         for i in range(self.n_present):
             row = tally.rows + self.present[i].row * n
-            self.present[i].key = row[k] / total(row, n)
+            self.present[i].key = <int64_t>(row[k] / total(row, n) / DELTA + 0.5)
         qsort(self.present, self.n_present, sizeof(Ranked), compare_ranked)
         memset(self.group, 0, n * sizeof(double))
         for i in range(self.n_present - 1):

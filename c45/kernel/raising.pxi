@@ -16,7 +16,7 @@ cdef class Draft(Flowing):
     cdef int32_t trial
     cdef const int32_t[::1] tie_order
     cdef int32_t* n_unjudged  # children
-    cdef int32_t* queue
+    cdef int32_t[::1] queue
     cdef Py_ssize_t n_ready, n_leaves
     cdef Buffer leaves  # rows of (alternative, weight, errors)
 
@@ -24,7 +24,7 @@ cdef class Draft(Flowing):
         Flowing.__init__(self, tree, columns, labels, weights, n_threads)
         self.origins = self.origin = np.arange(self.n_nodes, dtype=np.int32)
         self.label, self.tie_order = tree.label.copy(), tree.tie_order
-        self.n_unjudged, self.queue = self.integers(self.n_nodes), self.integers(self.n_nodes)
+        self.n_unjudged, self.queue = self.integers(self.n_nodes), self.origin.copy()
         self.estimates = self.estimate = np.zeros(self.n_nodes)
         self.last_changed = <int32_t*>self.zeroed(self.n_nodes * sizeof(int32_t))
         self.leaves = Buffer()
@@ -33,7 +33,7 @@ cdef class Draft(Flowing):
 
     def ready(self):
         """The tests to judge next: those with none left to judge below them."""
-        nodes = np.asarray(<int32_t[:self.n_nodes]>self.queue)[:self.n_ready].copy()
+        nodes = self.queue.base[:self.n_ready].copy()
         self.n_ready = 0
         return nodes
 

@@ -11,6 +11,8 @@ cdef enum:
     SPARE_KEY_BITS = 6  # beyond those that number the rows, so that few keys are equal
     SHORT_RUN = 24
 
+cdef const double MAX_WHOLE = 1e18  # within an int64
+
 cdef struct Packing:
     int row_shift
     uint32_t label_mask  # 0 when rows and classes are too many to share an entry
@@ -89,10 +91,10 @@ cdef class Sorter(Owner):
         if n <= SHORT_RUN or not 0 < scale < INFINITY:
             self.sort_run(entries, n, categorical)
             return n
-        i = 0
-        while scale >= 1 and i < n and values[i] == rounded(values[i]):
+        whole, i = scale >= 1 and fabs(low) < MAX_WHOLE, 0
+        while whole and i < n:
+            whole = <int64_t>values[i] == values[i]
             i += 1
-        whole = i == n
         if whole:  # Such numbers are their own keys.
             scale, bits = 1, bit_length(<uint64_t>(high - low))
         for i in range(n):
@@ -181,11 +183,6 @@ cdef inline void scatter(
 
 cdef inline int key_bits(Py_ssize_t n) noexcept nogil:
     return min(bit_length(n) + SPARE_KEY_BITS, 31)
-
-
-cdef inline double rounded(double number) noexcept nogil:
-    """The nearest whole number, without a call. Far above 2 ** 51 it may be another."""
-    return (number + 6755399441055744.0) - 6755399441055744.0
 
 
 cdef inline void insertion_sort(uint64_t* order, uint32_t* entries, Py_ssize_t n) noexcept nogil:

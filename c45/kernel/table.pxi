@@ -66,12 +66,12 @@ cdef class TrainingTable(Owner):
         self, Py_ssize_t first, Py_ssize_t n, double[:, ::1] space, Column* columns
     ) noexcept nogil:
         """Make columns contiguous. Those of a row-major table share their cache lines."""
-        cdef Py_ssize_t tile, j, row, n_rows = self.n_rows
+        cdef Py_ssize_t tile, j, row, n_rows = self.n_rows, width = sizeof(double)
         cdef Column source
         for j in range(n):
             columns[j] = self.view.columns[first + j]
-            if self.attributes[first + j].n_categories < 0 and columns[j].stride > 8:
-                columns[j] = Column(<char*>&space[j, 0], sizeof(double))
+            if self.attributes[first + j].n_categories < 0 and columns[j].stride > width:
+                columns[j] = Column(<char*>&space[j, 0], width)
         for tile in range(n_tiles(self.n_rows, ROWS_PER_TILE)):
             for j in range(n):
                 source = self.view.columns[first + j]
@@ -126,31 +126,27 @@ cdef class TrainingTable(Owner):
 
         The binary searches advance side by side, so that their cache misses overlap. A NaN stays.
         """
-        cdef int32_t found[ROWS_PER_TILE]
-        cdef Py_ssize_t tile, first, i, step, probe
-        cdef double value
-        cdef const Attribute* attribute
+        cdef Py_ssize_t found[ROWS_PER_TILE]
+        cdef Py_ssize_t tile, first, i, bit, probe
         for tile in range(n_tiles(n, ROWS_PER_TILE)):
             first = tile * ROWS_PER_TILE
             memset(found, 0, sizeof(found))
-            step = 1
-            while 2 * step < self.n_rows:
-                step *= 2
-            while True:
+            for bit in reversed(range(bit_length(self.n_rows))):
                 for i in range(first, min(first + ROWS_PER_TILE, n)):
-                    if isnan(limits[i]):
-                        continue
-                    attribute = &self.attributes[attributes[i]]
-                    probe = min(
-                        found[i - first] + step, max(attribute.n_values, attribute.rows.length) - 1
-                    )
-                    value = self.value_in_order(attributes[i], attribute.rows.entries, probe)
-                    found[i - first] += (value <= limits[i]) * (probe - found[i - first])
-                    if step == 0:
-                        limits[i] = value
-                if step == 0:
-                    break
-                step //= 2
+                    if not isnan(limits[i]):
+                        probe = found[i - first] + (<Py_ssize_t>1 << bit)
+                        found[i - first] += (
+                            <Py_ssize_t>(self.ranked(attributes[i], probe) <= limits[i]) << bit
+                        )
+            for i in range(first, min(first + ROWS_PER_TILE, n)):
+                if not isnan(limits[i]):
+                    limits[i] = self.ranked(attributes[i], found[i - first])
+
+    cdef inline double ranked(self, int32_t j, Py_ssize_t rank) noexcept nogil:
+        """A whole column's value at a rank, or its largest if there are not that many."""
+        cdef const Attribute* attribute = &self.attributes[j]
+        cdef Py_ssize_t n = attribute.n_values if attribute.counted else attribute.rows.length
+        return self.value_in_order(j, attribute.rows.entries, min(rank, n - 1))
 
     cdef inline double value_in_order(
         self, int32_t j, const uint32_t* entries, Py_ssize_t i

@@ -51,9 +51,9 @@ def _quinlan(n: Floats, e: Floats, confidence: float, z: float, crowded: float) 
     Where the correction leaves no right cases, a share `crowded` of them counts as wrong.
     """
     few = e < _ONE_ERROR
-    whole = np.where(few, 1, e)
+    whole = np.where(few, 1.0, e)
     corrected = whole + 0.5
     estimate = np.where(corrected >= n, whole + crowded * (n - whole), _wilson(n, corrected, z))
-    flawless = n - n * np.exp(np.log(confidence) / n)
+    flawless = n - n * confidence ** (1 / n)
     between = flawless + np.where(e < _NO_ERRORS, e, e * (estimate - flawless))
     return np.where(few, between, estimate)

@@ -85,16 +85,28 @@ class EBP(Pruner):
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
             alternative, n, e, carried = draft.alternatives(nodes)
-            estimates = (carried + sum_by(alternative, bound(n, e), len(carried))).reshape(3, -1)
-            as_leaf, as_subtree, as_branch = estimates
-            cut = no_more(as_leaf, np.minimum(as_subtree, as_branch) + self.slack)
-            lift = ~cut & no_more(as_branch, as_subtree + self.slack)
-            # Each node as a leaf comes first among the alternatives.
-            figures = np.vstack([n[: len(nodes)], e[: len(nodes)], estimates])
-            rounds.append((draft.origin[nodes], figures, PRUNE * cut + RAISE * lift))
+            estimates = carried + sum_by(alternative, bound(n, e), len(carried))
+            as_leaf, as_subtree, as_branch = estimates.reshape(3, -1)
+            good_enough = as_subtree + self.slack
+            cut = no_more(as_leaf, np.minimum(good_enough, as_branch + self.slack))
+            lift = ~cut & no_more(as_branch, good_enough)
+            k = len(nodes)  # The nodes themselves come first among the leaves.
+            rounds.append(
+                (
+                    draft.origin[nodes],
+                    cut,
+                    lift,
+                    n[:k].copy(),
+                    e[:k].copy(),
+                    as_leaf,
+                    as_subtree,
+                    as_branch,
+                )
+            )
             draft.estimate[nodes] = as_subtree
             draft.decide(nodes, cut, lift)
-        nodes, figures, decisions = (np.hstack(parts) for parts in zip(*rounds, strict=True))
+        nodes, cut, lift, *figures = map(np.concatenate, zip(*rounds, strict=True))
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
-        record = Trace(tree, nodes, dict(zip(names, figures, strict=True)), decisions)
+        by_name = dict(zip(names, figures, strict=True))
+        record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * lift)
         return tree.rebuild(*draft.finish(), record, repr(self))
