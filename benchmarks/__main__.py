@@ -2,6 +2,7 @@
 
 import click
 
+from benchmarks.compare import compare
 from benchmarks.fit import fit
 from benchmarks.models import models
 from benchmarks.predict import predict
@@ -13,7 +14,9 @@ from benchmarks.shapes import shapes
 from benchmarks.threads import threads
 
 
-@click.group(commands=[fit, models, predict, pruning, reading, real, scaling, shapes, threads])
+@click.group(
+    commands=[compare, fit, models, predict, pruning, reading, real, scaling, shapes, threads]
+)
 def main() -> None:
     """Time c45 beside other tree learners, each in a process of its own. Needs Linux.
 

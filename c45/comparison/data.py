@@ -34,6 +34,8 @@ class DataSet:
 
     @classmethod
     def of(cls, rows: Rows) -> "DataSet":
+        if not len(rows.y):
+            raise InputError("no row has a class and a weight above 0. Check the target.")
         labels = read_labels(as_array(rows.y)).codes
         categorical = rows.X.select_dtypes("category").columns
         undeclared = [name for name in categorical if name not in rows.declared]
@@ -110,30 +112,33 @@ def _read(source: Any, reading: Mapping[str, Any]) -> Rows:
         return _given(bundled.load(source))
     with bundled.locate(source) if _is_bundled(source) else nullcontext(source) as path:
         table = read_table(path, **reading)
-    return _weighty(Rows(table.X, table.y, table.weights, table.declared).take(_known(table.y)))
+    rows = Rows(table.X, table.y, table.weights, table.declared)
+    return _weighty(rows.take(table.y.notna().to_numpy()))
 
 
 def _given(source: Any) -> Rows:
     if not isinstance(source, tuple | list) or len(source) not in (2, 3):
         raise InputError("give (X, y), (X, y, weights), a file or a bundled set's name.")
     X, y, weights = (*source, None)[:3]
-    if not isinstance(X, pd.DataFrame):
-        table = as_table(X)
-        X = pd.DataFrame(dict(enumerate(map(_as_series, table.arrays(None)))))
-        X = X.set_axis(table.names, axis=1) if table.named else X
+    table = as_table(X)
+    if isinstance(X, pd.DataFrame):
+        declared = frozenset(X.columns)
+    else:
+        names: Any = table.names if table.named else range(len(table.columns))
+        arrays = dict(zip(names, table.arrays(None), strict=True))
+        X = pd.DataFrame({name: _as_series(array) for name, array in arrays.items()})
+        declared = frozenset(name for name in names if getattr(arrays[name], "declared", False))
     y = _as_series(as_target(y, len(X))[0])
-    return _weighty(Rows(X, y, row_weights(weights, len(X)), frozenset(X.columns)))
+    return _weighty(Rows(X, y, row_weights(weights, len(X)), declared))
 
 
 def _as_series(array: Any) -> pd.Series:
     if not isinstance(array, Coded):
         return pd.Series(array)
     values = pd.Categorical.from_codes(array.codes, pd.Index(array.values), array.ordered)
-    return pd.Series(values) if array.declared else pd.Series(values).astype(object)
-
-
-def _known(y: pd.Series) -> NDArray[np.bool_]:
-    return np.asarray(y.notna())
+    if not array.categories:
+        return pd.Series(values).astype(object)
+    return pd.Series(values if array.declared else values.reorder_categories(sorted(array.values)))
 
 
 def _weighty(rows: Rows) -> Rows:

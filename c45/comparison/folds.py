@@ -1,5 +1,6 @@
 """One division of a data set, and the work on it that learners can share."""
 
+import pickle
 from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import dataclass, field, fields
@@ -93,7 +94,7 @@ class Fold:
             cases = encode_training(*self.train, **options)
             return cases, encode_rows(cases.schema, self.test.X)
 
-        return self._once((id(kinds), id(class_weight)), encode)[0]
+        return self._once(pickle.dumps((kinds, class_weight)), encode)[0]
 
     def _once(self, key: Hashable, work: Callable[[], Result]) -> tuple[Result, float]:
         """The result of some work, and the seconds that it took when it was first done."""

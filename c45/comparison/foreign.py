@@ -33,7 +33,7 @@ def takes_tables(learner: Any) -> bool:
         return False
     if getattr(learner, "estimator", None) is not None:
         return takes_tables(learner.estimator)
-    if isinstance(learner, ColumnTransformer) or hasattr(learner, "categorical_features"):
+    if isinstance(learner, ColumnTransformer):
         return True
     tags = get_tags(learner)
     return bool(tags.input_tags.string or (tags.input_tags.categorical and tags.transformer_tags))
