@@ -106,7 +106,7 @@ def test_a_typed_in_leaf_predicts(reload):
     leaf = reload(c45.Tree.from_dict({"distribution": [3, 1]}))
     assert leaf.predict_proba(X[:2]).tolist() == [[0.75, 0.25]] * 2
     assert leaf.predict(X[:2]).tolist() == [0, 0]
-    with pytest.raises(c45.InputError, match=r"Pass c45\.pruning\.PEP\(\)"):
+    with pytest.raises(c45.InputError, match=r"not a pruner. Pass one such as c45\.pruning"):
         leaf.prune("pep")
 
 
