@@ -146,7 +146,7 @@ def pruning_curve(tree: Tree, title: str = "") -> Figure:
     axes.fill_between(leaves, estimate - spread, estimate + spread, alpha=0.2, linewidth=0)
     training = steps["errors"] / tree.weight[0]
     axes.plot(leaves, training, color="0.5", linewidth=1, label="On the training rows")
-    limit = (estimate + spread)[estimate.idxmin()]
+    limit = (estimate + spread).iloc[int(estimate.argmin())]
     axes.axhline(limit, color="C1", linestyle="--", linewidth=1, label="Least estimate + 1 SE")
     chosen = steps[steps["chosen"]].iloc[0]
     label = f"Chosen: size {chosen['leaves']}, {steps.columns[0]} {chosen.iloc[0]:.3g}"

@@ -31,7 +31,7 @@ table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabula
 caption { text-align: left; font-size: 15px; padding-bottom: .4rem }
 th, td { padding: .2rem .6rem; text-align: right }
 th { vertical-align: bottom; max-width: 14rem; overflow-wrap: break-word }
-th:first-child { text-align: left }
+th:first-child { text-align: left; min-width: 7rem }
 td { white-space: nowrap }
 thead, tbody { border-bottom: 1px solid #888 }
 tbody tr:nth-child(even) { background: #f3f5f7 }
