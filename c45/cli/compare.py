@@ -17,8 +17,8 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 @click.command()
 @click.argument("data", nargs=-1)
 @click.option(
-    "-l",
     "--learner",
+    "-l",
     "learners",
     metavar="NAME[:OPTION=VALUE,...]",
     multiple=True,

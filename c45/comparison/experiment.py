@@ -69,7 +69,7 @@ def compare(
 
     with ExitStack() as stack:
         journal = None if results is None else stack.enter_context(open_journal(results))
-        settings = {name: journal and settings_digest(m, scoring) for name, m in models.items()}
+        settings = {name: settings_digest(m, scoring) for name, m in models.items() if journal}
         if scheduler is not None:
             stack.enter_context(_cluster(scheduler))
         total = len(sets) * len(models) * plan.n_splits
@@ -78,7 +78,7 @@ def compare(
 
         def tasks() -> Iterator[Any]:
             for name, data in sets.items():
-                contents = journal and data_digest(data)
+                contents = data_digest(data) if journal else ""
                 for repeat, fold, is_test in plan.splits(data):
                     waiting = {}
                     for learner, model in models.items():
@@ -162,7 +162,7 @@ def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:
     return {str(name): seeded(learner, seed) for name, learner in learners.items()}
 
 
-def _key(contents: str | None, settings: str | None, is_test: NDArray[np.bool_]) -> str:
+def _key(contents: str, settings: str, is_test: NDArray[np.bool_]) -> str:
     return sha256(f"{contents} {settings}".encode() + is_test.tobytes()).hexdigest()
 
 

@@ -72,6 +72,8 @@ class Fold:
         return Fitted(model, seconds, predictions, lambda: self.test.X)
 
     def _fit_other(self, learner: Any) -> Fitted:
+        train: Any
+        test: Any
         if takes_tables(learner):
             train, test = self.train.X.copy(), self.test.X.copy()
         else:

@@ -96,7 +96,7 @@ def test_any_classifier():
     learners = {
         "cart": DecisionTreeClassifier(max_features=1),
         "boosted": AdaBoostClassifier(C45Classifier(), n_estimators=2),
-        "histograms": HistGradientBoostingClassifier(max_iter=2),
+        "histograms": HistGradientBoostingClassifier(max_iter=2, learning_rate=1),
         "search": GridSearchCV(C45Classifier(), {"min_cases": [2, 5]}, cv=2),
         "encoding": make_pipeline(OneHotEncoder(handle_unknown="ignore"), RidgeClassifier()),
     }
@@ -127,7 +127,8 @@ def test_tables_of_any_library():
 def test_metrics_match_scikit_learns(name):
     theirs = {"a": "neg_log_loss", "b": "roc_auc_ovr_weighted", "c": "accuracy"}
     asked = {"log_loss": "log_loss", "auc": "auc", "d": metrics.get_scorer("accuracy"), **theirs}
-    scores = compare(C45 | {"nb": GaussianNB()}, name, 3, 1, metrics=asked).scores
+    # Smoothed, as scikit-learn takes a tiny probability of two as 1 - p, and loses its digits.
+    scores = compare(C45 | {"nb": GaussianNB(var_smoothing=0.1)}, name, 3, 1, metrics=asked).scores
     assert np.allclose(
         scores[["log_loss", "auc", "error"]], scores[["a", "b", "c"]] * [-1, 1, -1] + [0, 0, 1]
     )
