@@ -161,7 +161,7 @@ def _scale(axes: Axes) -> None:
     axes.set_xscale("log")
     axes.margins(0.08)
     least, most = axes.get_xlim()
-    digits = 1 if most > 4 * least else 2
+    digits = 1 if most > 50 * least else 2
     evenly = np.geomspace(least, most, 9)[1::2]
     axes.set_xticks(np.unique([round(float(f"{size:.{digits}g}")) for size in evenly]))
     axes.xaxis.set_major_formatter("{x:,g}")
