@@ -5,10 +5,11 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from c45 import datasets, export, pruning, textbook  # type: ignore[attr-defined]
+    from c45 import datasets, export, pruning, rules, textbook  # type: ignore[attr-defined]
     from c45.comparison import compare
     from c45.errors import InputError, InputWarning
     from c45.estimators import C45Classifier, ID3Classifier
+    from c45.estimators.rules import C45RulesClassifier
     from c45.formats import read
     from c45.persistence import load, save
     from c45.scores import split_scores
@@ -22,6 +23,7 @@ if find_spec("c45._core") is None:
 
 __all__ = [
     "C45Classifier",
+    "C45RulesClassifier",
     "ID3Classifier",
     "InputError",
     "InputWarning",
@@ -32,6 +34,7 @@ __all__ = [
     "load",
     "pruning",
     "read",
+    "rules",
     "save",
     "split_scores",
     "textbook",
@@ -40,6 +43,7 @@ __all__ = [
 # Names load on first use, so that the command does not wait for scikit-learn.
 _HOMES = {
     "C45Classifier": "estimators",
+    "C45RulesClassifier": "estimators.rules",
     "ID3Classifier": "estimators",
     "InputError": "errors",
     "InputWarning": "errors",

@@ -1,0 +1,134 @@
+"""The estimator of rule sets."""
+
+import warnings
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import DataConversionWarning
+from sklearn.utils.validation import check_is_fitted
+
+from c45.estimators.base import TreeClassifier
+from c45.learning import learn
+from c45.options import GrowthOptions
+from c45.rules import RuleOptions, RuleSet, make_rules
+from c45.schema import CategoricalFeatures, ClassWeight, encode_training
+from c45.tree import Tree
+
+
+class C45RulesClassifier(TreeClassifier):
+    """An ordered list of IF-THEN rules, made from an unpruned C4.5 tree (Quinlan, 1993).
+
+    The options of growth, `categorical_features`, `class_weight` and `n_jobs` are those of
+    `C45Classifier`.
+
+    Parameters
+    ----------
+    confidence : float, default=0.25
+        The level of the pessimistic error rate. A lower one drops more conditions.
+    fisher : float or None, default=None
+        Go on dropping conditions while one is not significant at this level, such as 0.05.
+    redundancy : float, default=1.0
+        How many times more columns there are than needed. A higher one makes rules cheaper.
+    random_state : int, default=0
+        The seed for windowing, and for the search among a class's rules if there are over 10.
+
+    Attributes
+    ----------
+    rules_ : RuleSet
+    unpruned_tree_ : Tree
+        The tree whose leaves the rules started as.
+    classes_, n_features_in_, feature_names_in_
+        As in `C45Classifier`.
+    feature_importances_ : ndarray
+        Each column's share of the conditions, where a condition counts by its rule's cover.
+
+    Examples
+    --------
+    >>> model = C45RulesClassifier().fit([["red"], ["blue"]] * 8, ["stop", "go"] * 8)
+    >>> print(model.rules_[0])
+    if x0 = blue then go  (cover 8, errors 0, confidence 84.1%, lift 1.68)
+    """
+
+    confidence: float
+    fisher: float | None
+    redundancy: float
+
+    rules_: RuleSet
+
+    def __init__(
+        self,
+        *,
+        confidence: float = 0.25,
+        fisher: float | None = None,
+        redundancy: float = 1.0,
+        criterion: str = "gain_ratio",
+        min_cases: float = 2,
+        categorical_splits: str = "multiway",
+        threshold: str = "training",
+        min_gap: float = 0.0,
+        mdl_correction: bool = True,
+        average_gain_filter: bool = True,
+        scale_min_cases: bool = True,
+        collapse: bool = True,
+        max_depth: int | None = None,
+        min_samples_split: float = 0,
+        min_samples_leaf: float = 0,
+        min_weight_fraction_leaf: float = 0.0,
+        min_impurity_decrease: float = 0.0,
+        chi_square: float | None = None,
+        window_trials: int = 0,
+        window_size: int | None = None,
+        categorical_features: CategoricalFeatures = None,
+        class_weight: ClassWeight = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep_options(locals())
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # type: ignore[override]
+        """Grow a tree and make rules of it. A row of weight 3 counts as three rows."""
+        names = {field.name for field in fields(GrowthOptions)} - {"soft_thresholds"}
+        growth = GrowthOptions(**{name: getattr(self, name) for name in names})
+        options = RuleOptions(self.confidence, self.fisher, self.redundancy)
+        if getattr(y, "shape", ())[1:] == (1,):
+            message = "A column-vector y was passed when a 1d array was expected."
+            warnings.warn(message, DataConversionWarning, stacklevel=2)
+        kinds, seed = self.categorical_features, self.random_state
+        cases = encode_training(
+            X, y, sample_weight, categorical_features=kinds, class_weight=self.class_weight
+        )
+        tree = learn(cases, growth, None, n_jobs=self.n_jobs, random_state=seed).unpruned
+        self.rules_, self.unpruned_tree_ = make_rules(tree, cases, options, seed, self.n_jobs), tree
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class of the first rule that each row meets, or else the default class."""
+        return self._rules.predict(X, n_jobs=self.n_jobs)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each row's class probabilities, in the order of `classes_`."""
+        return self._rules.predict_proba(X, n_jobs=self.n_jobs)
+
+    def apply(self, X: Any) -> NDArray[Any]:
+        """The position in `rules_` of the rule that classifies each row, or -1 for the default."""
+        return self._rules.apply(X, n_jobs=self.n_jobs)
+
+    @property
+    def feature_importances_(self) -> NDArray[np.float64]:
+        use = dict.fromkeys(self._rules.schema.names, 0.0)
+        for rule in self._rules:
+            for condition in rule.conditions:
+                use[condition.attribute] += rule.cover
+        return np.array(list(use.values())) / (sum(use.values()) or 1.0)
+
+    @property
+    def _rules(self) -> RuleSet:
+        check_is_fitted(self)
+        return self.rules_
+
+    @property
+    def _tree(self) -> Tree:
+        check_is_fitted(self)
+        return self.unpruned_tree_

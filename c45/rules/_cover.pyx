@@ -1,0 +1,13 @@
+"""The loops over the rows that rules cover. A set of rows has a bit for each, 64 to a word.
+
+Rule i's items stand at `starts[i]:starts[i + 1]` of a flat array. Python has checked every index.
+"""
+
+from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport log2
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+import numpy as np
+
+include "bits.pxi"
+include "search.pxi"

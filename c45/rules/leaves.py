@@ -1,0 +1,84 @@
+"""A rule for each leaf of a tree."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from c45.errors import InputError
+from c45.rules.coverage import Body
+from c45.rules.dropping import RuleOptions, pessimistic, prior_error
+from c45.rules.ruleset import Rule, RuleSet, favouring
+from c45.tree import Condition, Indices, Tree
+
+
+class Paths(NamedTuple):
+    """The leaves from left to right, and the conditions on the way to each."""
+
+    leaves: Indices
+    bodies: list[Body]
+    conditions: list[Condition]
+
+
+def paths(tree: Tree, least_weight: float = 0) -> Paths:
+    wanted = (tree.is_leaf & (tree.weight >= least_weight)).tolist()
+    branch = np.arange(tree.n_nodes) - tree.first_child[tree.parent]
+    test = (tree.attribute, np.nan_to_num(tree.threshold), tree.subset_start)
+    outcomes = list(zip(branch.tolist(), *(a[tree.parent].tolist() for a in test), strict=True))
+    positions: dict[Condition, int] = {}
+    known: dict[tuple[float, ...], int] = {}  # Quicker to look up than a condition is to make.
+    leaves, bodies = [], []
+    path: list[int] = []
+    for node, depth in tree.depth_first():
+        if depth:
+            if outcomes[node] not in known:
+                known[outcomes[node]] = positions.setdefault(tree.condition(node), len(positions))
+            path[depth - 1 :] = [known[outcomes[node]]]
+        if wanted[node]:
+            leaves.append(node)
+            bodies.append(tuple(path))
+    return Paths(np.array(leaves, np.intp), bodies, list(positions))
+
+
+def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+    """Keep for each attribute its tightest bounds, or the categories that all its tests allow."""
+    kept: dict[tuple[str, str], Condition] = {}
+    for condition in conditions:
+        column, op, value = condition
+        key = column.name, "in" if column.is_categorical else op
+        old = kept.get(key)
+        if column.is_categorical:
+            allowed = value if op == "in" else (value,)
+            if old:
+                before = set(old.value if old.op == "in" else [old.value])
+                allowed = tuple(member for member in allowed if member in before)
+            one = len(allowed) == 1
+            kept[key] = Condition(column, "==" if one else "in", allowed[0] if one else allowed)
+        else:
+            tightest = min if op == "<=" else max
+            bound = tightest(value, old.value, key=column.encode_threshold) if old else value
+            kept[key] = Condition(column, op, bound)
+    return tuple(kept.values())
+
+
+def from_tree(tree: Tree) -> RuleSet:
+    """One rule per leaf, in its simplest form. A row that reaches one leaf gets the tree's class.
+
+    A row that the tree would divide among branches meets no rule, and gets the root's class.
+    """
+    if not isinstance(tree, Tree):
+        raise InputError(f"from_tree needs a Tree, not a {type(tree).__name__}. Pass model.tree_.")
+    leaves, bodies, conditions = paths(tree)
+    nodes, names = np.append(leaves, 0), tree.schema.classes
+    labels, cover, errors = tree.prediction[leaves], tree.weight[leaves], tree.errors[leaves]
+    if_empty = prior_error(tree.distribution[0])[labels]
+    confidence = 1 - pessimistic(RuleOptions().bound, cover, errors, if_empty)
+    lift = confidence / tree.proportions[0, labels]
+    figures = (array.tolist() for array in (cover, errors, confidence, lift, leaves))
+    premises = (simplest(conditions[i] for i in body) for body in bodies)
+    return RuleSet(
+        tree.schema,
+        tuple(map(Rule, premises, names[labels].tolist(), *figures)),
+        names.tolist()[tree.prediction[0]],
+        favouring(tree.proportions[nodes], tree.prediction[nodes]),
+    )

@@ -1,0 +1,103 @@
+"""C4.5's way from an unpruned tree to a rule set: generalise, select, order."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from c45 import _core
+from c45.rules.coverage import Coverage, first_covering
+from c45.rules.dropping import TIE, Candidate, Generaliser, RuleOptions
+from c45.rules.leaves import Paths, paths, simplest
+from c45.rules.ordering import default_class, order_classes, without_harmful
+from c45.rules.ruleset import Rule, RuleSet, favouring
+from c45.rules.selection import condition_bits, rule_bits, select
+from c45.rules.trace import Drops
+from c45.sampling import generator
+from c45.schema import Cases
+from c45.tree import Indices, Tree
+
+_WORST_RATE = 0.7  # A rule that may be wrong more often than this covers nothing.
+
+
+def make_rules(
+    tree: Tree,
+    cases: Cases,
+    options: RuleOptions,
+    random_state: Any = 0,
+    n_jobs: int | None = None,
+) -> RuleSet:
+    """The rules of a tree, judged on the cases that grew it."""
+    schema, random = tree.schema, generator(random_state)
+    source = paths(tree, least_weight=1 - TIE if tree.depth else np.inf)
+    cases = _arranged(cases, tree, source.leaves)
+    weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+    coverage = Coverage(schema, cases.columns, source.conditions)
+    generaliser = Generaliser(coverage, cases, options, n_jobs)
+    bits = condition_bits(cases, source.conditions, options.redundancy)
+
+    chosen: dict[int, list[Candidate]] = {}
+    covers: dict[int, list[Indices]] = {}
+    for label, rivals in candidates(tree, source, generaliser).items():
+        rows = list(coverage.covers([rule.body for rule in rivals]))
+        rows = [r[:0] if c.rate > _WORST_RATE else r for r, c in zip(rows, rivals, strict=True)]
+        costs = np.array([rule_bits(rule.body, bits) for rule in rivals])
+        best = np.flatnonzero(select(rows, costs, weights, cases.labels != label, random))
+        useful = sorted((i for i in best if len(rows[i])), key=lambda i: round(rivals[i].rate, 9))
+        chosen[label], covers[label] = [rivals[i] for i in useful], [rows[i] for i in useful]
+
+    order, uncovered = order_classes(covers, cases.labels, weights)
+    totals = tree.distribution[0]
+    left_over = np.bincount(cases.labels, weights * uncovered, len(totals))
+    default = default_class(left_over, totals, schema.class_order)
+    listed = [rule for label in order for rule in chosen[label]]
+    rows = [cover for label in order for cover in covers[label]]
+    labels = np.append(tree.label[source.leaves[[rule.source for rule in listed]]], default)
+    kept = without_harmful(rows, labels, cases.labels, weights)
+
+    prior, names = tree.proportions[0], schema.classes.tolist()
+    decided = np.tile(prior, (len(kept) + 1, 1))  # One case more, so that none is empty.
+    fired = first_covering((rows[i] for i in kept), len(cases))
+    np.add.at(decided, (fired, cases.labels), weights)
+
+    def finished(rule: Candidate, label: int) -> Rule:
+        conditions = simplest(source.conditions[i] for i in rule.body)
+        lift, leaf = float((1 - rule.rate) / prior[label]), int(source.leaves[rule.source])
+        return Rule(conditions, names[label], rule.cover, rule.errors, 1 - rule.rate, lift, leaf)
+
+    drops = np.concatenate(generaliser.drops)
+    drops[:, 0] = source.leaves[drops[:, 0].astype(int)]
+    return RuleSet(
+        schema,
+        tuple(finished(listed[i], labels[i]) for i in kept),
+        names[default],
+        favouring(decided, labels[[*kept, -1]]),
+        Drops(tuple(source.conditions), drops),
+    )
+
+
+def candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int, list[Candidate]]:
+    """By class, the distinct generalised rules that beat always predicting it."""
+    labels = tree.label[source.leaves]
+    found: dict[int, dict[frozenset[int], Candidate]] = {c: {} for c in tree.tie_order.tolist()}
+    for rule in sorted(generaliser.generalise(source.bodies, labels)):
+        label = labels[rule.source]
+        if rule.cover and rule.rate < generaliser.prior_error[label] - TIE:
+            found[label].setdefault(frozenset(rule.body), rule)
+    return {label: list(rules.values()) for label, rules in found.items() if rules}
+
+
+def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:
+    """The cases in the order of their leaves, so that those near a rule share few words.
+
+    Weights are rounded in about the 15th digit of their total, which makes every sum exact.
+    """
+    reached, rank = np.empty(len(cases), np.int32), np.zeros(tree.n_nodes, np.intp)
+    tree.router.route(_core.ColumnView(cases.columns), 0, len(cases), leaves=reached)
+    rank[leaves] = np.arange(len(leaves))
+    order, weights = np.argsort(rank[reached]), cases.weights
+    if weights is not None:
+        unit = 2 * np.spacing(cases.total_weight)
+        weights = np.maximum(np.rint(weights[order] / unit), 1) * unit
+    columns = [column[order] for column in cases.columns]
+    return replace(cases, columns=columns, labels=cases.labels[order], weights=weights)

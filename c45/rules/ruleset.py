@@ -1,0 +1,139 @@
+"""A rule, and an ordered set of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45.export.text import printable
+from c45.parallel import count_threads, for_each_range
+from c45.rules.coverage import Body, Coverage, first_covering
+from c45.rules.trace import Drops
+from c45.schema import Columns, Schema, encode_rows
+from c45.tree import Condition, Floats, Indices
+
+_ROWS_PER_TASK = 1 << 16
+
+
+@dataclass(frozen=True)
+class Rule:
+    """IF all the conditions hold THEN the label. An unknown value fails a condition."""
+
+    conditions: tuple[Condition, ...]
+    label: Any
+    cover: float  # the training cases that meet the conditions
+    errors: float  # those of them that have another class
+    confidence: float  # one minus the pessimistic error rate
+    lift: float  # the confidence over the class's share of the training cases
+    leaf: int  # the node of the tree that it came from
+
+    @property
+    def premise(self) -> str:
+        return " and ".join(map(str, self.conditions)) or "true"
+
+    def __str__(self) -> str:
+        cover, errors = (f"{round(cases, 2):.12g}" for cases in (self.cover, self.errors))
+        return printable(
+            f"if {self.premise} then {self.label}  (cover {cover}, errors {errors}, "
+            f"confidence {self.confidence:.1%}, lift {self.lift:.2f})"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleSet(Sequence[Rule]):
+    """Rules in order. The first that a row meets gives its class; if none, the default does."""
+
+    schema: Schema
+    rules: tuple[Rule, ...]
+    default_class: Any
+    probabilities: Floats  # by rule and class; the last row is the default's
+    record: Drops = field(default_factory=Drops)
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
+
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Rule]: ...
+    def __getitem__(self, index: int | slice) -> Rule | Sequence[Rule]:
+        return self.rules[index]
+
+    def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
+        """The class of each row."""
+        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
+
+    def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
+        """Class probabilities by row, in the order of `schema.classes`."""
+        return self.probabilities[self.apply(X, n_jobs=n_jobs)]
+
+    def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
+        """The position of the rule that classifies each row, or -1 for the default."""
+        return self._fire(self.encode(X), n_jobs)
+
+    def encode(self, X: Any) -> Columns:
+        """Rows in the form that `classify` takes."""
+        return encode_rows(self.schema, X)
+
+    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        """Like `predict`, from encoded columns to positions in `schema.classes`."""
+        return self.labels[self._fire(columns, n_jobs)]
+
+    @cached_property
+    def labels(self) -> NDArray[np.int32]:
+        """The position in `schema.classes` of each rule's class, and then of the default."""
+        return self.probabilities.argmax(axis=1).astype(np.int32)
+
+    @cached_property
+    def numbered(self) -> tuple[list[Condition], list[Body]]:
+        """The distinct conditions, and each rule's positions among them."""
+        seen: dict[Condition, int] = {}
+        bodies = [tuple(seen.setdefault(c, len(seen)) for c in rule.conditions) for rule in self]
+        return list(seen), bodies
+
+    def _fire(self, columns: Columns, n_jobs: int | None) -> Indices:
+        conditions, bodies = self.numbered
+        fired = np.empty(len(columns[0]), np.intp)
+
+        def fire(start: int, stop: int) -> None:
+            part = [np.ascontiguousarray(column[start:stop]) for column in columns]
+            covers = Coverage(self.schema, part, conditions).covers(bodies)
+            fired[start:stop] = first_covering(covers, len(part[0]))
+
+        for_each_range(fire, len(fired), _ROWS_PER_TASK, count_threads(n_jobs))
+        return fired
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each rule, without the default."""
+        figures = ["label", "cover", "errors", "confidence", "lift", "leaf"]
+        rows = [[rule.premise, *(getattr(rule, name) for name in figures)] for rule in self]
+        return pd.DataFrame(rows, columns=["conditions", *figures]).rename_axis("rule")
+
+    @cached_property
+    def trace(self) -> pd.DataFrame:
+        """A row for each condition that was dropped, with its 2x2 table and the two bounds."""
+        return self.record.to_frame()
+
+    def __str__(self) -> str:
+        width = len(str(len(self) - 1))
+        lines = [f"{position:{width}}. {rule}" for position, rule in enumerate(self)]
+        return "\n".join([*lines, printable(f"otherwise {self.default_class}")])
+
+    def __repr__(self) -> str:
+        return f"<RuleSet: {len(self)} rules, default {self.default_class}>"
+
+
+def favouring(weights: Floats, labels: Indices) -> Floats:
+    """Class probabilities from rows of weights, with each label lifted just above any rival."""
+    weights, at_label = weights.copy(), (np.arange(len(labels)), labels)
+    own, weights[at_label] = weights[at_label], 0
+    weights[at_label] = np.maximum(own, weights.max(axis=1) * (1 + 1e-12))
+    probabilities: Floats = weights / weights.sum(axis=1, keepdims=True)
+    return probabilities

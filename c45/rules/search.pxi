@@ -1,0 +1,133 @@
+# The description length of a subset of one class's rules, kept up to date as rules come and go.
+
+cdef double TIE = 1e-9
+cdef double IMPOSSIBLE = 1e6  # bits
+
+cdef enum:
+    MOVES_BETWEEN_SIGNALS = 64
+    MEMO_SIDE = 64
+
+
+cdef inline double marking_bits(double n, double errors, double expected) noexcept nogil:
+    """The bits that mark the errors among `n` cases, in a code made for an expected number."""
+    if expected == 0:
+        return 0 if errors == 0 else IMPOSSIBLE
+    if expected >= n:
+        return 0 if errors == n else IMPOSSIBLE
+    return -errors * log2(expected / n) - (n - errors) * log2(1 - expected / n)
+
+
+cdef class Search:
+    """A subset of rules, at first empty. Sums of the weights must be exact, in any order."""
+
+    cdef const int64_t[::1] starts
+    cdef const int32_t[::1] rows
+    cdef int64_t[::1] row_starts  # with `rules`, the same covers by row
+    cdef int32_t[::1] rules
+    cdef const double[::1] weights, bits
+    cdef const uint8_t[::1] wrong  # by row, whether it is of another class
+    cdef uint8_t[::1] chosen
+    cdef int32_t[::1] n_covering, owner  # by row: its chosen rules, and the XOR of their numbers
+    cdef double[:, ::1] at_stake  # by rule, the right and wrong cases that flipping it would move
+    cdef double[:, :, ::1] memo  # false positives, false negatives and their bits
+    cdef double covered[2]
+    cdef double total, positives, theory
+    cdef Py_ssize_t n_chosen
+
+    def __init__(self, starts, rows, bits, weights, wrong):
+        cdef Py_ssize_t rule, i, row
+        self.starts, self.rows, self.bits, self.weights = starts, rows, bits, weights
+        self.wrong = wrong.view(np.uint8)
+        self.total, self.positives = weights.sum(), weights[~wrong].sum()
+        self.chosen = np.zeros(len(bits), np.uint8)
+        self.n_covering, self.owner = np.zeros((2, len(weights)), np.int32)
+        self.at_stake = np.zeros((len(bits), 2))
+        self.memo = np.full((MEMO_SIDE, MEMO_SIDE, 3), -1.0)
+        self.row_starts = np.cumsum(np.bincount(rows, minlength=len(weights) + 1), dtype=np.int64)
+        self.rules = np.empty(len(rows), np.int32)
+        with nogil:
+            for rule in range(self.bits.shape[0]):
+                for i in range(self.starts[rule], self.starts[rule + 1]):
+                    row = self.rows[i]
+                    self.row_starts[row] -= 1  # From the end of its run down to the start.
+                    self.rules[self.row_starts[row]] = rule
+                    self.at_stake[rule, self.wrong[row]] += self.weights[row]
+
+    def move_to(self, const uint8_t[::1] wanted):
+        """Choose just these rules, and return their cost."""
+        cdef Py_ssize_t rule
+        with nogil:
+            for rule in range(wanted.shape[0]):
+                if wanted[rule] != self.chosen[rule]:
+                    self.flip(rule)
+        return self.cost()
+
+    def descend(self):
+        """Make the best single change until none saves anything. Return the cost and the subset."""
+        cdef Py_ssize_t _, rule = 0
+        while rule >= 0:
+            PyErr_CheckSignals()
+            with nogil:
+                for _ in range(MOVES_BETWEEN_SIGNALS):
+                    rule = self.best_flip()
+                    if rule < 0:
+                        break
+                    self.flip(rule)
+        return self.cost(), np.array(self.chosen, bool)
+
+    cdef inline double cost(self) noexcept nogil:
+        return self.theory / 2 + self.exception_bits(self.covered[0], self.covered[1])
+
+    cdef inline Py_ssize_t best_flip(self) noexcept nogil:
+        cdef Py_ssize_t rule, best = -1
+        cdef double cost, sign, least = self.exception_bits(self.covered[0], self.covered[1])
+        cdef double[2] order_bits = [log2(self.n_chosen + 1), log2(max(self.n_chosen, 1))]
+        for rule in range(self.bits.shape[0]):
+            sign = 1 - 2 * self.chosen[rule]
+            cost = sign * (self.bits[rule] - order_bits[self.chosen[rule]]) / 2
+            cost += self.exception_bits(
+                self.covered[0] + sign * self.at_stake[rule, 0],
+                self.covered[1] + sign * self.at_stake[rule, 1],
+            )
+            if cost < least - TIE - 1e-14 * abs(least):
+                best, least = rule, cost
+        return best
+
+    cdef inline double exception_bits(self, double right, double false_pos) noexcept nogil:
+        """The bits that name the false positives and false negatives (Quinlan, 1995)."""
+        cdef double false_neg = self.positives - right, inside = right + false_pos
+        cdef double half = (false_pos + false_neg) / 2
+        cdef bint most = inside > self.total / 2
+        # Most flips move few cases, so the same counts come up again and again.
+        cdef double* memo = &self.memo[
+            <int64_t>false_pos & (MEMO_SIDE - 1), <int64_t>false_neg & (MEMO_SIDE - 1), 0
+        ]
+        if memo[0] != false_pos or memo[1] != false_neg:
+            memo[0], memo[1] = false_pos, false_neg
+            memo[2] = marking_bits(inside, false_pos, half if most else false_pos)
+            memo[2] += marking_bits(self.total - inside, false_neg, false_neg if most else half)
+        return memo[2]
+
+    cdef inline void flip(self, Py_ssize_t rule) noexcept nogil:
+        cdef Py_ssize_t i, j, row, others
+        cdef int leaving = self.chosen[rule], sign = 1 - 2 * leaving, side
+        cdef double weight
+        cdef double[2] moved = [self.at_stake[rule, 0], self.at_stake[rule, 1]]
+        for i in range(self.starts[rule], self.starts[rule + 1]):
+            row = self.rows[i]
+            others = self.n_covering[row] - leaving
+            if others < 2:
+                side, weight = self.wrong[row], sign * self.weights[row]
+                if others:
+                    self.at_stake[self.owner[row] ^ (rule * leaving), side] -= weight
+                else:
+                    for j in range(self.row_starts[row], self.row_starts[row + 1]):
+                        self.at_stake[self.rules[j], side] -= weight
+            self.n_covering[row] += sign
+            self.owner[row] ^= rule
+        for side in range(2):
+            self.at_stake[rule, side] = moved[side]  # Flipping back would move the same cases.
+            self.covered[side] += sign * moved[side]
+        self.chosen[rule] = not leaving
+        self.n_chosen += sign
+        self.theory += sign * (self.bits[rule] - log2(self.n_chosen + leaving))
