@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,19 @@ class Rows:
             return self
         weights = None if self.weights is None else self.weights[mask]
         return Rows(self.X.loc[mask], self.y.loc[mask], weights, self.declared)
+
+    @cached_property
+    def undeclared(self) -> list[str]:
+        """The columns whose categories were collected from the rows."""
+        return [name for name in self.X.select_dtypes("category") if name not in self.declared]
+
+    def for_training(self, mask: NDArray[np.bool_]) -> "Rows":
+        """The marked rows, with no trace of the others' categories."""
+        rows = self.take(mask)
+        X = rows.X.copy(deep=False)
+        for name in self.undeclared:
+            X[name] = X[name].cat.remove_unused_categories()
+        return replace(rows, X=X)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +105,8 @@ def cross_validate(
             f" is not allowed. Give 2 or more, and at most the number of rows, {len(rows.y):,}.",
         )
     folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
-    undeclared = [name for name in rows.X.select_dtypes("category") if name not in rows.declared]
     by_fold = []
     for fold in range(n_folds):
-        train, test = rows.take(folds != fold), rows.take(folds == fold)
-        X = train.X.copy(deep=False)
-        for name in undeclared:
-            X[name] = X[name].cat.remove_unused_categories()
-        trees = learner(replace(train, X=X))
+        trees, test = learner(rows.for_training(folds != fold)), rows.take(folds == fold)
         by_fold.append([Confusion.of(tree, test, n_jobs) for tree in trees])
     return [Confusion.pooled(parts) for parts in zip(*by_fold, strict=True)]

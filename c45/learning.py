@@ -1,5 +1,6 @@
 """Grow and prune: the one path that estimators, commands and comparisons all take."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from c45.errors import InputError, Option
@@ -25,10 +26,12 @@ def learn(
     holdout: Cases | None = None,
     n_jobs: int | None = None,
     random_state: Any = 0,
+    grow: Callable[[Cases, GrowthOptions, int | None], Tree] = grow,
 ) -> Learned:
     """A method that needs a `holdout` and gets none has a stratified share kept out of growth.
 
     If the table is too small to spare a row, such a method leaves the tree as it was grown.
+    `grow` may be replaced by one that remembers its trees.
     """
     pruner = make_pruner(pruning)
     if holdout is not None and not (pruner and pruner.uses_holdout):
@@ -47,17 +50,17 @@ def learn(
             pruner = None
     evidence = Evidence(cases, holdout, random_state, n_jobs)
     if not growth.window_trials:
-        return finish(grow(cases, growth, n_jobs), pruner, evidence)
+        return _finish(grow(cases, growth, n_jobs), pruner, evidence)
     nursery, random = Nursery(cases, growth, n_jobs), generator(random_state)
     trials = (
-        finish(grow_in_windows(nursery, random), pruner, evidence)
+        _finish(grow_in_windows(nursery, random), pruner, evidence)
         for _ in range(growth.window_trials)
     )
     judge = pruner if isinstance(pruner, EBP) else EBP()
     return min(trials, key=lambda t: judge.estimated_errors(t.pruned)[t.pruned.is_leaf].sum())
 
 
-def finish(tree: Tree, pruner: Pruner | None, evidence: Evidence) -> Learned:
+def _finish(tree: Tree, pruner: Pruner | None, evidence: Evidence) -> Learned:
     """Prune a grown tree and, if its options say so, soften the result."""
     pruned = tree if pruner is None else pruner.prune(tree, evidence)
     if tree.growth and tree.growth.soft_thresholds and evidence.train:

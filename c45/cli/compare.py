@@ -109,7 +109,7 @@ def _learner(text: str) -> Any:
     items = listed.split(",") if listed else []
     if not all("=" in item for item in items):
         raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
-    settings = dict(map(options._setting, items))
+    settings = dict(map(options.read_setting, items))
     of_pruner = METHODS[name]().get_params() if name in METHODS else {}
     check_names(name, settings, of_pruner | models[name].get_params())
     return models[name].set_params(

@@ -111,7 +111,7 @@ class _MethodName(click.Choice[str]):
 def _pruner(pruning: str, confidence: float | None, prune_with: Sequence[str]) -> "Pruner | None":
     from c45.pruning import METHODS
 
-    settings = dict(map(_setting, prune_with))
+    settings = dict(map(read_setting, prune_with))
     if confidence is not None:
         settings["confidence"] = confidence
     if pruning != "none":
@@ -122,7 +122,7 @@ def _pruner(pruning: str, confidence: float | None, prune_with: Sequence[str]) -
     return None
 
 
-def _setting(text: str) -> tuple[str, Any]:
+def read_setting(text: str) -> tuple[str, Any]:
     """Read NAME=VALUE. The value is a Python literal, true or false, or else a word."""
     name, equals, value = text.partition("=")
     if not equals:

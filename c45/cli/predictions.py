@@ -6,12 +6,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from c45.export.text import printable
+from c45.export.spreadsheet import inert
 from c45.tree import Floats, Tree
 
 _CELLS_AT_ONCE = 1 << 18
-_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # The last four are full-width.
-_HARMLESS = re.compile(r"[=@]|[+-]+|[+-](\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?%?")
 _NEEDS_QUOTES = re.compile(r'[",;]|^\s*$')
 
 
@@ -35,14 +33,12 @@ def as_csv(tree: Tree, chunks: Iterable[pd.DataFrame], *, proba: bool) -> Iterat
 
 
 def as_cell(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from running the text. Signs and numbers need none.
+    """Inert, and quoted if need be.
 
     >>> [as_cell(label) for label in ("=1+1", "+", "-1", "<=50K", "a,b")]
     ["'=1+1", '+', '-1', '<=50K', '"a,b"']
     """
-    if _FORMULA.match(text) and not _HARMLESS.fullmatch(text):
-        text = f"'{text}"
-    text = printable(text)
+    text = inert(text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 

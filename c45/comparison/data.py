@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,6 @@ _ENDINGS = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, *PARQUET)
 class DataSet:
     rows: Rows
     labels: NDArray[np.int32]
-    undeclared: list[str]  # Columns whose categories were collected from all the rows.
     cases: Cases | None  # Encoded once, if the rows have no say in how columns are encoded.
 
     @classmethod
@@ -37,19 +36,9 @@ class DataSet:
         if not len(rows.y):
             raise InputError("no row has a class and a weight above 0. Check the target.")
         labels = read_labels(as_array(rows.y)).codes
-        categorical = rows.X.select_dtypes("category").columns
-        undeclared = [name for name in categorical if name not in rows.declared]
         typed = all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes)
-        settled = typed and not undeclared and rows.weights is None
-        return cls(rows, labels, undeclared, encode_training(*rows) if settled else None)
-
-    def training_rows(self, mask: NDArray[np.bool_]) -> Rows:
-        """The marked rows, with no trace of the others' categories."""
-        rows = self.rows.take(mask)
-        X = rows.X.copy(deep=False)
-        for name in self.undeclared:
-            X[name] = X[name].cat.remove_unused_categories()
-        return replace(rows, X=X)
+        settled = typed and not rows.undeclared and rows.weights is None
+        return cls(rows, labels, encode_training(*rows) if settled else None)
 
 
 def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:

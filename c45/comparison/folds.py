@@ -17,10 +17,9 @@ from c45.comparison.foreign import as_numbers, takes_tables
 from c45.estimators.base import TreeClassifier
 from c45.evaluation import Rows
 from c45.growth import GrowthOptions, grow
+from c45.learning import learn
 from c45.pruning import make_pruner
-from c45.sampling import stratified_share
 from c45.schema import Cases, Columns, encode_rows, encode_training
-from c45.tree import Evidence, Tree
 
 Result = TypeVar("Result")
 
@@ -40,7 +39,7 @@ class Fold:
 
     @cached_property
     def train(self) -> Rows:
-        return self.data.training_rows(~self.is_test)
+        return self.data.rows.for_training(~self.is_test)
 
     @cached_property
     def test(self) -> Rows:
@@ -54,21 +53,23 @@ class Fold:
         return self._fit_other(learner)
 
     def _fit_tree(self, learner: TreeClassifier) -> Fitted:
-        """The steps of `learn`, each done once for all the learners that agree up to there."""
+        """Learners that grow alike on the same rows share the tree, and each is charged for it."""
         growth = GrowthOptions(**{f.name: getattr(learner, f.name) for f in fields(GrowthOptions)})
         pruner = make_pruner(learner.pruning)
-        share = pruner.share_to_hold_out if pruner else None
         cases, test = self._encoded(learner.categorical_features, learner.class_weight)
-        (tree, evidence), seconds = self._once(
-            (id(cases), growth, share, learner.random_state),
-            lambda: _grow(cases, growth, share, learner),
-        )
+        key = id(cases), growth, pruner and pruner.share_to_hold_out, learner.random_state
         model, start = copy(learner), perf_counter()
-        model.unpruned_tree_ = model.tree_ = tree
-        if pruner and not (share and evidence.holdout is None):
-            model.tree_ = pruner.prune(tree, evidence)
+        seconds = self._done[key][1] if key in self._done else 0
+        model.unpruned_tree_, model.tree_ = learn(
+            cases,
+            growth,
+            pruner,
+            n_jobs=learner.n_jobs,
+            random_state=learner.random_state,
+            grow=lambda *arguments: self._once(key, lambda: grow(*arguments))[0],
+        )
         seconds += perf_counter() - start
-        predictions = tree.schema.classes[model.tree_.classify(test)]
+        predictions = cases.schema.classes[model.tree_.classify(test)]
         return Fitted(model, seconds, predictions, lambda: self.test.X)
 
     def _fit_other(self, learner: Any) -> Fitted:
@@ -104,13 +105,3 @@ class Fold:
             start = perf_counter()
             self._done[key] = work(), perf_counter() - start
         return self._done[key]
-
-
-def _grow(
-    cases: Cases, growth: GrowthOptions, share: float | None, learner: TreeClassifier
-) -> tuple[Tree, Evidence]:
-    holdout = None
-    if share and (held := stratified_share(cases.labels, share, learner.random_state)).any():
-        cases, holdout = cases.take(~held), cases.take(held)
-    evidence = Evidence(cases, holdout, learner.random_state, learner.n_jobs)
-    return grow(cases, growth, learner.n_jobs), evidence

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from c45.export.alignment import table
+from c45.export.spreadsheet import inert
 from c45.export.text import printable
 
-_FORMULA = re.compile(r"^(?=\s*[=+\-@\uff1d\uff0b\uff0d\uff20])")  # The last four are full-width.
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # After \\, these start its options.
@@ -98,8 +98,5 @@ def html(page: Page) -> str:
 
 def csv(frame: pd.DataFrame) -> str:
     """A name that a spreadsheet would run as a formula gets an apostrophe in front."""
-    names = {
-        column: frame[column].map(lambda name: _FORMULA.sub("'", printable(name)))
-        for column in ("dataset", "learner")
-    }
+    names = {column: frame[column].map(inert) for column in ("dataset", "learner")}
     return frame.assign(**names).to_csv(index=False, lineterminator="\n")

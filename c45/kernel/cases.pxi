@@ -28,6 +28,7 @@ cdef class ColumnView(Owner):
     cdef Column* columns
     cdef Py_ssize_t n_columns, n_rows
 
+    @cython.boundscheck(False)  # An empty column still has an address.
     def __init__(self, columns):
         cdef const double[:, :] matrix
         cdef const double[:] numbers

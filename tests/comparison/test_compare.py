@@ -40,6 +40,8 @@ def test_shared_trees_score_as_separate_fits(name):
     X, y, weights = variant(name)
     learners = {method: C45Classifier(pruning=method) for method in METHODS} | {
         "id3": ID3Classifier(),
+        "soft": C45Classifier(soft_thresholds=True),
+        "windowed": C45Classifier(window_trials=1),
         "seeded": C45Classifier(pruning="rep", random_state=5),
         "balanced": C45Classifier(class_weight="balanced"),
         "forced": C45Classifier(categorical_features=[0]),
