@@ -16,6 +16,7 @@ from c45.parallel import count_threads, for_each_range
 from c45.schema import Cases, Columns, Schema, encode_cases, encode_rows
 from c45.schema.tables import as_table
 from c45.tree import dicts
+from c45.tree.explanation import Explanation, decision_path, explain
 from c45.tree.nodes import Nodes
 from c45.tree.reasons import why_leaf
 from c45.tree.shape import Floats, Indices, Mask
@@ -24,6 +25,7 @@ from c45.tree.typed_in import read_nested
 
 if TYPE_CHECKING:
     import pandas as pd
+    from scipy.sparse import csr_matrix
 
 _ROWS_PER_TASK = 1 << 15
 
@@ -85,6 +87,17 @@ class Tree(Nodes):
         out = np.empty(len(columns[0]), np.int32)
         self._route(columns, n_jobs, leaves=out)
         return out.astype(np.intp)
+
+    def decision_path(self, X: Any) -> "csr_matrix":
+        """A sparse matrix of rows by nodes: the share of each row that passes through each node."""
+        return decision_path(self, self.encode(X))
+
+    def explain(self, row: Any) -> Explanation:
+        """The tests that one row meets, its share in each leaf, and the probabilities that follow.
+
+        `row` is a dict, a Series, a list of values or a table of one row.
+        """
+        return explain(self, row)
 
     def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
         """Like `predict`, from encoded columns to positions in `schema.classes`."""
@@ -245,6 +258,11 @@ class Tree(Nodes):
         from c45.export import to_text
 
         return to_text(self)
+
+    def _repr_svg_(self) -> str:
+        from c45.export import to_svg
+
+        return to_svg(self)
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"

@@ -1,0 +1,1 @@
+"""Trees as pictures: SVG, Graphviz text, and a page to explore."""

@@ -1,0 +1,38 @@
+"""A tree in Graphviz's DOT language."""
+
+from typing import Any
+
+from c45.export.drawing.colours import class_colours, tint
+from c45.export.drawing.lettering import wrap
+from c45.export.drawing.view import View
+from c45.export.models import tree_of
+
+# In a label, Graphviz reads both backslash escapes and HTML entities.
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "&": "&amp;"})
+
+
+def to_dot(model: Any) -> str:
+    """Every node of a tree or a fitted estimator, named by its number."""
+    view = View(tree_of(model))
+    colours = class_colours(len(view.classes))
+    lines = [
+        "digraph tree {",
+        'node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica];',
+        "edge [fontname=Helvetica, fontsize=12];",
+        "ordering=out;",
+    ]
+    for node, parent in enumerate(view.before.parent.tolist()):
+        test, label, counts, _ = view.face(node)
+        if test is None:
+            paint = f'color="{colours[label]}", fillcolor="{tint(colours[label])}"'
+            lines.append(f"{node} [label={_label(view.classes[label], counts)}, {paint}];")
+        else:
+            lines.append(f"{node} [label={_label(test, counts)}];")
+        if node:
+            lines.append(f"{parent} -> {node} [label={_label(view.outcome(node))}];")
+    return "\n  ".join(lines) + "\n}\n"
+
+
+def _label(*texts: str) -> str:
+    lines = (line.translate(_ESCAPES) for text in texts for line in wrap(text, None, cells=48))
+    return '"' + r"\n".join(lines) + '"'

@@ -1,0 +1,127 @@
+"""A page for exploring a tree. Every figure is worked out here; `page.js` only shows them."""
+
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+import numpy as np
+
+from c45.export.drawing.cards import depth_that_fits
+from c45.export.drawing.colours import class_colours
+from c45.export.drawing.lettering import counted, figure, legible
+from c45.export.drawing.view import View
+from c45.export.models import tree_of
+from c45.export.text import format_cases
+from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
+from c45.pruning.weakest_link import weakest_link_path
+from c45.tree import Tree
+
+_OPEN_LEVELS = 12
+
+
+def to_html(
+    model: Any,
+    *,
+    pruners: Iterable[str | Pruner] | None = None,
+    train: tuple[Any, ...] | None = None,
+    holdout: tuple[Any, ...] | None = None,
+) -> str:
+    """One self-contained page for a tree or a fitted estimator.
+
+    It shows the tree before its last pruning pass, and what that pass, each of `pruners` and each
+    step of the cost-complexity path make of it. By default the pruners are the usual ones that
+    can work with the rows given. `train` and `holdout` are as in `Tree.prune`, and no row is
+    written into the page.
+    """
+    tree = tree_of(model)
+    own = View(tree, pruning=tree.record is not None)
+    full = View(own.before)
+    methods = [_method("Full tree", "Before any of these methods.", full)]
+    if tree.record is not None:
+        methods.append(_method("This model", tree.pruned_by[-1], own))
+    for choice in _usual_pruners(train, holdout) if pruners is None else pruners:
+        if pruner := make_pruner(choice):
+            view = View(full.before.prune(pruner, train=train, holdout=holdout), pruning=True)
+            about = f"{pruner!r}\n\n{pruner.describe()}"
+            methods.append(_method(type(pruner).__name__, about, view))
+    data = {
+        "classes": full.classes,
+        "colours": class_colours(len(full.classes)),
+        "parents": full.before.parent.tolist(),
+        "nodes": [_describe(full, node) for node in range(full.before.n_nodes)],
+        "openLevels": depth_that_fits(full.before, 0, _OPEN_LEVELS),
+        "methods": methods,
+        "firstMethod": int(tree.record is not None),
+        "path": _path(full.before),
+    }
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    page, style, script = (
+        (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    # With no "<" in the data, nothing in it can end its element.
+    return Template(page).substitute(style=style, script=script, data=text.replace("<", r"\u003c"))
+
+
+def _usual_pruners(train: object, holdout: object) -> list[Pruner]:
+    pruners = [EBP(raising=train is not None), PEP(), MEP(), MDL()]
+    return pruners if holdout is None else [*pruners, REP(), CVP(), CCP()]
+
+
+def _describe(view: View, node: int) -> dict[str, Any]:
+    tree, at = view.locate(node)
+    weights = tree.distribution[at].tolist()
+    if tree.is_leaf[at]:
+        note = legible(tree.why_leaf(at))
+    else:
+        scores = f", with gain {tree.gain[at]:.3g} and split info {tree.split_info[at]:.3g}"
+        note = f"It tests {view.test(node)}{scores if tree.growth else ''}."
+    face, parent = view.face(node), int(view.before.parent[node])
+    return {
+        "branch": f"{view.test(parent)} {view.outcome(node)}" if node else "All cases",
+        "label": face.label,
+        "counts": format_cases(float(tree.weight[at]), float(tree.errors[at])),
+        "classes": [(k, figure(weights[k]), f"{share:.1%}") for k, share in face.shares],
+        "note": note,
+    }
+
+
+def _method(name: str, about: str, view: View) -> dict[str, Any]:
+    before, after = view.before, view.after
+    nodes = np.flatnonzero([view.survives(node) for node in range(before.n_nodes)])
+    places = np.array(view.place)[nodes]
+    # Raising moves cases, tidying narrows subsets, and thresholds are softened after pruning.
+    changed = (before.distribution[nodes] != after.distribution[places]).any(axis=1)
+    changed |= (before.subset_start[before.parent[nodes]] >= 0) | (after.soft is not before.soft)
+    return {
+        "name": name,
+        "about": "\n".join(map(legible, about.splitlines())),
+        "summary": _summary(after.n_leaves, float(after.errors[after.is_leaf].sum()), after),
+        "fates": "".join(fate[0] for fate in view.fate),
+        "figures": {node: view.figures(node) for node in view.judgement},
+        "changed": {node: _describe(view, node) for node in nodes[changed].tolist()},
+    }
+
+
+def _path(tree: Tree) -> dict[str, Any]:
+    path = weakest_link_path(tree)
+    alphas, leaves, errors = (column.tolist() for column in path.table().values())
+    return {
+        "about": CCP.describe(),
+        "steps": [
+            f"alpha {alpha:.4g}: {_summary(n, wrong, tree)}"
+            for alpha, n, wrong in zip(alphas, leaves, errors, strict=True)
+        ],
+        "cutAt": path.step_of_node.tolist(),
+        "figures": {
+            node: [(name, figure(values.item(node))) for name, values in path.figures.items()]
+            for node in tree.tests.tolist()
+        },
+    }
+
+
+def _summary(n_leaves: int, errors: float, tree: Tree) -> str:
+    errors = round(errors, 2) + 0.0
+    rate = errors / tree.weight[0]
+    return f"{counted(n_leaves, 'leaf', 'leaves')}, training errors {figure(errors)} ({rate:.1%})"

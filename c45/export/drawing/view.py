@@ -1,0 +1,116 @@
+"""What every drawing says about a node, and what became of the node in pruning."""
+
+from dataclasses import fields
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from c45.errors import InputError
+from c45.export.drawing.lettering import counted, figure, legible
+from c45.export.text import branch_text, format_cases
+from c45.tree import Tree
+from c45.tree.nodes import Nodes
+from c45.tree.trace import RAISE
+
+# A "replaced" test gave way to one of its branches, in subtree raising.
+Fate = Literal["kept", "pruned", "replaced", "gone"]
+
+
+class Face(NamedTuple):
+    test: str | None  # the attribute that it tests
+    label: int
+    counts: str
+    shares: list[tuple[int, float]]  # of each class that has cases here
+
+
+class View:
+    """A tree as it is or, with `pruning`, laid over the tree that its last pass started from.
+
+    Nodes are numbered as in `before`. Those that survive are described as they are in `after`,
+    since subtree raising may have sent them more cases.
+    """
+
+    def __init__(self, tree: Tree, *, pruning: bool = False) -> None:
+        self.before = self.after = tree
+        self.classes = [legible(name) for name in tree.schema.classes.tolist()]
+        self.judgement: dict[int, int] = {}  # by node, its last row in the trace
+        self.place = list(range(tree.n_nodes))  # by node, its number in `after`, or -1
+        self.fate: list[Fate] = ["kept"] * tree.n_nodes
+        if pruning:
+            self._follow_pruning()
+
+    def _follow_pruning(self) -> None:
+        after, record = self.after, self.after.record
+        if record is None:
+            raise InputError(
+                "This tree has no record of pruning to draw. Draw the result of tree.prune(...)."
+            )
+        self.before = before = Tree(
+            **{field.name: getattr(record.source, field.name) for field in fields(Nodes)},
+            growth=after.growth,
+            class_weight=after.class_weight,
+            pruned_by=after.pruned_by[:-1],
+        )
+        self.judgement = {node: row for row, node in enumerate(record.nodes.tolist())}
+        replaced = set(record.nodes[record.decisions == RAISE].tolist())
+        latest = [self.judgement.get(node, -1) for node in range(before.n_nodes)]
+        for test in before.tests[::-1].tolist():
+            latest[test] = max(latest[test], *(latest[child] for child in before.children(test)))
+
+        self.place = [0] + [-1] * (before.n_nodes - 1)
+        self.fate = ["gone"] * before.n_nodes
+        for node, place in enumerate(self.place):  # Parents first, so each place is set in time.
+            if place < 0:
+                continue
+            children = before.children(node)
+            if node in replaced:  # The raised branch is the only one that was judged again.
+                self.fate[node] = "replaced"
+                self.place[max(children, key=latest.__getitem__)] = place
+            else:
+                self.fate[node] = "pruned" if children and after.is_leaf[place] else "kept"
+                for child, its_place in zip(children, after.children(place), strict=False):
+                    self.place[child] = its_place
+
+    def survives(self, node: int) -> bool:
+        return self.fate[node] in ("kept", "pruned")
+
+    def locate(self, node: int) -> tuple[Tree, int]:
+        """The tree that describes a node, and the node's number there."""
+        return (self.after, self.place[node]) if self.survives(node) else (self.before, node)
+
+    def face(self, node: int) -> Face:
+        tree, at = self.locate(node)
+        cases, weights = float(tree.weight[at]), tree.distribution[at]
+        return Face(
+            None if tree.is_leaf[at] else self.test(node),
+            int(tree.prediction[at]),
+            format_cases(cases, float(tree.errors[at]) if tree.is_leaf[at] else 0),
+            [(k, float(weights[k]) / cases) for k in np.flatnonzero(weights).tolist()],
+        )
+
+    def test(self, node: int) -> str:
+        return legible(self.before.schema.attributes[self.before.attribute[node]].name)
+
+    def outcome(self, node: int) -> str:
+        """The label of the branch that leads to a node."""
+        parent = int(self.before.parent[node])
+        in_use = self.fate[parent] == "kept" and self.fate[node] != "gone"
+        tree, at = (self.after, self.place[node]) if in_use else (self.before, node)
+        text = legible(branch_text(tree, at)).removeprefix(f"{self.test(parent)} ")
+        return f"≤{text[2:]}" if text.startswith("<=") else text
+
+    def figures(self, node: int) -> list[tuple[str, str]]:
+        """What pruning compared when it last judged a node."""
+        if self.after.record is None or node not in self.judgement:
+            return []
+        row, columns = self.judgement[node], self.after.record.figures
+        return [
+            (legible(name), figure(values.item(row)))
+            for name, values in columns.items()
+            if name not in ("cases", "errors")
+        ]
+
+
+def size(tree: Tree) -> str:
+    leaves = counted(tree.n_leaves, "leaf", "leaves")
+    return f"{counted(tree.n_nodes, 'node', 'nodes')}, {leaves}, depth {tree.depth:,}"
