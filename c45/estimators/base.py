@@ -15,7 +15,7 @@ from c45.growth import GrowthOptions
 from c45.learning import learn
 from c45.pruning import Pruner, make_pruner
 from c45.schema import CategoricalFeatures, ClassWeight, encode_training
-from c45.tree import Tree, encode_given
+from c45.tree import Explanation, Tree, encode_given
 
 
 class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -78,6 +78,14 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def apply(self, X: Any) -> NDArray[Any]:
         """The node of `tree_` at which each row ends. See `Tree.apply`."""
         return self._tree.apply(X, n_jobs=self.n_jobs)
+
+    def decision_path(self, X: Any) -> Any:
+        """A sparse matrix: the share of each row that passes through each node of `tree_`."""
+        return self._tree.decision_path(X)
+
+    def explain(self, row: Any) -> Explanation:
+        """The tests that one row meets and the leaves that it reaches. See `Tree.explain`."""
+        return self._tree.explain(row)
 
     @property
     def classes_(self) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """The indented text that users of C4.5 and J48 know."""
 
-from c45.tree import Tree
+from c45.tree import Explanation, Tree
 
 _INDENT = "|   "
 
@@ -30,6 +30,23 @@ def branch_text(tree: Tree, node: int) -> str:
     text = str(tree.condition(node))
     low, high = (0, 0) if tree.soft is None else tree.soft[tree.parent[node]]
     return f"{text} [{low:.6g}, {high:.6g}]" if low < high else text
+
+
+def explanation_text(explanation: Explanation) -> str:
+    """The branches that a row takes, each with the row's value or its share, and the result."""
+    leaves = {
+        node: f": {label} ({format_cases(cases, errors)})"
+        for node, label, cases, errors, _ in explanation.leaves.itertuples(name=None)
+    }
+    lines = []
+    for node, depth, condition, value, reason, share in explanation.steps.itertuples(name=None):
+        notes = [] if value is None or (condition.op, reason) == ("==", "met") else [str(value)]
+        notes += [] if reason == "met" else [reason, f"{100 * share:.3g}% of the row"]
+        note = f" [{', '.join(notes)}]" if notes else ""
+        lines.append(f"{_INDENT * (depth - 1)}{condition}{note}{leaves.get(node, '')}")
+    ranked = sorted(explanation.probabilities.items(), key=lambda item: -item[1])
+    chances = ", ".join(f"{label} {chance:.3g}" for label, chance in ranked if chance)
+    return "\n".join(map(printable, [*lines, f"Prediction: {explanation.prediction} ({chances})"]))
 
 
 def format_cases(cases: float, errors: float) -> str:

@@ -1,8 +1,19 @@
 """The frozen `Tree`, and what can be read from one."""
 
 from c45.tree.conditions import Condition
+from c45.tree.explanation import Explanation
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
 from c45.tree.tree import Evidence, Tree, encode_given
 
-__all__ = ["Condition", "Evidence", "Floats", "Indices", "Mask", "Trace", "Tree", "encode_given"]
+__all__ = [
+    "Condition",
+    "Evidence",
+    "Explanation",
+    "Floats",
+    "Indices",
+    "Mask",
+    "Trace",
+    "Tree",
+    "encode_given",
+]
