@@ -9,13 +9,26 @@ from benchmarks.predict import predict
 from benchmarks.pruning import pruning
 from benchmarks.reading import reading
 from benchmarks.real import real
+from benchmarks.rules import rules
 from benchmarks.scaling import scaling
 from benchmarks.shapes import shapes
 from benchmarks.threads import threads
 
 
 @click.group(
-    commands=[compare, fit, models, predict, pruning, reading, real, scaling, shapes, threads]
+    commands=[
+        compare,
+        fit,
+        models,
+        predict,
+        pruning,
+        reading,
+        real,
+        rules,
+        scaling,
+        shapes,
+        threads,
+    ]
 )
 def main() -> None:
     """Time c45 beside other tree learners, each in a process of its own. Needs Linux.

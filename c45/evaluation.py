@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option
+from c45.rules import RuleSet
 from c45.sampling import stratified_folds
 from c45.schema import encode_rows
 from c45.tree import Tree
@@ -55,7 +56,7 @@ class Confusion:
     pairs: pd.Series
 
     @classmethod
-    def of(cls, tree: Tree, rows: Rows, n_jobs: int | None = None) -> "Confusion":
+    def of(cls, tree: Tree | RuleSet, rows: Rows, n_jobs: int | None = None) -> "Confusion":
         """Classify the rows. Those of a class that the tree has never seen are errors."""
         codes = tree.classify(encode_rows(tree.schema, rows.X), n_jobs)
         outcomes = pd.DataFrame(
@@ -88,7 +89,7 @@ class Confusion:
 
 
 def cross_validate(
-    learner: Callable[[Rows], Sequence[Tree]],
+    learner: Callable[[Rows], Sequence[Tree | RuleSet]],
     rows: Rows,
     n_folds: int,
     *,

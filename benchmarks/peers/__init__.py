@@ -1,8 +1,8 @@
 """The learners that are measured, c45 among them, behind one interface."""
 
-from benchmarks.peers.external import C50, J48
+from benchmarks.peers.external import C50, J48, C50Rules
 from benchmarks.peers.learner import Learner
-from benchmarks.peers.python import C45, YDF, LightGBM, ScikitLearn
+from benchmarks.peers.python import C45, YDF, C45Rules, LightGBM, ScikitLearn
 
 LEARNERS: dict[str, type[Learner]] = {
     "c45": C45,
@@ -11,5 +11,7 @@ LEARNERS: dict[str, type[Learner]] = {
     "c50": C50,
     "j48": J48,
     "lightgbm": LightGBM,
+    "c45-rules": C45Rules,
+    "c50-rules": C50Rules,
 }
 EXACT_PEERS = ["sklearn", "ydf", "c50", "j48"]

@@ -37,9 +37,10 @@ say("ready")
 requests <- file("stdin", "r")
 while (length(request <- readLines(requests, 1))) {
   say(switch(request,
-    fit = {
+    fit = , rules = {
       control <- C50::C5.0Control(subset = FALSE)
-      model <- fit(train$x, train$y, weights = train$weights, control = control)
+      rules <- request == "rules"
+      model <- fit(train$x, train$y, rules = rules, weights = train$weights, control = control)
       seconds
     },
     leaves = model$size,

@@ -80,6 +80,13 @@ class C50(ExternalLearner):
         return [os.environ.get("RSCRIPT", "Rscript"), str(HERE / "c50.R")]
 
 
+class C50Rules(C50):
+    """The same with `rules = TRUE`. Its rules count as leaves."""
+
+    def timed_fit(self) -> float:
+        return self.ask("rules")
+
+
 class J48(ExternalLearner):
     """Weka's J48 with its defaults. The memory includes garbage that Java has yet to collect."""
 

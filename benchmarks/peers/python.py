@@ -60,6 +60,16 @@ class C45(PythonLearner):
         return int(self.model.tree_.n_leaves)
 
 
+class C45Rules(C45):
+    """Encoding, growing and making rules, which count as leaves."""
+
+    def fit(self, prepared: Table) -> Any:
+        return self.library.C45RulesClassifier(**self.options).fit(*prepared)
+
+    def leaves(self) -> int:
+        return len(self.model.rules_)
+
+
 class ScikitLearn(PythonLearner):
     """Unpruned, with categories as numbers."""
 

@@ -12,6 +12,7 @@ from c45.cli.datasets import list_datasets
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
 from c45.cli.predict import predict
+from c45.cli.rules import rules
 from c45.cli.textbook import textbook
 from c45.errors import InputError
 
@@ -19,7 +20,7 @@ FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
-    commands=[fit, predict, compare, list_datasets, textbook],
+    commands=[fit, rules, predict, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")

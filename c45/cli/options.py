@@ -90,8 +90,10 @@ def _growth_option(name: str, default: Any) -> click.Option:
     return _option(flags, help, type=kind, default=default, show_default=True)
 
 
-growth_options = bundle(
-    "growth", GrowthOptions, [_growth_option(f.name, f.default) for f in fields(GrowthOptions)]
+_GROWTH_FLAGS = [_growth_option(f.name, f.default) for f in fields(GrowthOptions)]
+growth_options = bundle("growth", GrowthOptions, _GROWTH_FLAGS)
+hard_growth_options = bundle(
+    "growth", GrowthOptions, [flag for flag in _GROWTH_FLAGS if flag.name != "soft_thresholds"]
 )
 
 

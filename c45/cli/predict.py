@@ -21,21 +21,21 @@ def predict(
 ) -> None:
     """Classify rows with a saved model, and write CSV.
 
-    MODEL is a file from c45 fit --save. DATA is a data file, - for standard input, or the name
-    of a bundled set. Its columns are matched by name.
+    MODEL is a file from c45 fit --save or c45 rules --save. DATA is a data file, - for standard
+    input, or the name of a bundled set. Its columns are matched by name.
     """
     from c45.cli.data import check_output, locate
     from c45.cli.predictions import as_csv
     from c45.formats import read_chunks
-    from c45.persistence import load_tree
+    from c45.persistence import load_predictor
     from c45.persistence.atomic import replacing
 
     if output is not None:
         check_output(Option("output", output), model, data)
-    tree = load_tree(model)
+    predictor = load_predictor(model)
     destination = nullcontext(sys.stdout.buffer) if output is None else replacing(output)
     with locate(data) as path, destination as file:
-        chunks = (table.X for table in read_chunks(path, tree.schema, **reading))
-        for text in as_csv(tree, chunks, proba=proba):
+        chunks = (table.X for table in read_chunks(path, predictor.schema, **reading))
+        for text in as_csv(predictor, chunks, proba=proba):
             file.write(text.encode(errors="backslashreplace"))
             file.flush()

@@ -7,26 +7,27 @@ import numpy as np
 import pandas as pd
 
 from c45.export.spreadsheet import inert
+from c45.rules import RuleSet
 from c45.tree import Floats, Tree
 
 _CELLS_AT_ONCE = 1 << 18
 _NEEDS_QUOTES = re.compile(r'[",;]|^\s*$')
 
 
-def as_csv(tree: Tree, chunks: Iterable[pd.DataFrame], *, proba: bool) -> Iterator[str]:
+def as_csv(model: Tree | RuleSet, chunks: Iterable[pd.DataFrame], *, proba: bool) -> Iterator[str]:
     """Pieces of text, with a line for each row. There is none until some rows have been read."""
-    classes = list(map(str, tree.schema.classes))
-    names = [tree.schema.target or "class", *(f"P({name})" for name in classes if proba)]
+    classes = list(map(str, model.schema.classes))
+    names = [model.schema.target or "class", *(f"P({name})" for name in classes if proba)]
     header = ",".join(map(as_cell, names)) + "\n"
     cells = np.array(list(map(as_cell, classes)), object)
     step = _CELLS_AT_ONCE // len(names) + 1
     for chunk in chunks:
         for start in range(0, len(chunk), step):
             rows = chunk.iloc[start : start + step]
-            lines = cells[tree.classify(tree.encode(rows))].tolist()
+            lines = cells[model.classify(model.encode(rows))].tolist()
             if proba:
                 lines = list(
-                    map(",".join, zip(lines, *_spelled(tree.predict_proba(rows)), strict=True))
+                    map(",".join, zip(lines, *_spelled(model.predict_proba(rows)), strict=True))
                 )
             yield header + "\n".join(lines) + "\n"
             header = ""

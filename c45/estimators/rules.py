@@ -6,15 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_is_fitted
 
+from c45.errors import InputError
 from c45.estimators.base import TreeClassifier
 from c45.learning import learn
 from c45.options import GrowthOptions
-from c45.rules import RuleOptions, RuleSet, make_rules
+from c45.rules import Rule, RuleOptions, RuleSet, make_rules
 from c45.schema import CategoricalFeatures, ClassWeight, encode_training
 from c45.tree import Tree
+from c45.tree.explanation import _as_table
 
 
 class C45RulesClassifier(TreeClassifier):
@@ -114,6 +117,17 @@ class C45RulesClassifier(TreeClassifier):
     def apply(self, X: Any) -> NDArray[Any]:
         """The position in `rules_` of the rule that classifies each row, or -1 for the default."""
         return self._rules.apply(X, n_jobs=self.n_jobs)
+
+    def decision_path(self, X: Any) -> Any:
+        """A sparse matrix with a 1 for each rule that each row meets. The first one decides."""
+        return csr_matrix(self._rules.matches(X), dtype=float)
+
+    def explain(self, row: Any) -> Rule | None:  # type: ignore[override]
+        """The rule that classifies one row (a dict, Series, list or table), or else None."""
+        fired = self.apply(_as_table(row))
+        if len(fired) != 1:
+            raise InputError(f"explain takes one row, but got {len(fired):,}. For many, use apply.")
+        return None if fired[0] < 0 else self.rules_[int(fired[0])]
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:

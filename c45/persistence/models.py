@@ -2,23 +2,29 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from textwrap import shorten
 from typing import Any, NamedTuple
 
+import c45
 from c45.errors import InputError, InputWarning
 from c45.persistence.atomic import FileName
 from c45.persistence.checks import TooLargeError, require
 from c45.persistence.envelope import ForeignFileError, read_content, write_content
+from c45.persistence.rules import read_rules, write_rules
 from c45.persistence.trees import TreeReader, TreeWriter
 from c45.persistence.values import read_options, write_options
+from c45.rules import RuleSet
 from c45.tree import Tree
 
 # The only classes that a file can name, with the attributes that hold their fitted state.
+# The first of those predicts.
 _FITTED = {
     "Tree": ("tree_",),
+    "RuleSet": ("rules_",),
+    "C45RulesClassifier": ("rules_", "unpruned_tree_"),
     "C45Classifier": ("tree_", "unpruned_tree_"),
     "ID3Classifier": ("tree_", "unpruned_tree_"),
 }
@@ -37,18 +43,23 @@ class Model(NamedTuple):
 
     class_name: str
     params: dict[str, Any]
-    fitted: dict[str, Tree]
+    fitted: Mapping[str, Tree | RuleSet]
+
+    @property
+    def predictor(self) -> Tree | RuleSet:
+        return self.fitted[_FITTED[self.class_name][0]]
 
 
 def save(model: Any, path: FileName) -> None:
-    """Write a fitted estimator or a `Tree` as JSON. If that fails, an existing file is intact."""
+    """Write a fitted estimator, `Tree` or `RuleSet` as JSON. A failure leaves any file intact."""
     model = _as_model(model)
     try:
         _write(model, path)
     except TooLargeError as whole:
         # What is too large is mostly the unpruned tree, and predictions do not need that.
+        bare = replace(model.predictor, record=None)
         try:
-            _write(_as_model(replace(model.fitted["tree_"], record=None)), path)
+            _write(_as_model(bare), path)
         except TooLargeError as error:
             raise InputError(
                 f"{path}: not saved, because the model is too large: {error}. "
@@ -56,32 +67,37 @@ def save(model: Any, path: FileName) -> None:
             ) from None
         message = (
             f"{path}: the whole model is too large to save: {whole}. "
-            "The file holds only the final Tree, which predicts the same."
+            f"The file holds only the final {type(bare).__name__}, which predicts the same."
         )
         warnings.warn(message, InputWarning, stacklevel=2)
 
 
 def load(path: FileName) -> Any:
-    """Read the estimator or the `Tree` that was saved. No code from the file is run.
+    """Read the estimator, `Tree` or `RuleSet` that was saved. No code from the file is run.
 
     Raises:
         InputError: If the file is not a model, or is damaged, too large or of a newer version.
     """
     with _reading(path):
         model = _read(path)
-        if model.class_name == "Tree":
-            return model.fitted["tree_"]
-        from c45 import estimators
-
-        estimator = getattr(estimators, model.class_name)(**model.params)
+        if model.class_name in ("Tree", "RuleSet"):
+            return model.predictor
+        estimator = getattr(c45, model.class_name)(**model.params)
     vars(estimator).update(model.fitted)
     return estimator
 
 
-def load_tree(path: FileName) -> Tree:
-    """The tree that a saved model predicts with. This does not import scikit-learn."""
+def load_predictor(path: FileName) -> Tree | RuleSet:
+    """The tree or the rules that a saved model predicts with. This does not import scikit-learn."""
     with _reading(path):
-        return _read(path).fitted["tree_"]
+        return _read(path).predictor
+
+
+def load_tree(path: FileName) -> Tree:
+    """Like `load_predictor`, where only a tree will do."""
+    if not isinstance(tree := load_predictor(path), Tree):
+        raise InputError(f"{path}: this model is a rule set, not a tree. Give one from c45 fit.")
+    return tree
 
 
 def _as_model(model: Any) -> Model:
@@ -89,12 +105,14 @@ def _as_model(model: Any) -> Model:
         return model
     if isinstance(model, Tree):
         return Model("Tree", {}, {"tree_": model})
+    if isinstance(model, RuleSet):
+        return Model("RuleSet", {}, {"rules_": model})
     name = type(model).__name__
     ours = (c for c in type(model).__mro__ if c.__module__.startswith("c45."))
     base = next((c for c in ours if c.__name__ in _FITTED), None)
     if base is None:
         raise InputError(f"Cannot save a {name}. Call save(model, path) with a c45 model or Tree.")
-    if not hasattr(model, "tree_"):
+    if not hasattr(model, _FITTED[base.__name__][0]):
         raise InputError(f"This {name} is not fitted yet. Call fit before you save it.")
     if base is not type(model):
         message = f"A model file holds no code, so this {name} will load as a {base.__name__}."
@@ -108,10 +126,16 @@ def _as_model(model: Any) -> Model:
 
 def _write(model: Model, path: FileName) -> None:
     writer = TreeWriter()
+
+    def write(part: Tree | RuleSet) -> dict[str, Any]:
+        if isinstance(part, Tree):
+            return writer.tree(part)
+        return {"schema": writer.schema(part.schema), **write_rules(part)}
+
     content = {
         "class": model.class_name,
         "params": write_options(model.params),
-        "fitted": {name: writer.tree(tree) for name, tree in model.fitted.items()},
+        "fitted": {name: write(part) for name, part in model.fitted.items()},
         "schemas": writer.schemas,
         "nodes": writer.nodes,
     }
@@ -122,7 +146,13 @@ def _read(path: FileName) -> Model:
     content = read_content(path)
     require(content["class"] in _FITTED, "class of model")
     reader = TreeReader(content["schemas"], content["nodes"])
-    fitted = {name: reader.tree(content["fitted"][name]) for name in _FITTED[content["class"]]}
+
+    def read(name: str, data: Any) -> Tree | RuleSet:
+        if name == "rules_":
+            return read_rules(data, reader.schemas[data["schema"]])
+        return reader.tree(data)
+
+    fitted = {name: read(name, content["fitted"][name]) for name in _FITTED[content["class"]]}
     return Model(content["class"], read_options(content["params"]), fitted)
 
 

@@ -72,10 +72,10 @@ class TreeWriter:
             checks.check_nodes(nodes)  # Never replace a file by one that would not load.
             self._positions[key] = len(self.nodes)
             arrays = {name: write_numbers(getattr(nodes, name)) for name in _ARRAYS}
-            self.nodes.append({"schema": self._schema(nodes.schema), **arrays})
+            self.nodes.append({"schema": self.schema(nodes.schema), **arrays})
         return self._positions[key]
 
-    def _schema(self, schema: Schema) -> int:
+    def schema(self, schema: Schema) -> int:
         if schema not in self._positions:
             self._positions[schema] = len(self.schemas)
             self.schemas.append(_write_schema(schema))
@@ -86,7 +86,7 @@ class TreeReader:
     """Gives only trees that have passed every check."""
 
     def __init__(self, schemas: Any, nodes: Any) -> None:
-        self._schemas = dict(enumerate(map(_read_schema, schemas)))
+        self.schemas = dict(enumerate(map(_read_schema, schemas)))
         self._nodes = dict(enumerate(map(self._read_nodes, nodes)))
 
     def tree(self, data: Any) -> Tree:
@@ -115,7 +115,7 @@ class TreeReader:
         return trace
 
     def _read_nodes(self, data: Any) -> Nodes:
-        schema = self._schemas[data["schema"]]
+        schema = self.schemas[data["schema"]]
         size = len(data["n_children"]), len(schema.classes)
         checks.check_size(*size)
         shapes = {"distribution": size, "subset_branches": (len(data["subset_branches"]),)}

@@ -26,6 +26,17 @@ cdef inline double weigh(uint64_t word, const double* weights, Py_ssize_t at) no
     return total
 
 
+cdef inline void tally(
+    double* cells, uint64_t word, const uint64_t* right, const double* weights, Py_ssize_t at
+) noexcept nogil:
+    """Add a word's rows to the right and the wrong cases. Most words have one class."""
+    if word:
+        if word & right[at]:
+            cells[0] += weigh(word & right[at], weights, at)
+        if word & ~right[at]:
+            cells[1] += weigh(word & ~right[at], weights, at)
+
+
 def tabulate(
     const uint64_t[:, ::1] meeting,  # by condition, the rows that meet it
     const uint64_t[:, ::1] classes,  # by class, its rows
@@ -44,10 +55,11 @@ def tabulate(
     cdef uint64_t[::1] fail_none = np.empty(n_words, np.uint64)
     cdef uint64_t[::1] fail_one = np.empty(n_words, np.uint64)  # or none
     cdef int32_t[::1] near = np.empty(n_words, np.int32)  # the words with a row that fails one
-    cdef const double* weight = NULL if weights is None else &weights[0]
+    cdef const double* weight = NULL
     cdef const uint64_t* meets
     cdef const uint64_t* right
-    cdef uint64_t rows
+    if weights is not None:
+        weight = &weights[0]
     with nogil:
         for rule in range(first, stop):
             right = &classes[labels[rule], 0]
@@ -59,17 +71,12 @@ def tabulate(
             for w in range(n_words):
                 near[n_near] = w
                 n_near += fail_one[w] != fail_none[w]
-                if fail_none[w]:
-                    covered[rule, 0] += weigh(fail_none[w] & right[w], weight, w)
-                    covered[rule, 1] += weigh(fail_none[w] & ~right[w], weight, w)
+                tally(&covered[rule, 0], fail_none[w], right, weight, w)
             for i in range(starts[rule], starts[rule + 1]):
                 meets = &meeting[conditions[i], 0]
                 for j in range(n_near):
                     w = near[j]
-                    rows = fail_one[w] & ~meets[w]
-                    if rows:
-                        excluded[i, 0] += weigh(rows & right[w], weight, w)
-                        excluded[i, 1] += weigh(rows & ~right[w], weight, w)
+                    tally(&excluded[i, 0], fail_one[w] & ~meets[w], right, weight, w)
 
 
 cdef inline void narrow(

@@ -88,14 +88,15 @@ def candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int,
 
 
 def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:
-    """The cases in the order of their leaves, so that those near a rule share few words.
+    """The cases by class and then by leaf, so that those near a rule share few words.
 
     Weights are rounded in about the 15th digit of their total, which makes every sum exact.
     """
     reached, rank = np.empty(len(cases), np.int32), np.zeros(tree.n_nodes, np.intp)
     tree.router.route(_core.ColumnView(cases.columns), 0, len(cases), leaves=reached)
     rank[leaves] = np.arange(len(leaves))
-    order, weights = np.argsort(rank[reached]), cases.weights
+    order = np.argsort(rank[reached] + len(rank) * cases.labels.astype(np.intp))
+    weights = cases.weights
     if weights is not None:
         unit = 2 * np.spacing(cases.total_weight)
         weights = np.maximum(np.rint(weights[order] / unit), 1) * unit

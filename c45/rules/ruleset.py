@@ -1,7 +1,7 @@
 """A rule, and an ordered set of them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, overload
 
@@ -14,7 +14,7 @@ from c45.parallel import count_threads, for_each_range
 from c45.rules.coverage import Body, Coverage, first_covering
 from c45.rules.trace import Drops
 from c45.schema import Columns, Schema, encode_rows
-from c45.tree import Condition, Floats, Indices
+from c45.tree import Condition, Floats, Indices, Mask
 
 _ROWS_PER_TASK = 1 << 16
 
@@ -51,7 +51,7 @@ class RuleSet(Sequence[Rule]):
     rules: tuple[Rule, ...]
     default_class: Any
     probabilities: Floats  # by rule and class; the last row is the default's
-    record: Drops = field(default_factory=Drops)
+    record: Drops | None = None
 
     def __len__(self) -> int:
         return len(self.rules)
@@ -77,6 +77,15 @@ class RuleSet(Sequence[Rule]):
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The position of the rule that classifies each row, or -1 for the default."""
         return self._fire(self.encode(X), n_jobs)
+
+    def matches(self, X: Any) -> Mask:
+        """By row and rule, whether the row meets the rule, even if an earlier one comes first."""
+        conditions, bodies = self.numbered
+        coverage = Coverage(self.schema, self.encode(X), conditions)
+        met = np.zeros((len(self), coverage.n_rows), bool)
+        for mask, rows in zip(met, coverage.covers(bodies), strict=True):
+            mask[rows] = True
+        return met.T
 
     def encode(self, X: Any) -> Columns:
         """Rows in the form that `classify` takes."""
@@ -119,7 +128,7 @@ class RuleSet(Sequence[Rule]):
     @cached_property
     def trace(self) -> pd.DataFrame:
         """A row for each condition that was dropped, with its 2x2 table and the two bounds."""
-        return self.record.to_frame()
+        return (self.record or Drops()).to_frame()
 
     def __str__(self) -> str:
         width = len(str(len(self) - 1))

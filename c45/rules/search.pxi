@@ -2,10 +2,17 @@
 
 cdef double TIE = 1e-9
 cdef double IMPOSSIBLE = 1e6  # bits
+cdef double SLOPE_ERROR = 0.01  # bits per case
 
 cdef enum:
     MOVES_BETWEEN_SIGNALS = 64
-    MEMO_SIDE = 64
+
+
+cdef struct Floor:
+    # A lower limit on the exception bits near the present counts. It rules out most flips without
+    # a logarithm, and never the best one.
+    double bits, per_right, per_wrong, sag
+    double reach  # the cases that may move while it holds
 
 
 cdef inline double marking_bits(double n, double errors, double expected) noexcept nogil:
@@ -29,7 +36,6 @@ cdef class Search:
     cdef uint8_t[::1] chosen
     cdef int32_t[::1] n_covering, owner  # by row: its chosen rules, and the XOR of their numbers
     cdef double[:, ::1] at_stake  # by rule, the right and wrong cases that flipping it would move
-    cdef double[:, :, ::1] memo  # false positives, false negatives and their bits
     cdef double covered[2]
     cdef double total, positives, theory
     cdef Py_ssize_t n_chosen
@@ -42,7 +48,6 @@ cdef class Search:
         self.chosen = np.zeros(len(bits), np.uint8)
         self.n_covering, self.owner = np.zeros((2, len(weights)), np.int32)
         self.at_stake = np.zeros((len(bits), 2))
-        self.memo = np.full((MEMO_SIDE, MEMO_SIDE, 3), -1.0)
         self.row_starts = np.cumsum(np.bincount(rows, minlength=len(weights) + 1), dtype=np.int64)
         self.rules = np.empty(len(rows), np.int32)
         with nogil:
@@ -76,37 +81,68 @@ cdef class Search:
         return self.cost(), np.array(self.chosen, bool)
 
     cdef inline double cost(self) noexcept nogil:
-        return self.theory / 2 + self.exception_bits(self.covered[0], self.covered[1])
+        return self.theory / 2 + self.bits_at(self.covered[0], self.covered[1])
 
     cdef inline Py_ssize_t best_flip(self) noexcept nogil:
         cdef Py_ssize_t rule, best = -1
-        cdef double cost, sign, least = self.exception_bits(self.covered[0], self.covered[1])
+        cdef double right = self.covered[0], wrong = self.covered[1]
+        cdef double cost, sign, more_right, more_wrong, moved, least = self.bits_at(right, wrong)
+        cdef double tie = TIE + 1e-14 * least
         cdef double[2] order_bits = [log2(self.n_chosen + 1), log2(max(self.n_chosen, 1))]
+        cdef Floor floors[2]
+        cdef Floor* floor
+        floors[0], floors[1] = self.floor(False), self.floor(True)
         for rule in range(self.bits.shape[0]):
             sign = 1 - 2 * self.chosen[rule]
+            more_right, more_wrong = sign * self.at_stake[rule, 0], sign * self.at_stake[rule, 1]
+            moved = more_right + more_wrong
             cost = sign * (self.bits[rule] - order_bits[self.chosen[rule]]) / 2
-            cost += self.exception_bits(
-                self.covered[0] + sign * self.at_stake[rule, 0],
-                self.covered[1] + sign * self.at_stake[rule, 1],
-            )
-            if cost < least - TIE - 1e-14 * abs(least):
+            floor = &floors[self.is_most(right + wrong + moved)]
+            moved = fabs(moved)
+            if moved < floor.reach and least - tie <= (
+                cost + floor.bits + floor.per_right * more_right + floor.per_wrong * more_wrong
+                - moved * (SLOPE_ERROR + floor.sag * moved)
+            ):
+                continue
+            cost += self.bits_at(right + more_right, wrong + more_wrong)
+            if cost < least - tie:
                 best, least = rule, cost
         return best
 
-    cdef inline double exception_bits(self, double right, double false_pos) noexcept nogil:
-        """The bits that name the false positives and false negatives (Quinlan, 1995)."""
-        cdef double false_neg = self.positives - right, inside = right + false_pos
-        cdef double half = (false_pos + false_neg) / 2
-        cdef bint most = inside > self.total / 2
-        # Most flips move few cases, so the same counts come up again and again.
-        cdef double* memo = &self.memo[
-            <int64_t>false_pos & (MEMO_SIDE - 1), <int64_t>false_neg & (MEMO_SIDE - 1), 0
-        ]
-        if memo[0] != false_pos or memo[1] != false_neg:
-            memo[0], memo[1] = false_pos, false_neg
-            memo[2] = marking_bits(inside, false_pos, half if most else false_pos)
-            memo[2] += marking_bits(self.total - inside, false_neg, false_neg if most else half)
-        return memo[2]
+    cdef inline Floor floor(self, bint most) noexcept nogil:
+        """The exception bits are convex but for four terms -u log v, with u and v linear.
+
+        If no v is below m now, moving s < m / 3 cases keeps each above m / 2, and those terms
+        then take the bits at most 13 s^2 / m below the tangent.
+        """
+        cdef double right = self.covered[0], wrong = self.covered[1]
+        cdef double missed = self.positives - right, outside = self.total - right - wrong
+        cdef double spare = (right + wrong if most else outside) - (wrong + missed) / 2
+        cdef double m = min(right, wrong, missed, outside - missed, spare), step = m / 1e4
+        cdef Floor floor = Floor(0, 0, 0, 0, 0)
+        if m > self.total / 1e4:  # Or else the slopes would be rough.
+            floor.bits, floor.reach, floor.sag = self.coded(right, wrong, most), m / 3, 13 / m
+            floor.per_right = (
+                self.coded(right + step, wrong, most) - self.coded(right - step, wrong, most)
+            ) / (2 * step)
+            floor.per_wrong = (
+                self.coded(right, wrong + step, most) - self.coded(right, wrong - step, most)
+            ) / (2 * step)
+        return floor
+
+    cdef inline bint is_most(self, double cases) noexcept nogil:
+        return cases > self.total / 2
+
+    cdef inline double bits_at(self, double right, double wrong) noexcept nogil:
+        return self.coded(right, wrong, self.is_most(right + wrong))
+
+    cdef inline double coded(self, double right, double wrong, bint most) noexcept nogil:
+        """The bits that name the exceptions. The larger side is expected to have half of them."""
+        cdef double missed = self.positives - right, half = (wrong + missed) / 2
+        return (
+            marking_bits(right + wrong, wrong, half if most else wrong)
+            + marking_bits(self.total - right - wrong, missed, missed if most else half)
+        )
 
     cdef inline void flip(self, Py_ssize_t rule) noexcept nogil:
         cdef Py_ssize_t i, j, row, others

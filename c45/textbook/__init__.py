@@ -1,7 +1,7 @@
 """The textbooks' worked examples, computed step by step beside the printed figures."""
 
 from c45.errors import InputError
-from c45.textbook import han, kantardzic, li, quinlan, small_trees, tutorial, witten, zhou
+from c45.textbook import han, kantardzic, li, quinlan, rules, small_trees, tutorial, witten, zhou
 from c45.textbook.lesson import Example, Lesson, Step
 
 __all__ = ["EXAMPLES", "Example", "Lesson", "Step", "names", "run"]
@@ -27,12 +27,15 @@ EXAMPLES: dict[str, Example] = {
         small_trees.bratko,
         small_trees.eighty,
         tutorial.walkthrough,
+        rules.golf_rules,
+        rules.hypothyroid_rule,
+        rules.database_t_rules,
     )
 }
 
 
 def names() -> list[str]:
-    """The names that `run` takes: growth first, then pruning."""
+    """The names that `run` takes: growth first, then pruning, then rules."""
     return list(EXAMPLES)
 
 
