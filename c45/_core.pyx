@@ -13,7 +13,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from c45.parallel import for_each_range
+from c45.parallel import Team
 
 include "kernel/memory.pxi"
 include "kernel/arithmetic.pxi"

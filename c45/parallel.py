@@ -1,8 +1,10 @@
 """Spreading kernel calls over threads. The kernel releases the GIL, so plain threads scale."""
 
+import math
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from numbers import Integral
 from threading import Condition
 from typing import Generic, TypeVar
@@ -71,6 +73,29 @@ class _SharedStack(Generic[Task]):
 
 def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:
     """Call `work(start, stop)` on consecutive ranges that cover 0 to `n`."""
-    starts = range(0, n, step)
-    n_workers = max(min(n_threads, len(starts)), 1)
-    work_through(starts, [lambda start: work(start, min(start + step, n))] * n_workers)
+    Team(min(n_threads, math.ceil(n / step))).for_each_range(work, n, step)
+
+
+class Team:
+    """The calling thread and some others, which wait between loops and end with the team."""
+
+    def __init__(self, n_threads: int) -> None:
+        self._n_others = max(n_threads - 1, 0)
+        self._pool = ThreadPoolExecutor(self._n_others) if self._n_others else None
+
+    def for_each_range(self, work: Callable[[int, int], None], n: int, step: int) -> None:
+        starts = iter(range(0, n, step))
+
+        def take_ranges() -> None:
+            for start in starts:
+                work(start, min(start + step, n))
+
+        others = [self._pool.submit(take_ranges) for _ in range(self._n_others) if self._pool]
+        try:
+            take_ranges()
+        finally:
+            deque(starts, maxlen=0)  # After Ctrl-C, leave the others nothing more to take.
+            started = [other for other in others if not other.cancel()]
+            wait(started)
+        for other in started:
+            other.result()

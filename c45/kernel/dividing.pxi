@@ -90,13 +90,12 @@ cdef class Divider(Owner):
     cdef uint8_t* side_of_row
     cdef uint8_t* side_of_branch
     cdef FilterLists lists
-    cdef int n_threads
 
     def __init__(self, TrainingTable table, int n_threads):
-        self.table, self.n_threads = table, n_threads
+        self.table = table
         self.side_of_row = <uint8_t*>self.allocate(table.n_rows)
         self.side_of_branch = <uint8_t*>self.allocate(table.max_branches + 1) + 1
-        self.lists = FilterLists()
+        self.lists = FilterLists(n_threads)
         self.lists.sides, self.lists.shift = self.side_of_row, table.packing.row_shift
 
     cdef int halve(self, Task** stack) except -1 nogil:
@@ -140,7 +139,7 @@ cdef class Divider(Owner):
         self.lists.source, self.lists.kept, self.lists.moved = source.lists, kept.lists, moved.lists
         # While one task has most of the rows, the other threads have little else to do.
         cdef bint dominant = self.table.n_listed and 2 * (n_kept + n_moved) > self.table.n_rows
-        self.lists.run(self.table.n_listed, self.n_threads if dominant else 1)
+        self.lists.run(self.table.n_listed, dominant)
         if kept != source:
             pop(&kept.next)
         return 0

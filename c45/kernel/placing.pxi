@@ -5,7 +5,7 @@
 # as a *loose* case with part of its weight.
 
 cdef enum:
-    MIN_ROWS_TO_SHARE = 1 << 13
+    MIN_ROWS_TO_SHARE = 1 << 11
 
 cdef struct Place:
     int32_t parent
@@ -40,7 +40,6 @@ cdef class Placing(Routes):
     cdef int32_t* sent  # rows on their way down
     cdef int32_t* rests  # and the node that each has reached
     cdef Descent descent
-    cdef int n_threads
 
     cdef int32_t* subtree  # out: nodes, parents first
 
@@ -53,7 +52,7 @@ cdef class Placing(Routes):
         self.distribution, self.spare = self.placed, self.doubles(n * self.n_classes)
         self.order = self.integers(3 * self.view.n_rows)
         self.rests, self.sent = self.order + self.view.n_rows, self.order + 2 * self.view.n_rows
-        self.descent, self.n_threads = Descent(), n_threads
+        self.descent = Descent(n_threads)
         self.descent.steps, self.descent.columns = self.steps, self.view.columns
         self.descent.rows, self.descent.nodes = self.sent, self.rests
         self.subtree = self.integers(n)
@@ -128,7 +127,7 @@ cdef class Placing(Routes):
 
     @cython.final
     cdef int send(self, Py_ssize_t n) except -1 nogil:
-        return self.descent.run(n, self.n_threads if n >= MIN_ROWS_TO_SHARE else 1)
+        return self.descent.run(n, n >= MIN_ROWS_TO_SHARE)
 
     @cython.final
     cdef inline bint has_loose_cases(self) noexcept nogil:
