@@ -9,6 +9,7 @@ import click
 
 from c45.cli.compare import compare
 from c45.cli.datasets import list_datasets
+from c45.cli.export import export
 from c45.cli.fit import fit
 from c45.cli.options import as_flag
 from c45.cli.predict import predict
@@ -20,7 +21,7 @@ FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
-    commands=[fit, rules, predict, compare, list_datasets, textbook],
+    commands=[fit, rules, predict, export, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")

@@ -3,6 +3,18 @@
 from c45.export.drawing.dot import to_dot
 from c45.export.drawing.page import to_html
 from c45.export.drawing.svg import to_svg
+from c45.export.onnx import onnx_inputs, to_onnx
+from c45.export.python import to_python
+from c45.export.sql import to_sql
 from c45.export.text import to_text
 
-__all__ = ["to_dot", "to_html", "to_svg", "to_text"]
+__all__ = [
+    "onnx_inputs",
+    "to_dot",
+    "to_html",
+    "to_onnx",
+    "to_python",
+    "to_sql",
+    "to_svg",
+    "to_text",
+]

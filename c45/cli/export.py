@@ -1,0 +1,51 @@
+"""`c45 export`: write a saved model in another form."""
+
+import sys
+from contextlib import nullcontext
+from typing import Any
+
+import click
+
+from c45.errors import Option
+
+_FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
+
+
+@click.command()
+@click.argument("model")
+@click.option("--to", required=True, type=click.Choice(_FORMATS), help="The form to write.")
+@click.option("--output", metavar="FILE", help="Write here instead of to standard output.")
+@click.option("--table", metavar="[SCHEMA.]NAME", help="SQL: the table to read.  [default: data]")
+@click.option(
+    "--dialect",
+    type=click.Choice(["sqlite", "duckdb", "postgresql"]),
+    help="SQL: the database.  [default: sqlite]",
+)
+@click.option("--name", help="SQL: the column for the class.  [default: prediction]")
+@click.option("--proba", "probabilities", is_flag=True, help="SQL: add each class's probability.")
+def export(model: str, to: str, output: str | None, **sql: Any) -> None:
+    """Write a saved model as a picture, a query or a program.
+
+    MODEL is a file from c45 fit --save or, for text, sql and python, from c45 rules --save.
+    """
+    sql = {name: value for name, value in sql.items() if value not in (None, False)}
+    if sql and to != "sql":
+        raise click.UsageError("--table, --dialect, --name and --proba go only with --to sql.")
+    if to == "onnx" and output is None and sys.stdout.isatty():
+        raise click.UsageError("An ONNX model is not text. Pass --output FILE.")
+    if "table" in sql:
+        sql["table"] = sql["table"].split(".")
+
+    from c45 import export as writers
+    from c45.cli.data import check_output
+    from c45.persistence import load_predictor
+    from c45.persistence.atomic import replacing
+
+    if output is not None:
+        check_output(Option("output", output), model)
+    predictor = load_predictor(model)
+    result = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
+    content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
+    with nullcontext(sys.stdout.buffer) if output is None else replacing(output) as file:
+        file.write(content)
+        file.flush()

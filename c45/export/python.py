@@ -1,0 +1,124 @@
+"""A model as a Python module with no dependencies: `standalone.py`, followed by the model."""
+
+import inspect
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from c45 import _core
+from c45.export import standalone
+from c45.export.runnable import (
+    branch_of_category,
+    categories_meeting,
+    has_categories,
+    node_text,
+    plain_classes,
+    predictor,
+    soft_ranges,
+)
+from c45.schema import Attribute
+from c45.schema.values import to_category
+from c45.tree import Condition, Floats, Tree
+
+if TYPE_CHECKING:
+    from c45.rules import RuleSet
+
+_TREE_FUNCTIONS = f'''
+def predict_proba(row):
+    """Each class's probability."""
+    return blend(TREE, read(row, COLUMNS), CLASSES)
+
+
+def predict(row):
+    """The likeliest class."""
+    probabilities = predict_proba(row)
+    enough = max(probabilities.values()) - {_core.TIE_TOLERANCE}
+    return next(label for label in TIE_ORDER if probabilities[label] >= enough)
+'''
+
+
+_RULE_FUNCTIONS = '''
+def predict_proba(row):
+    """Each class's probability."""
+    return dict.fromkeys(CLASSES, 0.0) | first_met(RULES, read(row, COLUMNS)).probabilities
+
+
+def predict(row):
+    """The class of the first rule that the row meets."""
+    return first_met(RULES, read(row, COLUMNS)).label
+'''
+
+
+def to_python(model: Any) -> str:
+    """The source of a module whose `predict(row)` and `predict_proba(row)` answer as the model.
+
+    `model` is a tree, a rule set or a fitted estimator.
+    """
+    model = predictor(model)
+    classes = plain_classes(model.schema)
+    columns = (f"{column.name!r}: {_reader(column)}," for column in model.schema.attributes)
+    parts = [
+        inspect.getsource(standalone) + "\n",
+        _block("COLUMNS = {", columns, "}"),
+        f"CLASSES = {classes!r}",
+    ]
+    if isinstance(model, Tree):
+        parts += [
+            f"TIE_ORDER = {[classes[i] for i in model.schema.class_order]!r}",
+            "\n# By node: a test, or a leaf's class proportions.",
+            _block("TREE = {", _nodes(model, classes), "}\n"),
+            _TREE_FUNCTIONS,
+        ]
+    else:
+        parts += [_block("RULES = [", _rules(model, classes), "]\n"), _RULE_FUNCTIONS]
+    return "\n".join(parts)
+
+
+def _rules(rules: "RuleSet", classes: list[Any]) -> Iterator[str]:
+    bodies = [*(rule.conditions for rule in rules), ()]  # The default is a rule that always holds.
+    for body, label, chances in zip(bodies, rules.labels, rules.probabilities, strict=True):
+        conditions = list(map(_condition, body))
+        yield f"Rule({conditions!r}, {classes[label]!r}, {_by_class(chances, classes)}),"
+
+
+def _condition(condition: Condition) -> tuple[str, str, Any]:
+    column, op, value = condition
+    if column.kind in ("numeric", "date"):
+        return column.name, op, column.encode_threshold(value)
+    return column.name, "in", list(map(to_category, categories_meeting(condition)))
+
+
+def _by_class(probabilities: Floats, classes: list[Any]) -> str:
+    return repr({label: p for label, p in zip(classes, probabilities.tolist(), strict=True) if p})
+
+
+def _block(opening: str, lines: Iterable[str], closing: str) -> str:
+    return "\n    ".join([opening, *lines]) + f"\n{closing}"
+
+
+def _reader(column: Attribute) -> str:
+    if column.kind in ("numeric", "date"):
+        return "number" if column.kind == "numeric" else "microseconds"
+    if not column.values:
+        return "str"  # It was always unknown, so any value will do.
+    return "text" if isinstance(column.values[0], str) else "code"
+
+
+def _nodes(tree: Tree, classes: list[Any]) -> Iterator[str]:
+    soft = soft_ranges(tree).tolist()
+    for node, _ in tree.depth_first():
+        if tree.is_leaf[node]:
+            source = _by_class(tree.proportions[node], classes)
+        else:
+            source = _test(tree, node, *soft[node])
+        yield f"{node}: {source},  # {node_text(tree, node)}"
+
+
+def _test(tree: Tree, node: int, low: float, high: float) -> str:
+    column, children = tree.schema.attributes[tree.attribute[node]], tree.children(node)
+    shares = {child: float(tree.share[child]) for child in children}
+    if has_categories(tree, node):
+        branches = zip(column.values, branch_of_category(tree, node), strict=True)
+        child_of = {to_category(value): children[b] for value, b in branches if b >= 0}
+        return f"Categories({column.name!r}, {child_of!r}, {shares!r})"
+    soft = f", soft={(low, high)!r}" if low < high else ""
+    return f"Threshold({column.name!r}, {float(tree.threshold[node])!r}, {shares!r}{soft})"

@@ -1,0 +1,64 @@
+"""What the exports that make predictions have in common."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from c45.export.models import tree_of
+from c45.export.text import branch_text, format_cases, printable
+from c45.schema import Schema
+from c45.schema.values import to_category
+from c45.tree import Condition, Floats, Indices, Tree
+
+if TYPE_CHECKING:
+    from c45.rules import RuleSet
+
+
+def predictor(model: Any) -> "Tree | RuleSet":
+    """The part of a model that predicts."""
+    from c45.rules import RuleSet  # Rules print themselves through this package.
+
+    rules = getattr(model, "rules_", model)
+    return rules if isinstance(rules, RuleSet) else tree_of(model)
+
+
+def plain_classes(schema: Schema) -> list[Any]:
+    """The classes as str, bool, int or float."""
+    return list(map(to_category, schema.classes.tolist()))
+
+
+def has_categories(tree: Tree, test: int) -> bool:
+    return tree.schema.attributes[tree.attribute[test]].kind not in ("numeric", "date")
+
+
+def branch_of_category(tree: Tree, test: int) -> Indices:
+    """At a test on categories, ordered or not, the branch of each, or -1 if it takes them all."""
+    if tree.subset_start[test] >= 0:
+        return tree.branch_of_value(test)
+    attribute = tree.schema.attributes[tree.attribute[test]]
+    codes = np.arange(len(attribute.values))
+    return codes if attribute.is_categorical else (codes > tree.threshold[test]).astype(int)
+
+
+def soft_ranges(tree: Tree) -> Floats:
+    """By node, where its threshold starts and stops dividing rows. A hard one has no width."""
+    return np.column_stack([tree.threshold, tree.threshold]) if tree.soft is None else tree.soft
+
+
+def leaf_text(tree: Tree, leaf: int) -> str:
+    label = tree.schema.classes[tree.prediction[leaf]]
+    return printable(f"{label} ({format_cases(tree.weight[leaf], tree.errors[leaf])})")
+
+
+def node_text(tree: Tree, node: int) -> str:
+    """A node's line in the printed tree, fit for a comment."""
+    return printable(branch_text(tree, node)) if node else "the root"
+
+
+def categories_meeting(condition: Condition) -> tuple[Any, ...]:
+    """The categories, ordered or not, for which a condition holds."""
+    column, op, value = condition
+    if column.is_categorical:
+        return tuple(value) if op == "in" else (value,)
+    end = column.codes[value] + 1
+    return column.values[:end] if op == "<=" else column.values[end:]

@@ -1,0 +1,104 @@
+"""A model as one SQL query."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from c45.errors import InputError, Option
+from c45.export.dialects import DIALECTS
+from c45.export.runnable import plain_classes, predictor
+from c45.export.sql_parts import ROW, Query, case
+from c45.export.sql_tree import add_tree
+from c45.export.text import printable
+from c45.schema import Attribute
+from c45.tree import Tree
+
+if TYPE_CHECKING:
+    from c45.rules import RuleSet
+
+_MAX_CHAIN = 100  # Of ANDs. A chain is as deep as it is long, and databases limit that depth.
+
+
+def to_sql(
+    model: Any,
+    table: str | Sequence[str] = "data",
+    *,
+    dialect: str = "sqlite",
+    probabilities: bool = False,
+    name: str = "prediction",
+) -> str:
+    """A query for the rows of `table`, numbered in `c45_row`, with the model's `prediction`.
+
+    Args:
+        model: A tree, a rule set or a fitted estimator.
+        table: A name, or the parts of one, such as `("sales", "orders")`.
+        dialect: "sqlite", "duckdb" or "postgresql".
+        probabilities: Whether to add a column such as `P(yes)` for each class.
+        name: Of the column that holds the predicted class.
+    """
+    if dialect not in DIALECTS:
+        raise InputError(Option("dialect", dialect), f" is not one of {', '.join(DIALECTS)}.")
+    sql, model = DIALECTS[dialect], predictor(model)
+    outputs = [name, *(f"P({label})" for label in plain_classes(model.schema) if probabilities)]
+    if name in model.schema.names:
+        raise InputError(
+            f"The table has a column {name!r} already. Pass another name, such as ",
+            Option("name", f"{name}_2"),
+            ".",
+        )
+    sql.check_columns([ROW, *model.schema.names, *outputs])
+    columns = _tested_columns(model)
+
+    query = Query(sql)
+    source = ".".join(map(sql.name, [table] if isinstance(table, str) else table))
+    query.add("c45_rows", f"SELECT *, row_number() OVER () AS {ROW} FROM {source}", stored=True)
+    readings = [f"{sql.read(column, 'r')} AS {sql.name(column.name)}" for column in columns]
+    query.add("c45_values", query.select([ROW, *readings], "FROM c45_rows AS r"), stored=True)
+    outputs = list(map(sql.name, outputs))
+    if isinstance(model, Tree):
+        add_tree(query, model, columns, outputs)
+    else:
+        _add_rules(query, model, outputs)
+    return query.ending_with(
+        query.select(
+            ["r.*", *(f"result.{output}" for output in outputs)],
+            f"FROM c45_rows AS r JOIN c45_result AS result ON result.{ROW} = r.{ROW}",
+            f"ORDER BY r.{ROW}",
+        )
+    )
+
+
+def _tested_columns(model: "Tree | RuleSet") -> list[Attribute]:
+    if isinstance(model, Tree):
+        return [model.schema.attributes[i] for i in np.unique(model.attribute[model.tests])]
+    names = {condition.attribute for rule in model for condition in rule.conditions}
+    return [column for column in model.schema.attributes if column.name in names]
+
+
+def _add_rules(query: Query, rules: "RuleSet", outputs: list[str]) -> None:
+    """Find the first rule that each row meets, and look up what it says."""
+    arms = [
+        f"WHEN {_all_of(list(map(query.holds, rule.conditions)))} THEN {position}"
+        f"  -- {printable(str(rule.label))}"
+        for position, rule in enumerate(rules)
+    ]
+    fired = case("", [*arms, f"ELSE {len(rules)}"]) if arms else "0"
+    query.add("c45_fired", query.select([ROW, f"{fired} AS rule"], "FROM c45_values"), stored=True)
+    labels = list(map(query.sql.value, rules.schema.classes.tolist()))
+    chances = rules.probabilities[:, : len(outputs) - 1].tolist()
+    names = [f"p{k}" for k in range(len(outputs) - 1)]
+    query.add_table(
+        f"c45_rules ({', '.join(['rule', 'label', *names])})",
+        ([i, labels[k], *map(query.sql.double, chances[i])] for i, k in enumerate(rules.labels)),
+    )
+    results = ["label", *(f"CAST({name} AS DOUBLE PRECISION)" for name in names)]
+    columns = [ROW, *map("{} AS {}".format, results, outputs)]
+    query.add("c45_result", query.select(columns, "FROM c45_fired JOIN c45_rules USING (rule)"))
+
+
+def _all_of(terms: list[str]) -> str:
+    while len(terms) > _MAX_CHAIN:
+        starts = range(0, len(terms), _MAX_CHAIN)
+        terms = [f"({' AND '.join(terms[i : i + _MAX_CHAIN])})" for i in starts]
+    return " AND ".join(terms) or "TRUE"

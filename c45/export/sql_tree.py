@@ -1,0 +1,128 @@
+"""A tree in SQL.
+
+A nested CASE takes each row as far as it goes whole. A recursive walk over a table of branches
+then divides the rows that met an unknown value, and finishes the paths too deep for a CASE.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from c45 import _core
+from c45.export.runnable import (
+    branch_of_category,
+    has_categories,
+    leaf_text,
+    plain_classes,
+    soft_ranges,
+)
+from c45.export.sql_parts import ROW, Query, case, indented, lines
+from c45.schema import Attribute
+from c45.tree import Tree
+
+_MAX_NESTING = 10  # Before version 3.46, SQLite's parser gives up not far beyond this.
+_NEGLIGIBLE = 1e-100  # A share that adds nothing, well above where PostgreSQL reports underflow.
+
+
+def add_tree(query: Query, tree: Tree, columns: list[Attribute], outputs: list[str]) -> None:
+    """Add the steps from `c45_values`, which holds `columns`, to `c45_result`."""
+    _add_walk(query, tree, columns)
+    _add_result(query, tree, outputs)
+
+
+def _add_walk(query: Query, tree: Tree, columns: list[Attribute]) -> None:
+    start = [ROW, _nested_case(query, tree), "CAST(1 AS DOUBLE PRECISION)"]
+    walk = query.select([*start, *(_encoded(query, c) for c in columns)], "FROM c45_values")
+    values = [f"x{i}" for i in range(len(columns))]
+    if columns:
+        query.add_table(
+            "c45_branches (parent, child, share, x, side, threshold, low, high, takes)",
+            _branches(query, tree, columns),
+        )
+        soft = tree.soft is not None
+        parts = [f"WHEN {i} THEN {_part(c, values[i], soft)}" for i, c in enumerate(columns)]
+        share = f"w.share * COALESCE({case('b.x', parts)}, b.share)"
+        step = query.select(
+            [ROW, "b.child", share, ", ".join(values)],
+            "FROM c45_walk AS w JOIN c45_branches AS b ON b.parent = w.node",
+            f"WHERE w.share > {_NEGLIGIBLE}",
+        )
+        walk = lines(walk, "UNION ALL", step)
+    query.add(f"c45_walk ({', '.join([ROW, 'node', 'share', *values])})", walk)
+
+
+def _nested_case(query: Query, tree: Tree) -> str:
+    """The node where a row comes to rest."""
+    low, high = soft_ranges(tree).T
+    depth = {node: depth for node, depth in tree.depth_first() if depth < _MAX_NESTING}
+    cases: dict[int, str] = {}
+    for test in sorted((n for n in depth if not tree.is_leaf[n]), reverse=True):
+        if low[test] < high[test]:
+            continue
+        arms = []
+        for child in tree.children(test):
+            note = f"  -- {leaf_text(tree, child)}" if tree.is_leaf[child] else ""
+            then = cases.pop(child, f"{child}{note}")
+            arms.append(f"WHEN {query.holds(tree.condition(child))} THEN {then}")
+        cases[test] = case("", [*arms, f"ELSE {test}"])
+    return cases.get(0, "0")
+
+
+def _encoded(query: Query, column: Attribute) -> str:
+    """A number as it is, and a category as its position from 1."""
+    name = query.sql.name(column.name)
+    codes = [f"WHEN {query.sql.value(v)} THEN {i}" for i, v in enumerate(column.values, 1)]
+    return f"CASE {name} {' '.join(codes)} END" if codes else name
+
+
+def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[list[object]]:
+    """`takes` has a mark for each category: 1 if it takes the branch, 0 if not, ? if it divides."""
+    position = {column.name: i for i, column in enumerate(columns)}
+    soft, double = soft_ranges(tree), query.sql.double
+    for test in tree.tests.tolist():
+        x = position[tree.schema.names[tree.attribute[test]]]
+        branches, cuts = np.empty(0, int), [tree.threshold[test], *soft[test]]
+        if has_categories(tree, test):
+            branches, cuts = branch_of_category(tree, test).astype(int), [0, 0, 0]
+        spelled = list(map(double, cuts))
+        for side, child in enumerate(tree.children(test)):
+            takes = "".join(np.select([branches < 0, branches == side], ["?", "1"], "0"))
+            yield [test, child, double(tree.share[child]), x, side, *spelled, f"'{takes}'"]
+
+
+def _part(column: Attribute, x: str, soft: bool) -> str:
+    """The part of a row that takes the branch `b`, or NULL if its value does not say."""
+    if column.values:
+        return f"CAST(NULLIF(substr(b.takes, {x}, 1), '?') AS INTEGER)"
+    if not soft:
+        return f"abs(b.side - CAST({x} <= b.threshold AS INTEGER))"
+    return lines(
+        f"abs(b.side - CASE WHEN {x} <= b.low THEN 1",
+        indented(f"WHEN {x} <= b.threshold THEN 1 - ({x} - b.low) / (b.threshold - b.low) / 2"),
+        indented(f"WHEN {x} < b.high THEN (b.high - {x}) / (b.high - b.threshold) / 2"),
+        indented(f"WHEN {x} IS NOT NULL THEN 0 END)"),
+    )
+
+
+def _add_result(query: Query, tree: Tree, outputs: list[str]) -> None:
+    """Classes are numbered in the order in which they win a tie."""
+    order, classes = tree.schema.class_order, plain_classes(tree.schema)
+    proportions = tree.proportions[:, order]
+    found = np.argwhere(tree.is_leaf[:, None] & (proportions > 0))
+    query.add_table(
+        "c45_leaves (node, class, proportion)",
+        ((leaf, k, query.sql.double(proportions[leaf, k])) for leaf, k in found),
+    )
+    p = "SUM(w.share * CAST(l.proportion AS DOUBLE PRECISION))"
+    votes = query.select(
+        [ROW, "class", f"{p} AS p", f"MAX({p}) OVER (PARTITION BY {ROW}) AS most"],
+        "FROM c45_walk AS w JOIN c45_leaves AS l ON l.node = w.node",
+        f"WHERE w.share > {_NEGLIGIBLE}",
+        f"GROUP BY {ROW}, class",
+    )
+    query.add("c45_votes", votes)
+    winner = f"MIN(CASE WHEN p >= most - {_core.TIE_TOLERANCE} THEN class END)"
+    labels = (f"WHEN {k} THEN {query.sql.value(classes[i])}" for k, i in enumerate(order))
+    chances = (f"SUM(CASE class WHEN {k} THEN p ELSE 0 END)" for k in np.argsort(order))
+    results = map("{} AS {}".format, [case(winner, labels), *chances], outputs)
+    query.add("c45_result", query.select([ROW, *results], f"FROM c45_votes GROUP BY {ROW}"))

@@ -1,0 +1,111 @@
+"""A classifier exported by c45. It needs only Python 3.10 or later.
+
+`predict(row)` gives a class and `predict_proba(row)` each class's probability. A row is a dict
+by column name, or a sequence in the order of COLUMNS. None, NaN, "" and "?" are unknown values.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime, timedelta, timezone
+from math import inf, isnan
+from typing import Any, NamedTuple
+
+
+def number(value: Any) -> float | None:
+    return None if isnan(float(value)) else float(value)
+
+
+def microseconds(value: Any) -> float:
+    """Since 1970. A date with no time zone is taken as UTC."""
+    moment = datetime.fromisoformat(str(value))
+    epoch = datetime(1970, 1, 1, tzinfo=moment.tzinfo and timezone(timedelta(0)))
+    return float((moment - epoch) // timedelta(microseconds=1))
+
+
+def text(value: Any) -> str:
+    if isinstance(value, date):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if not isinstance(value, str):
+        raise TypeError("the categories are text")
+    return value
+
+
+def code(value: Any) -> Any:
+    """A category that is a number or a boolean."""
+    if isinstance(value, str):
+        raise TypeError("the categories are not text")
+    return value if value in (inf, -inf) or value == int(value) else float(value)
+
+
+def read(row: Mapping[str, Any] | Sequence[Any], columns: dict[str, Any]) -> dict[str, Any]:
+    """The row's known values by column, in the form that the tests compare."""
+    cells: Any = row if hasattr(row, "keys") else dict(zip(columns, row, strict=True))
+    known = {}
+    for name, convert in columns.items():
+        value = cells[name]
+        marks = ("", "?") if isinstance(value, str) else ("None", "nan", "NaN", "NaT", "<NA>")
+        if str(value) not in marks:
+            try:
+                known[name] = convert(value)
+            except (TypeError, ValueError) as error:
+                raise ValueError(f"Column {name!r} has {value!r}: {error}.") from None
+    return known
+
+
+class Categories(NamedTuple):
+    column: str
+    child_of: dict[Any, int]
+    shares: dict[int, float]  # by child, for a value that is unknown or unseen
+
+    def divide(self, value: Any) -> dict[int, float]:
+        return {self.child_of[value]: 1.0} if value in self.child_of else self.shares
+
+
+class Threshold(NamedTuple):
+    column: str
+    threshold: float
+    shares: dict[int, float]  # of the lower and the upper child, for an unknown value
+    soft: tuple[float, float] | None = None  # a value in this range takes both
+
+    def divide(self, value: float | None) -> dict[int, float]:
+        if value is None:
+            return self.shares
+        low, high = self.soft or (self.threshold, self.threshold)
+        if value <= self.threshold:
+            first = 1 - (value - low) / (self.threshold - low) / 2 if value > low else 1.0
+        else:
+            first = (high - value) / (high - self.threshold) / 2 if value < high else 0.0
+        return dict(zip(self.shares, (first, 1 - first), strict=True))
+
+
+def blend(tree: dict[int, Any], values: dict[str, Any], classes: list[Any]) -> dict[Any, float]:
+    """Mix the class proportions of the leaves that a row reaches."""
+    probabilities = dict.fromkeys(classes, 0.0)
+    pending = [(tree[0], 1.0)]
+    while pending:
+        node, share = pending.pop()
+        if isinstance(node, dict):
+            for label, proportion in node.items():
+                probabilities[label] += share * proportion
+        else:
+            parts = node.divide(values.get(node.column))
+            pending += [(tree[child], share * part) for child, part in parts.items() if part]
+    return probabilities
+
+
+class Rule(NamedTuple):
+    conditions: list[tuple[str, str, Any]]
+    label: Any
+    probabilities: dict[Any, float]
+
+
+def first_met(rules: list[Rule], values: dict[str, Any]) -> Rule:
+    """An unknown value fails a condition. The last rule has none."""
+
+    def holds(column: str, op: str, operand: Any) -> Any:
+        if (value := values.get(column)) is None:
+            return False
+        return value in operand if op == "in" else (value <= operand) == (op == "<=")
+
+    return next(rule for rule in rules if all(holds(*c) for c in rule.conditions))
