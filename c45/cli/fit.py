@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("data")
 @click.option("--save", "model_file", metavar="FILE", help="Write the model, for c45 predict.")
+@click.option("--draw", "picture", metavar="FILE", help="Draw the tree as .svg, .html or .dot.")
 @click.option("--test", metavar="FILE", help="Count the errors on this file too.")
 @click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 def fit(
     data: str,
     model_file: str | None,
+    picture: str | None,
     test: str | None,
     n_folds: int | None,
     unpruned: bool,
@@ -48,6 +50,7 @@ def fit(
     """
     from c45.cli import layout, report
     from c45.cli.data import check_output, read_rows
+    from c45.cli.picture import check_picture, draw
     from c45.evaluation import Confusion, Rows, cross_validate
     from c45.learning import Learned, learn
     from c45.persistence import Model, save
@@ -55,6 +58,8 @@ def fit(
 
     if model_file is not None:
         check_output(Option("model_file", model_file), data, test, holdout)
+    if picture is not None:
+        check_picture(Option("picture", picture), data, test, holdout)
     train, summary = read_rows(data, reading)
     held_rows = None
     if holdout is not None:
@@ -71,6 +76,8 @@ def fit(
         params = vars(growth) | {"pruning": pruner, "random_state": random_state}
         fitted = {"tree_": trees.pruned, "unpruned_tree_": trees.unpruned}
         save(Model("C45Classifier", params, fitted), model_file)
+    if picture is not None:
+        draw(trees.pruned, picture, with_cuts=unpruned)
     results = {"training": [Confusion.of(tree, train, n_jobs) for tree in trees]}
     if test is not None:
         rows, test_summary = read_rows(test, reading, like=trees.pruned.schema)

@@ -14,6 +14,7 @@ BAR = 6
 FORK = 14  # from a box to where its branches part
 _ROW_GAP = 9
 _NARROWEST = 76
+_BOLD = 1.12  # how much wider a leaf's class can be
 
 
 @dataclass
@@ -31,9 +32,10 @@ class Box:
     @classmethod
     def of(cls, card: Card) -> "Box":
         title = wrap(card.title)
-        verdict = [(wrap(name, 1)[0], value) for name, value in card.verdict]
+        verdict = [(wrap(name, 1, cells=44)[0], value) for name, value in card.verdict]
         rows = [*((line, card.face.counts) for line in title), *verdict]
-        widest = max(text_width(left) + PADDING + text_width(right) for left, right in rows)
+        scale = _BOLD if card.face.test is None else 1
+        widest = max(scale * text_width(left) + PADDING + text_width(right) for left, right in rows)
         height = LINE * len(rows) + BAR + 13 + (4 if verdict else 0)
         return cls(title, wrap(card.branch), verdict, max(widest + 2 * PADDING, _NARROWEST), height)
 

@@ -4,11 +4,11 @@ import re
 import textwrap
 
 from c45.export.alignment import width
-from c45.export.text import printable
+from c45.export.text import format_cases, printable
 
 FONT_SIZE = 12
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
-# In ems, enough for the common sans-serif fonts in bold.
+# In ems, enough for the common sans-serif fonts.
 _WIDTHS = (
     dict.fromkeys("abcdeghknopqsuvxyz0123456789", 0.62)
     | dict.fromkeys("fijlrtI .,:;'!|/()[]{}-", 0.4)
@@ -30,7 +30,10 @@ def wrap(text: str, max_lines: int | None = 4, cells: int = 32) -> list[str]:
     """Lines of about so many cells, of which a Chinese character fills two."""
     if width(text) <= cells:
         return [text]
-    lines = textwrap.wrap(text, cells * len(text) // width(text)) or [""]
+    length, items = cells * len(text) // width(text), text.split(", ")
+    if max(map(len, items)) < length:  # A list breaks between its items.
+        text = ", ".join(item.replace(" ", "\0") for item in items)
+    lines = [line.replace("\0", " ") for line in textwrap.wrap(text, length)] or [""]
     shown = lines[:max_lines]
     return shown if shown == lines else [*shown[:-1], f"{shown[-1]} …"]
 
@@ -39,6 +42,10 @@ def figure(value: object) -> str:
     if not isinstance(value, float):
         return legible(value)
     return f"{value:.2f}".removesuffix(".00") if 1 <= abs(value) < 1e12 else f"{value:.3g}"
+
+
+def tally(cases: float, errors: float) -> str:
+    return "/".join(part.removesuffix(".0") for part in format_cases(cases, errors).split("/"))
 
 
 def counted(number: int, one: str, many: str) -> str:

@@ -1,7 +1,8 @@
 """A page for exploring a tree. Every figure is worked out here; `page.js` only shows them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import fields
 from importlib.resources import files
 from string import Template
 from typing import Any
@@ -10,10 +11,9 @@ import numpy as np
 
 from c45.export.drawing.cards import depth_that_fits
 from c45.export.drawing.colours import class_colours
-from c45.export.drawing.lettering import counted, figure, legible
+from c45.export.drawing.lettering import counted, figure, legible, tally, wrap
 from c45.export.drawing.view import View
 from c45.export.models import tree_of
-from c45.export.text import format_cases
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
 from c45.tree import Tree
@@ -24,7 +24,7 @@ _OPEN_LEVELS = 12
 def to_html(
     model: Any,
     *,
-    pruners: Iterable[str | Pruner] | None = None,
+    pruners: str | Pruner | Sequence[str | Pruner] | None = None,
     train: tuple[Any, ...] | None = None,
     holdout: tuple[Any, ...] | None = None,
 ) -> str:
@@ -35,6 +35,8 @@ def to_html(
     can work with the rows given. `train` and `holdout` are as in `Tree.prune`, and no row is
     written into the page.
     """
+    if isinstance(pruners, str | Pruner):
+        pruners = [pruners]
     tree = tree_of(model)
     own = View(tree, pruning=tree.record is not None)
     full = View(own.before)
@@ -45,7 +47,7 @@ def to_html(
         if pruner := make_pruner(choice):
             view = View(full.before.prune(pruner, train=train, holdout=holdout), pruning=True)
             about = f"{pruner!r}\n\n{pruner.describe()}"
-            methods.append(_method(type(pruner).__name__, about, view))
+            methods.append(_method(_name(pruner), about, view))
     data = {
         "classes": full.classes,
         "colours": class_colours(len(full.classes)),
@@ -69,6 +71,13 @@ def _usual_pruners(train: object, holdout: object) -> list[Pruner]:
     return pruners if holdout is None else [*pruners, REP(), CVP(), CCP()]
 
 
+def _name(pruner: Pruner) -> str:
+    """The method, with the settings that are not its defaults."""
+    defaults = {field.name: repr(field.default) for field in fields(pruner)}
+    changed = [f"{k}={v!r}" for k, v in pruner.get_params().items() if repr(v) != defaults[k]]
+    return wrap(legible(" ".join([type(pruner).__name__, *changed])), 1)[0]
+
+
 def _describe(view: View, node: int) -> dict[str, Any]:
     tree, at = view.locate(node)
     weights = tree.distribution[at].tolist()
@@ -81,7 +90,7 @@ def _describe(view: View, node: int) -> dict[str, Any]:
     return {
         "branch": f"{view.test(parent)} {view.outcome(node)}" if node else "All cases",
         "label": face.label,
-        "counts": format_cases(float(tree.weight[at]), float(tree.errors[at])),
+        "counts": tally(float(tree.weight[at]), float(tree.errors[at])),
         "classes": [(k, figure(weights[k]), f"{share:.1%}") for k, share in face.shares],
         "note": note,
     }

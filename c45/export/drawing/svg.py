@@ -16,7 +16,7 @@ _INK, _GREY, _RULE, _PALE, _RED = "#1f2933", "#5f6b7a", "#a9b3bf", "#eceff3", "#
 _FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 _MARGIN = 18
 _WIDEST, _DEEPEST = 1700, 12  # unless a depth is given
-_FADED = 0.38
+_FADED = 0.45
 
 
 def to_svg(model: Any, *, depth: int | None = None, root: int = 0, pruning: bool = False) -> str:

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from c45.errors import InputError
-from c45.export.drawing.lettering import counted, figure, legible
-from c45.export.text import branch_text, format_cases
+from c45.export.drawing.lettering import counted, figure, legible, tally
+from c45.export.text import branch_text
 from c45.tree import Tree
 from c45.tree.nodes import Nodes
 from c45.tree.trace import RAISE
@@ -84,7 +84,7 @@ class View:
         return Face(
             None if tree.is_leaf[at] else self.test(node),
             int(tree.prediction[at]),
-            format_cases(cases, float(tree.errors[at]) if tree.is_leaf[at] else 0),
+            tally(cases, float(tree.errors[at]) if tree.is_leaf[at] else 0),
             [(k, float(weights[k]) / cases) for k in np.flatnonzero(weights).tolist()],
         )
 
