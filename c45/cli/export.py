@@ -44,7 +44,7 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
     if output is not None:
         check_output(Option("output", output), model)
     predictor = load_predictor(model)
-    result = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
+    result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
     with nullcontext(sys.stdout.buffer) if output is None else replacing(output) as file:
         file.write(content)

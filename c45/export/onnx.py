@@ -85,7 +85,7 @@ def onnx_inputs(model: Any, X: Any) -> dict[str, NDArray[Any]]:
     for column, cells in zip(tree.schema.attributes, tree.encode(X), strict=True):
         if column.kind not in ("numeric", "date"):
             unknown = "" if _dtype(column) is object else np.nan
-            values = np.array([*column.values, unknown], _dtype(column))
+            values: NDArray[Any] = np.array([*column.values, unknown], _dtype(column))
             cells = values[np.nan_to_num(cells, nan=-1).astype(int)]
         inputs[column.name] = np.ascontiguousarray(cells)
     return inputs

@@ -58,7 +58,7 @@ def node_text(tree: Tree, node: int) -> str:
 def categories_meeting(condition: Condition) -> tuple[Any, ...]:
     """The categories, ordered or not, for which a condition holds."""
     column, op, value = condition
-    if column.is_categorical:
+    if op in ("==", "in"):
         return tuple(value) if op == "in" else (value,)
     end = column.codes[value] + 1
     return column.values[:end] if op == "<=" else column.values[end:]

@@ -47,8 +47,8 @@ def to_sql(
             Option("name", f"{name}_2"),
             ".",
         )
-    sql.check_columns([ROW, *model.schema.names, *outputs])
     columns = _tested_columns(model)
+    sql.check_columns([ROW, *(column.name for column in columns), *outputs])
 
     query = Query(sql)
     source = ".".join(map(sql.name, [table] if isinstance(table, str) else table))

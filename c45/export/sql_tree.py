@@ -11,7 +11,6 @@ import numpy as np
 from c45 import _core
 from c45.export.runnable import (
     branch_of_category,
-    has_categories,
     leaf_text,
     plain_classes,
     soft_ranges,
@@ -76,14 +75,17 @@ def _encoded(query: Query, column: Attribute) -> str:
 
 
 def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[list[object]]:
-    """`takes` has a mark for each category: 1 if it takes the branch, 0 if not, ? if it divides."""
+    """`takes` has a mark for each category: 1 if it takes the branch, 0 if not, ? if it divides.
+
+    It is empty where each category has a branch of its own, or the query would grow as a square.
+    """
     position = {column.name: i for i, column in enumerate(columns)}
     soft, double = soft_ranges(tree), query.sql.double
     for test in tree.tests.tolist():
         x = position[tree.schema.names[tree.attribute[test]]]
-        branches, cuts = np.empty(0, int), [tree.threshold[test], *soft[test]]
-        if has_categories(tree, test):
-            branches, cuts = branch_of_category(tree, test).astype(int), [0, 0, 0]
+        grouped = tree.subset_start[test] >= 0 or columns[x].kind == "ordered"
+        branches = branch_of_category(tree, test) if grouped else np.empty(0, int)
+        cuts = [0, 0, 0] if columns[x].values else [tree.threshold[test], *soft[test]]
         spelled = list(map(double, cuts))
         for side, child in enumerate(tree.children(test)):
             takes = "".join(np.select([branches < 0, branches == side], ["?", "1"], "0"))
@@ -93,7 +95,10 @@ def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[li
 def _part(column: Attribute, x: str, soft: bool) -> str:
     """The part of a row that takes the branch `b`, or NULL if its value does not say."""
     if column.values:
-        return f"CAST(NULLIF(substr(b.takes, {x}, 1), '?') AS INTEGER)"
+        return lines(
+            f"CASE b.takes WHEN '' THEN CAST({x} = b.side + 1 AS INTEGER)",
+            indented(f"ELSE CAST(NULLIF(substr(b.takes, {x}, 1), '?') AS INTEGER) END"),
+        )
     if not soft:
         return f"abs(b.side - CAST({x} <= b.threshold AS INTEGER))"
     return lines(

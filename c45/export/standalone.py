@@ -1,11 +1,11 @@
-"""A classifier exported by c45. It needs only Python 3.10 or later.
+"""A classifier exported by c45. It needs only Python 3.11 or later.
 
 `predict(row)` gives a class and `predict_proba(row)` each class's probability. A row is a dict
 by column name, or a sequence in the order of COLUMNS. None, NaN, "" and "?" are unknown values.
 """
 
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 from math import inf, isnan
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ def number(value: Any) -> float | None:
 def microseconds(value: Any) -> float:
     """Since 1970. A date with no time zone is taken as UTC."""
     moment = datetime.fromisoformat(str(value))
-    epoch = datetime(1970, 1, 1, tzinfo=moment.tzinfo and timezone(timedelta(0)))
+    epoch = datetime(1970, 1, 1, tzinfo=moment.tzinfo and UTC)
     return float((moment - epoch) // timedelta(microseconds=1))
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from c45 import _core
 from c45.errors import InputError
 from c45.schema import Columns
+from c45.tree.shape import Floats, Indices
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
@@ -40,7 +41,8 @@ def decision_path(tree: "Tree", columns: Columns) -> "csr_matrix":
     if not shape[0]:
         return csr_matrix(shape)
     rows, leaves, shares = tree.router.reach(_core.ColumnView(columns))
-    below = above = np.unique(leaves)
+    below: Indices = np.unique(leaves)
+    above = below
     pairs = [(below, above)]
     while above.any():
         below, above = below[above > 0], tree.parent[above[above > 0]]
@@ -91,7 +93,7 @@ def _as_table(row: Any) -> Any:
     return row
 
 
-def _answer(tree: "Tree", node: int, columns: Columns, share: Any) -> tuple[Any, str]:
+def _answer(tree: "Tree", node: int, columns: Columns, share: Floats) -> tuple[Any, str]:
     """The row's value at the test above a node, and why some of the row went that way."""
     test = int(tree.parent[node])
     attribute, code = tree.schema.attributes[tree.attribute[test]], columns[tree.attribute[test]][0]

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -167,6 +168,21 @@ def test_a_tree_1200_levels_deep(agree):
     agree(tree, pd.DataFrame({"x": [0, 1, 600, 601, 1199, 1200, None]}), rules=False)
 
 
+def test_a_query_grows_in_step_with_the_categories():
+    def size(n):
+        X = pd.DataFrame({"x": [f"{i:04}" for i in range(n)] * 2})
+        return len(export.to_sql(c45.ID3Classifier().fit(X, [0, 1] * n)))
+
+    assert size(1000) < 2.2 * size(500)
+
+
+def test_a_rule_with_1200_conditions(agree):
+    tree, X = bundled("golf")
+    rules = from_tree(tree)
+    longer = [replace(rule, conditions=(rule.conditions * 1200)[:1200]) for rule in rules[:1]]
+    agree(replace(rules, rules=(*longer, *rules[1:])), X)
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_each_database_has_its_own_ways_to_say_unknown(dialect, request):
     request.param = dialect
@@ -183,21 +199,29 @@ def test_each_database_has_its_own_ways_to_say_unknown(dialect, request):
 
 
 @pytest.mark.parametrize(
-    ("names", "write", "message"),
+    ("column", "classes", "options", "message"),
     [
-        (["a", "A"], export.to_sql, "SQLite cannot tell the columns 'a' and 'A' apart"),
-        (["a" * 63, "a" * 64], partial(export.to_sql, dialect="postgresql"), "cannot tell"),
-        (map(str, range(2000)), export.to_sql, "2,002 columns, but SQLite allows 2,000"),
-        (["a\0"], export.to_sql, "NUL"),
-        (["prediction"], export.to_sql, "name='prediction_2'"),
-        (["prediction"], export.to_onnx, "Rename the column"),
-        (["a"], partial(export.to_sql, dialect="oracle"), "sqlite, duckdb, postgresql"),
+        ("x", "aA", {}, r"SQLite cannot tell the columns 'P\(A\)' and 'P\(a\)' apart"),
+        ("x", ["a" * 63, "a" * 64], {"dialect": "postgresql"}, "PostgreSQL cannot tell"),
+        ("x", range(2000), {}, "2,003 columns, but SQLite allows 2,000"),
+        ("x\0", "ab", {}, "NUL"),
+        ("prediction", "ab", {}, "name='prediction_2'"),
+        ("x", "ab", {"dialect": "oracle"}, "sqlite, duckdb, postgresql"),
     ],
 )
-def test_what_a_target_cannot_express_is_refused(names, write, message):
-    tree = fit(pd.DataFrame(dict.fromkeys(names, range(4))), list("aabb"))
+def test_what_sql_cannot_express_is_refused(column, classes, options, message):
+    y = np.array(list(classes), object).repeat(2).tolist()
+    tree = c45.ID3Classifier(max_depth=1).fit(pd.DataFrame({column: range(len(y))}), y)
     with pytest.raises(InputError, match=message):
-        write(tree)
+        export.to_sql(tree, probabilities=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"), [({"prediction": [1, 2]}, "Rename"), ({"x": [1, 2**60]}, "beyond 2")]
+)
+def test_what_onnx_cannot_express_is_refused(column, message):
+    with pytest.raises(InputError, match=message):
+        export.to_onnx(fit(pd.DataFrame(column, dtype="category"), ["a", "b"]))
 
 
 def test_the_python_module_stands_alone_and_checks_its_rows(tmp_path):
