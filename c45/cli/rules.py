@@ -67,7 +67,7 @@ def rules(
     if model_file is not None:
         params = vars(growth) | settings | {"random_state": random_state}
         del params["soft_thresholds"]
-        fitted = {"rules_": rule_set, "unpruned_tree_": tree}
+        fitted: dict[str, Tree | RuleSet] = {"rules_": rule_set, "unpruned_tree_": tree}
         save(Model("C45RulesClassifier", params, fitted), model_file)
     results = {"training": [Confusion.of(model, train, n_jobs) for model in models]}
     if test is not None:

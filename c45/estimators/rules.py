@@ -135,7 +135,7 @@ class C45RulesClassifier(TreeClassifier):
         for rule in self._rules:
             for condition in rule.conditions:
                 use[condition.attribute] += rule.cover
-        return np.array(list(use.values())) / (sum(use.values()) or 1.0)
+        return np.fromiter(use.values(), np.float64) / (sum(use.values()) or 1.0)
 
     @property
     def _rules(self) -> RuleSet:

@@ -76,7 +76,8 @@ def holds(condition: Condition, column: NDArray[Any]) -> Mask:
     if op == "in":
         return np.isin(column, [attribute.codes[member] for member in value])
     if op == "==":
-        return np.equal(column, attribute.codes[value])
+        equal: Mask = column == attribute.codes[value]
+        return equal
     threshold = attribute.encode_threshold(value)
     return column <= threshold if op == "<=" else column > threshold
 

@@ -19,6 +19,7 @@ from c45.rules.fisher import fisher_tail
 from c45.rules.trace import COLUMNS, REASONS
 from c45.schema import Cases
 from c45.tree import Floats, Indices
+from c45.tree.shape import sum_by
 
 TIE = 1e-9
 _ROWS_PER_TASK = 1 << 25  # counted once for each rule
@@ -108,7 +109,7 @@ class Generaliser:
         self.coverage, self.weights, self.options = coverage, cases.weights, options
         n_classes = len(cases.schema.classes)
         self.classes = coverage.bit_sets((cases.labels == c for c in range(n_classes)), n_classes)
-        self.prior_error = prior_error(np.bincount(cases.labels, cases.weights, n_classes) + 0.0)
+        self.prior_error = prior_error(sum_by(cases.labels, cases.weights, n_classes))
         self.n_threads = count_threads(n_jobs)
         self.drops = [np.empty((0, len(COLUMNS)))]
 

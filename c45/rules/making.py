@@ -16,6 +16,7 @@ from c45.rules.trace import Drops
 from c45.sampling import generator
 from c45.schema import Cases
 from c45.tree import Indices, Tree
+from c45.tree.shape import sum_by
 
 _WORST_RATE = 0.7  # A rule that may be wrong more often than this covers nothing.
 
@@ -48,7 +49,7 @@ def make_rules(
 
     order, uncovered = order_classes(covers, cases.labels, weights)
     totals = tree.distribution[0]
-    left_over = np.bincount(cases.labels, weights * uncovered, len(totals))
+    left_over = sum_by(cases.labels, weights * uncovered, len(totals))
     default = default_class(left_over, totals, schema.class_order)
     listed = [rule for label in order for rule in chosen[label]]
     rows = [cover for label in order for cover in covers[label]]

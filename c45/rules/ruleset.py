@@ -98,7 +98,7 @@ class RuleSet(Sequence[Rule]):
     @cached_property
     def labels(self) -> NDArray[np.int32]:
         """The position in `schema.classes` of each rule's class, and then of the default."""
-        return self.probabilities.argmax(axis=1).astype(np.int32)
+        return np.array(self.probabilities.argmax(axis=1), np.int32)
 
     @cached_property
     def numbered(self) -> tuple[list[Condition], list[Body]]:

@@ -25,7 +25,7 @@ cdef inline double marking_bits(double n, double errors, double expected) noexce
 
 
 cdef class Search:
-    """A subset of rules, at first empty. Sums of the weights must be exact, in any order."""
+    """A subset of rules, at first empty. There are rows to cover, and weights add up exactly."""
 
     cdef const int64_t[::1] starts
     cdef const int32_t[::1] rows
@@ -34,7 +34,7 @@ cdef class Search:
     cdef const double[::1] weights, bits
     cdef const uint8_t[::1] wrong  # by row, whether it is of another class
     cdef uint8_t[::1] chosen
-    cdef int32_t[::1] n_covering, owner  # by row: its chosen rules, and the XOR of their numbers
+    cdef uint64_t[::1] covering  # by row, its chosen rules: their count, and above it their sum
     cdef double[:, ::1] at_stake  # by rule, the right and wrong cases that flipping it would move
     cdef double covered[2]
     cdef double total, positives, theory
@@ -46,7 +46,7 @@ cdef class Search:
         self.wrong = wrong.view(np.uint8)
         self.total, self.positives = weights.sum(), weights[~wrong].sum()
         self.chosen = np.zeros(len(bits), np.uint8)
-        self.n_covering, self.owner = np.zeros((2, len(weights)), np.int32)
+        self.covering = np.zeros(len(weights), np.uint64)
         self.at_stake = np.zeros((len(bits), 2))
         self.row_starts = np.cumsum(np.bincount(rows, minlength=len(weights) + 1), dtype=np.int64)
         self.rules = np.empty(len(rows), np.int32)
@@ -145,25 +145,32 @@ cdef class Search:
         )
 
     cdef inline void flip(self, Py_ssize_t rule) noexcept nogil:
-        cdef Py_ssize_t i, j, row, others
-        cdef int leaving = self.chosen[rule], sign = 1 - 2 * leaving, side
-        cdef double weight
+        cdef Py_ssize_t i, side
+        cdef int leaving = self.chosen[rule], sign = 1 - 2 * leaving
+        cdef const int32_t* rows = &self.rows[0]
+        cdef uint64_t* covering = &self.covering[0]
+        cdef uint64_t others, mark = (<uint64_t>rule << 32) + 1
+        cdef uint64_t going = mark * leaving, coming = mark - going
         cdef double[2] moved = [self.at_stake[rule, 0], self.at_stake[rule, 1]]
         for i in range(self.starts[rule], self.starts[rule + 1]):
-            row = self.rows[i]
-            others = self.n_covering[row] - leaving
-            if others < 2:
-                side, weight = self.wrong[row], sign * self.weights[row]
-                if others:
-                    self.at_stake[self.owner[row] ^ (rule * leaving), side] -= weight
-                else:
-                    for j in range(self.row_starts[row], self.row_starts[row + 1]):
-                        self.at_stake[self.rules[j], side] -= weight
-            self.n_covering[row] += sign
-            self.owner[row] ^= rule
+            others = covering[rows[i]] - going
+            covering[rows[i]] = others + coming
+            if <uint32_t>others < 2:
+                self.restake(rows[i], others, sign * self.weights[rows[i]])
         for side in range(2):
             self.at_stake[rule, side] = moved[side]  # Flipping back would move the same cases.
             self.covered[side] += sign * moved[side]
         self.chosen[rule] = not leaving
         self.n_chosen += sign
         self.theory += sign * (self.bits[rule] - log2(self.n_chosen + leaving))
+
+    cdef inline void restake(self, Py_ssize_t row, uint64_t others, double weight) noexcept nogil:
+        """A row has been covered or uncovered, or its one other rule gains or loses company."""
+        cdef Py_ssize_t i
+        cdef double* at_stake = &self.at_stake[0, self.wrong[row]]
+        cdef const int32_t* rules = &self.rules[0]
+        if others:
+            at_stake[2 * (others >> 32)] -= weight
+        else:
+            for i in range(self.row_starts[row], self.row_starts[row + 1]):
+                at_stake[2 * rules[i]] -= weight

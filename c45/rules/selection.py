@@ -51,6 +51,8 @@ def select(
 ) -> Mask:
     """The rules that, with their exceptions, describe the class in the fewest bits found."""
     starts, n = starts_of(list(map(len, covers))), len(covers)
+    if not starts[-1]:
+        return np.zeros(n, bool)
     search = _cover.Search(starts, np.concatenate(covers), bits, weights, wrong)
     if n <= _MOST_RULES_TO_TRY_ALL:
         numbers = np.arange(2**n)

@@ -1,0 +1,127 @@
+"""The rules' estimator, model files and command."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import c45
+from c45.cli import main
+from c45.persistence import load_tree
+from c45.persistence.envelope import write_content
+
+
+@pytest.fixture(scope="module")
+def table():
+    """Every kind of column matters to the class, and has unknown values."""
+    rng, n = np.random.default_rng(0), 900
+    a, b, c, d = rng.integers(6, size=(4, n))
+    X = pd.DataFrame(
+        {
+            "size": pd.Categorical.from_codes(a, list("uvwxyz"), ordered=True),
+            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(b, "D"),
+            "town": pd.Categorical.from_codes(c, list("ABCDEF")),
+            "amount": d / 10,
+        }
+    )
+    y = np.where((a > 2) & (b > 1) | (c % 2 == 0) & (d > 2), "yes", "no")
+    return X.mask(rng.random(X.shape) < 0.03), y
+
+
+@pytest.fixture(scope="module")
+def model(table):
+    return c45.C45RulesClassifier(categorical_splits="subsets").fit(*table)
+
+
+@parametrize_with_checks([c45.C45RulesClassifier()])
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+def test_growth_options_have_the_trees_defaults():
+    tree, rules = c45.C45Classifier().get_params(), c45.C45RulesClassifier().get_params()
+    assert dict(tree.items() - rules.items()).keys() == {"pruning", "soft_thresholds"}
+
+
+def test_which_rule_fired(model, table):
+    X, y = table
+    met, fired = model.decision_path(X).toarray() > 0, model.apply(X)
+    assert fired.tolist() == np.where(met.any(axis=1), met.argmax(axis=1), -1).tolist()
+    frame = model.rules_.to_frame()
+    assert frame["cover"].tolist() == met.sum(axis=0).tolist()
+    assert (
+        frame["errors"].tolist()
+        == (met & (y[:, None] != frame["label"].to_numpy())).sum(0).tolist()
+    )
+    assert model.explain(X.iloc[[0]]) is model.rules_[fired[0]]
+    assert model.explain(dict.fromkeys(X)) is None  # Unknown values meet no condition.
+    assert model.classes_[model.predict_proba(X).argmax(axis=1)].tolist() == list(model.predict(X))
+    assert model.feature_importances_.sum() == pytest.approx(1)
+
+
+def test_a_lone_leaf():
+    model = c45.C45RulesClassifier().fit([[1], [1], [1]], ["a", "b", "b"])
+    assert str(model.rules_) == "otherwise b"
+    assert model.rules_.trace.empty
+    assert model.rules_.to_frame().empty
+    assert model.predict([[5]]).tolist() == ["b"]
+    leaf = c45.rules.from_tree(model.unpruned_tree_)
+    assert (leaf[0].conditions, leaf.apply([[np.nan]]).tolist()) == ((), [0])
+
+
+@pytest.mark.parametrize("option", ["confidence", "fisher", "redundancy"])
+def test_bad_options(option, table):
+    with pytest.raises(c45.InputError, match=option):
+        c45.C45RulesClassifier(**{option: -1}).fit(*table)
+
+
+def test_round_trip(model, table, tmp_path):
+    path, (X, _) = tmp_path / "rules.json", table
+    assert {c.attribute for rule in model.rules_ for c in rule.conditions} == set(X)
+    c45.save(model, path)
+    loaded = c45.load(path)
+    assert loaded.get_params() == model.get_params()
+    assert list(loaded.rules_) == list(model.rules_)
+    assert loaded.rules_.trace.equals(model.rules_.trace)
+    assert loaded.predict_proba(X).tolist() == model.predict_proba(X).tolist()
+    with pytest.raises(c45.InputError, match="rule set, not a tree"):
+        load_tree(path)
+    bare = c45.rules.from_tree(model.unpruned_tree_)
+    c45.save(bare, path)
+    assert str(c45.load(path)) == str(bare)
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        [9, "<=", [1]],
+        [-1, "<=", [1]],
+        [2, "<=", [1]],
+        [2, "==", [6]],
+        [2, "in", [-1]],
+        [3, ">", [None]],
+    ],
+)
+def test_a_bad_condition_in_a_file(model, tmp_path, condition):
+    c45.save(model, path := tmp_path / "rules.json")
+    content = json.loads(path.read_text())["content"]
+    content["fitted"]["rules_"]["rules"][0]["conditions"][0] = condition
+    write_content(content, path)
+    with pytest.raises(c45.InputError, match="damaged"):
+        c45.load(path)
+
+
+def test_the_command(tmp_path, capsys):
+    path, (X, y) = str(tmp_path / "rules.json"), c45.datasets.load("vote")
+    flags = ["--fisher", "0.01", "--test", "vote", "--cv", "3", "--trace", "--save", path]
+    assert main(["rules", "vote", *flags]) == 0
+    out, model = capsys.readouterr().out, c45.C45RulesClassifier(fisher=0.01).fit(X, y)
+    assert str(model.rules_) in out
+    assert all(words in out for words in ("bound_without", "test errors", "3-fold errors"))
+    assert c45.load(path).get_params() == model.get_params()
+    assert main(["predict", path, "vote"]) == 0
+    assert capsys.readouterr().out.split()[1:] == model.predict(X).tolist()
+    assert main(["rules", "vote", "--fisher", "5"]) == 1
+    assert "--fisher 5.0 is not allowed" in capsys.readouterr().err
