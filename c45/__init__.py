@@ -1,11 +1,12 @@
 """Quinlan's C4.5 and ID3 decision trees: exact, fast and explained."""
 
-from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from c45.lazy import loader
 
 if TYPE_CHECKING:
-    from c45 import datasets, export, pruning, rules, textbook  # type: ignore[attr-defined]
+    from c45 import datasets, export, pruning, rules, textbook
     from c45.comparison import compare
     from c45.errors import InputError, InputWarning
     from c45.estimators import C45Classifier, ID3Classifier
@@ -40,7 +41,6 @@ __all__ = [
     "textbook",
 ]
 
-# Names load on first use, so that the command does not wait for scikit-learn.
 _HOMES = {
     "C45Classifier": "estimators",
     "C45RulesClassifier": "estimators.rules",
@@ -54,14 +54,7 @@ _HOMES = {
     "save": "persistence",
     "split_scores": "scores",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name in _HOMES:
-        return getattr(import_module(f"c45.{_HOMES[name]}"), name)
-    if name in __all__:
-        return import_module(f"c45.{name}")
-    raise AttributeError(f"module 'c45' has no attribute {name!r}")
+__getattr__ = loader(__name__, {name: _HOMES.get(name, name) for name in __all__})
 
 
 def __dir__() -> list[str]:

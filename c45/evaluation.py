@@ -38,7 +38,8 @@ class Rows:
     @cached_property
     def undeclared(self) -> list[str]:
         """The columns whose categories were collected from the rows."""
-        return [name for name in self.X.select_dtypes("category") if name not in self.declared]
+        categorical = self.X.select_dtypes("category").columns
+        return [name for name in categorical if name not in self.declared]
 
     def for_training(self, mask: NDArray[np.bool_]) -> "Rows":
         """The marked rows, with no trace of the others' categories."""

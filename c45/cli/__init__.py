@@ -56,6 +56,6 @@ def main(args: Sequence[str] | None = None) -> int:
 
 
 def _tell(kind: str, message: str) -> None:
-    from c45.export.text import printable
+    from c45.printing import printable
 
     print(printable(f"{kind}: {message}"), file=sys.stderr)

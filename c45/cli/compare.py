@@ -58,8 +58,8 @@ def compare(
 
     DATA is any number of files, folders and bundled sets' names; by default, the bundled UCI sets.
     """
-    from c45.cli.data import check_output
     from c45.cli.layout import show
+    from c45.cli.outputs import check_output
     from c45.comparison import experiment, markup
     from c45.comparison.data import collect, name_sources
 

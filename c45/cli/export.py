@@ -37,7 +37,7 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
         sql["table"] = sql["table"].split(".")
 
     from c45 import export as writers
-    from c45.cli.data import check_output
+    from c45.cli.outputs import check_output
     from c45.persistence import load_predictor
     from c45.persistence.atomic import replacing
 

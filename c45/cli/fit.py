@@ -49,12 +49,13 @@ def fit(
     bundled set such as vote.
     """
     from c45.cli import layout, report
-    from c45.cli.data import check_output, read_rows
+    from c45.cli.outputs import check_output
     from c45.cli.picture import check_picture, draw
     from c45.evaluation import Confusion, Rows, cross_validate
     from c45.learning import Learned, learn
     from c45.persistence import Model, save
     from c45.schema import encode_cases, encode_training
+    from c45.sources import read_rows
 
     if model_file is not None:
         check_output(Option("model_file", model_file), data, test, holdout)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from c45.evaluation import Confusion
 from c45.export.alignment import table, width
-from c45.export.text import printable
+from c45.printing import printable
 
 _WIDEST_WITH_NAMES = 150  # Room for the 26 letters.
 _MOST_CLASSES_IN_A_MATRIX, _MISTAKES_LISTED = 40, 20

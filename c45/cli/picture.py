@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from c45.cli.data import check_output
+from c45.cli.outputs import check_output
 from c45.errors import InputError, Option
 from c45.export import to_dot, to_html, to_svg
 from c45.persistence.atomic import replacing

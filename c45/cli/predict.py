@@ -24,11 +24,12 @@ def predict(
     MODEL is a file from c45 fit --save or c45 rules --save. DATA is a data file, - for standard
     input, or the name of a bundled set. Its columns are matched by name.
     """
-    from c45.cli.data import check_output, locate
+    from c45.cli.outputs import check_output
     from c45.cli.predictions import as_csv
     from c45.formats import read_chunks
     from c45.persistence import load_predictor
     from c45.persistence.atomic import replacing
+    from c45.sources import locate
 
     if output is not None:
         check_output(Option("output", output), model, data)

@@ -45,13 +45,14 @@ def rules(
     DATA is a data file or the name of a bundled set, as for c45 fit.
     """
     from c45.cli import layout, report
-    from c45.cli.data import check_output, read_rows
+    from c45.cli.outputs import check_output
     from c45.evaluation import Confusion, Rows, cross_validate
     from c45.export import to_text
     from c45.learning import learn
     from c45.persistence import Model, save
     from c45.rules import RuleOptions, make_rules
     from c45.schema import encode_training
+    from c45.sources import read_rows
 
     rule_options = RuleOptions(**settings)
     if model_file is not None:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,13 @@ from numpy.typing import NDArray
 from c45 import datasets as bundled
 from c45.errors import InputError
 from c45.evaluation import Rows
-from c45.formats import read_table
 from c45.formats.files import PARQUET, WORKBOOKS
 from c45.schema import Cases, encode_training
 from c45.schema.arrays import Coded, as_array
 from c45.schema.labels import as_target, read_labels
 from c45.schema.tables import as_table
 from c45.schema.weights import row_weights
+from c45.sources import names_no_file, read_rows
 
 _ENDINGS = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, *PARQUET)
 
@@ -49,7 +48,7 @@ def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
             found[name] = source
             continue
         is_file = isinstance(source, str | os.PathLike)
-        rows = _read(source, reading) if is_file else None
+        rows = read_rows(os.fspath(source), dict(reading))[0] if is_file else None
         try:
             found[name] = DataSet.of(rows or _given(source))
         except InputError as error:
@@ -76,7 +75,7 @@ def name_sources(datasets: Any) -> dict[str, Any]:
 def _expand(item: Any) -> Iterator[str]:
     if not isinstance(item, str | os.PathLike):
         raise InputError("A table needs a name. Pass datasets={'name': (X, y)}.")
-    if _is_bundled(item) or not os.path.isdir(item):
+    if (item in bundled.names() and names_no_file(str(item))) or not os.path.isdir(item):
         yield os.fspath(item)
         return
     files = [
@@ -88,21 +87,6 @@ def _expand(item: Any) -> Iterator[str]:
     if not files:
         raise InputError(f"{item}: found no file that ends in {', '.join(_ENDINGS)}. Name each.")
     yield from files
-
-
-def _is_bundled(source: Any) -> bool:
-    """A user's own file wins over a bundled set of the same name."""
-    own = (f"{source}{ending}" for ending in ("", ".data", ".data.gz", ".DATA"))
-    return source in bundled.names() and not any(map(os.path.isfile, own))
-
-
-def _read(source: Any, reading: Mapping[str, Any]) -> Rows:
-    if str(source).startswith(bundled.OPENML):
-        return _given(bundled.load(source))
-    with bundled.locate(source) if _is_bundled(source) else nullcontext(source) as path:
-        table = read_table(path, **reading)
-    rows = Rows(table.X, table.y, table.weights, table.declared)
-    return _weighty(rows.take(table.y.notna().to_numpy()))
 
 
 def _given(source: Any) -> Rows:

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Hashable
 from copy import copy
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
@@ -16,7 +16,7 @@ from c45.comparison.data import DataSet
 from c45.comparison.foreign import as_numbers, takes_tables
 from c45.estimators.base import TreeClassifier
 from c45.evaluation import Rows
-from c45.growth import GrowthOptions, grow
+from c45.growth import grow
 from c45.learning import learn
 from c45.pruning import make_pruner
 from c45.schema import Cases, Columns, encode_rows, encode_training
@@ -54,7 +54,7 @@ class Fold:
 
     def _fit_tree(self, learner: TreeClassifier) -> Fitted:
         """Learners that grow alike on the same rows share the tree, and each is charged for it."""
-        growth = GrowthOptions(**{f.name: getattr(learner, f.name) for f in fields(GrowthOptions)})
+        growth = learner.growth_options()
         pruner = make_pruner(learner.pruning)
         cases, test = self._encoded(learner.categorical_features, learner.class_weight)
         key = id(cases), growth, pruner and pruner.share_to_hold_out, learner.random_state

@@ -8,7 +8,7 @@ import pandas as pd
 
 from c45.export.alignment import table
 from c45.export.spreadsheet import inert
-from c45.export.text import printable
+from c45.printing import printable
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

@@ -11,7 +11,7 @@ import pandas as pd
 
 from c45.errors import InputError
 from c45.export.alignment import width
-from c45.export.text import printable
+from c45.printing import printable
 from c45.tree import Tree
 
 try:

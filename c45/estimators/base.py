@@ -14,7 +14,7 @@ from c45.errors import InputError
 from c45.growth import GrowthOptions
 from c45.learning import learn
 from c45.pruning import Pruner, make_pruner
-from c45.schema import CategoricalFeatures, ClassWeight, encode_training
+from c45.schema import Cases, CategoricalFeatures, ClassWeight, encode_training
 from c45.tree import Explanation, Tree, encode_given
 
 
@@ -47,18 +47,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         each row. A row of weight 3 counts as three rows. `holdout` is a pruning set of your own,
         `(X, y)` or `(X, y, weights)`, for a method that would otherwise hold out rows of `X`.
         """
-        growth = GrowthOptions(**{f.name: getattr(self, f.name) for f in fields(GrowthOptions)})
-        pruner = make_pruner(self.pruning)
-        if getattr(y, "shape", ())[1:] == (1,):
-            message = "A column-vector y was passed when a 1d array was expected."
-            warnings.warn(message, DataConversionWarning, stacklevel=2)
-        cases = encode_training(
-            X,
-            y,
-            sample_weight,
-            categorical_features=self.categorical_features,
-            class_weight=self.class_weight,
-        )
+        growth, pruner = self.growth_options(), make_pruner(self.pruning)
+        cases = self._encode(X, y, sample_weight)
         held = None
         if holdout is not None:
             held = encode_given("holdout", holdout, cases.schema, cases.class_weight)
@@ -66,6 +56,22 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cases, growth, pruner, holdout=held, n_jobs=self.n_jobs, random_state=self.random_state
         )
         return self
+
+    def growth_options(self) -> GrowthOptions:
+        names = vars(self).keys() & {field.name for field in fields(GrowthOptions)}
+        return GrowthOptions(**{name: getattr(self, name) for name in names})
+
+    def _encode(self, X: Any, y: Any, sample_weight: Any) -> Cases:
+        if getattr(y, "shape", ())[1:] == (1,):
+            message = "A column-vector y was passed when a 1d array was expected."
+            warnings.warn(message, DataConversionWarning, stacklevel=3)
+        return encode_training(
+            X,
+            y,
+            sample_weight,
+            categorical_features=self.categorical_features,
+            class_weight=self.class_weight,
+        )
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each row."""

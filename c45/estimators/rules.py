@@ -1,23 +1,19 @@
 """The estimator of rule sets."""
 
-import warnings
-from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_is_fitted
 
 from c45.errors import InputError
 from c45.estimators.base import TreeClassifier
 from c45.learning import learn
-from c45.options import GrowthOptions
 from c45.rules import Rule, RuleOptions, RuleSet, make_rules
-from c45.schema import CategoricalFeatures, ClassWeight, encode_training
+from c45.schema import CategoricalFeatures, ClassWeight
 from c45.tree import Tree
-from c45.tree.explanation import _as_table
+from c45.tree.explanation import one_row_table
 
 
 class C45RulesClassifier(TreeClassifier):
@@ -92,16 +88,9 @@ class C45RulesClassifier(TreeClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # type: ignore[override]
         """Grow a tree and make rules of it. A row of weight 3 counts as three rows."""
-        names = {field.name for field in fields(GrowthOptions)} - {"soft_thresholds"}
-        growth = GrowthOptions(**{name: getattr(self, name) for name in names})
+        growth, seed = self.growth_options(), self.random_state
         options = RuleOptions(self.confidence, self.fisher, self.redundancy)
-        if getattr(y, "shape", ())[1:] == (1,):
-            message = "A column-vector y was passed when a 1d array was expected."
-            warnings.warn(message, DataConversionWarning, stacklevel=2)
-        kinds, seed = self.categorical_features, self.random_state
-        cases = encode_training(
-            X, y, sample_weight, categorical_features=kinds, class_weight=self.class_weight
-        )
+        cases = self._encode(X, y, sample_weight)
         tree = learn(cases, growth, None, n_jobs=self.n_jobs, random_state=seed).unpruned
         self.rules_, self.unpruned_tree_ = make_rules(tree, cases, options, seed, self.n_jobs), tree
         return self
@@ -124,7 +113,7 @@ class C45RulesClassifier(TreeClassifier):
 
     def explain(self, row: Any) -> Rule | None:  # type: ignore[override]
         """The rule that classifies one row (a dict, Series, list or table), or else None."""
-        fired = self.apply(_as_table(row))
+        fired = self.apply(one_row_table(row))
         if len(fired) != 1:
             raise InputError(f"explain takes one row, but got {len(fired):,}. For many, use apply.")
         return None if fired[0] < 0 else self.rules_[int(fired[0])]

@@ -4,7 +4,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from c45.export.text import printable
+from c45.printing import printable
 
 
 def table(rows: Iterable[Sequence[object]], text_columns: int = 1, gap: str = "  ") -> str:

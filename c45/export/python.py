@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from c45 import _core
 from c45.export import standalone
@@ -15,12 +15,10 @@ from c45.export.runnable import (
     predictor,
     soft_ranges,
 )
+from c45.rules import RuleSet
 from c45.schema import Attribute
 from c45.schema.values import to_category
 from c45.tree import Condition, Floats, Tree
-
-if TYPE_CHECKING:
-    from c45.rules import RuleSet
 
 _TREE_FUNCTIONS = f'''
 def predict_proba(row):
@@ -73,7 +71,7 @@ def to_python(model: Any) -> str:
     return "\n".join(parts)
 
 
-def _rules(rules: "RuleSet", classes: list[Any]) -> Iterator[str]:
+def _rules(rules: RuleSet, classes: list[Any]) -> Iterator[str]:
     bodies = [*(rule.conditions for rule in rules), ()]  # The default is a rule that always holds.
     for body, label, chances in zip(bodies, rules.labels, rules.probabilities, strict=True):
         conditions = list(map(_condition, body))

@@ -1,23 +1,20 @@
 """What the exports that make predictions have in common."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from c45.export.models import tree_of
-from c45.export.text import branch_text, format_cases, printable
+from c45.export.text import branch_text, format_cases
+from c45.printing import printable
+from c45.rules import RuleSet
 from c45.schema import Schema
 from c45.schema.values import to_category
 from c45.tree import Condition, Floats, Indices, Tree
 
-if TYPE_CHECKING:
-    from c45.rules import RuleSet
 
-
-def predictor(model: Any) -> "Tree | RuleSet":
+def predictor(model: Any) -> Tree | RuleSet:
     """The part of a model that predicts."""
-    from c45.rules import RuleSet  # Rules print themselves through this package.
-
     rules = getattr(model, "rules_", model)
     return rules if isinstance(rules, RuleSet) else tree_of(model)
 

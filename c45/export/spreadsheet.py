@@ -2,7 +2,7 @@
 
 import re
 
-from c45.export.text import printable
+from c45.printing import printable
 
 _FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")  # The last four are full-width.
 _HARMLESS = re.compile(r"[=@]|[+-]+|[+-](\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?%?")

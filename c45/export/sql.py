@@ -1,7 +1,7 @@
 """A model as one SQL query."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +10,10 @@ from c45.export.dialects import DIALECTS
 from c45.export.runnable import plain_classes, predictor
 from c45.export.sql_parts import ROW, Query, case
 from c45.export.sql_tree import add_tree
-from c45.export.text import printable
+from c45.printing import printable
+from c45.rules import RuleSet
 from c45.schema import Attribute
 from c45.tree import Tree
-
-if TYPE_CHECKING:
-    from c45.rules import RuleSet
 
 _MAX_CHAIN = 100  # Of ANDs. A chain is as deep as it is long, and databases limit that depth.
 
@@ -69,14 +67,14 @@ def to_sql(
     )
 
 
-def _tested_columns(model: "Tree | RuleSet") -> list[Attribute]:
+def _tested_columns(model: Tree | RuleSet) -> list[Attribute]:
     if isinstance(model, Tree):
         return [model.schema.attributes[i] for i in np.unique(model.attribute[model.tests])]
     names = {condition.attribute for rule in model for condition in rule.conditions}
     return [column for column in model.schema.attributes if column.name in names]
 
 
-def _add_rules(query: Query, rules: "RuleSet", outputs: list[str]) -> None:
+def _add_rules(query: Query, rules: RuleSet, outputs: list[str]) -> None:
     """Find the first rule that each row meets, and look up what it says."""
     arms = [
         f"WHEN {_all_of(list(map(query.holds, rule.conditions)))} THEN {position}"

@@ -1,5 +1,6 @@
 """The indented text that users of C4.5 and J48 know."""
 
+from c45.printing import printable
 from c45.tree import Explanation, Tree
 
 _INDENT = "|   "
@@ -51,13 +52,3 @@ def explanation_text(explanation: Explanation) -> str:
 
 def format_cases(cases: float, errors: float) -> str:
     return f"{round(cases, 2)}/{round(errors, 2)}" if round(errors, 2) else f"{round(cases, 2)}"
-
-
-_ESCAPES = {
-    code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
-}
-
-
-def printable(text: str) -> str:
-    """Show control characters as escapes, so that a value cannot break a line or a terminal."""
-    return text if text.isprintable() else text.translate(_ESCAPES)

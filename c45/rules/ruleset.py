@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.export.text import printable
 from c45.parallel import count_threads, for_each_range
+from c45.printing import printable
 from c45.rules.coverage import Body, Coverage, first_covering
 from c45.rules.trace import Drops
 from c45.schema import Columns, Schema, encode_rows

@@ -53,7 +53,7 @@ def decision_path(tree: "Tree", columns: Columns) -> "csr_matrix":
 
 
 def explain(tree: "Tree", row: Any) -> Explanation:
-    columns = tree.encode(_as_table(row))
+    columns = tree.encode(one_row_table(row))
     if len(columns[0]) != 1:
         raise InputError(
             f"explain takes one row, but got {len(columns[0]):,}. For many, use decision_path."
@@ -85,7 +85,7 @@ def explain(tree: "Tree", row: Any) -> Explanation:
     )
 
 
-def _as_table(row: Any) -> Any:
+def one_row_table(row: Any) -> Any:
     if isinstance(row, Mapping | pd.Series):
         return pd.DataFrame([dict(row)])
     if isinstance(row, list | tuple | np.ndarray) and len(row) and pd.api.types.is_scalar(row[0]):

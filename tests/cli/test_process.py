@@ -55,8 +55,8 @@ def test_ctrl_c_is_quiet():
 
 
 def test_an_unbuilt_source_folder_names_the_remedy(folder):
-    (folder / "c45").mkdir()
-    shutil.copy(c45.__file__, folder / "c45")
+    built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
+    shutil.copytree(c45.__path__[0], folder / "c45", ignore=built)
     # -S hides an editable install, which would supply its own kernel.
     run = subprocess.run([sys.executable, "-S", "-c", "import c45"], stderr=PIPE, text=True)
     assert "pip install -e ." in run.stderr

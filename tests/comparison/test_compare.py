@@ -19,7 +19,7 @@ import c45
 from c45 import C45Classifier, ID3Classifier, InputError, compare
 from c45.comparison import folds
 from c45.comparison.data import collect
-from c45.comparison.foreign import as_numbers
+from c45.comparison.foreign import as_numbers, size
 from c45.pruning import METHODS
 from c45.sampling import stratified_folds
 
@@ -185,3 +185,8 @@ def test_release_8s_errors_and_sizes(shared):
     assert gaps.count() == 22
     assert gaps.abs().mean() <= 0.6
     assert ratios.between(0.9, 1.1).sum() >= 20
+
+
+def test_a_rule_set_has_a_leaf_for_each_rule():
+    rules = c45.C45RulesClassifier().fit(*c45.datasets.load("golf"))
+    assert size(rules) == {"nodes": 11, "leaves": 4}

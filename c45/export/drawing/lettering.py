@@ -4,7 +4,8 @@ import re
 import textwrap
 
 from c45.export.alignment import width
-from c45.export.text import format_cases, printable
+from c45.export.text import format_cases
+from c45.printing import printable
 
 FONT_SIZE = 12
 _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")

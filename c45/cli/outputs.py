@@ -1,0 +1,27 @@
+"""Checks on the files that a command is to write."""
+
+import os
+import re
+from contextlib import suppress
+
+from c45.errors import InputError, Option
+from c45.persistence.atomic import check_writable
+
+
+def check_output(output: Option, *inputs: str | None) -> None:
+    """Before any work, refuse a file that cannot be written or that the command reads."""
+    path = str(output.value)
+    for source in (file for data in filter(None, inputs) for file in _files_behind(data)):
+        with suppress(OSError):  # One of them does not exist.
+            if os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(source)):
+                raise InputError(output, " would overwrite a file being read. Choose another name.")
+    check_writable(path)
+
+
+def _files_behind(data: str) -> list[str | int]:
+    """The descriptor of standard input, or a file with those of the C4.5 set that it may name."""
+    if data == "-":
+        return [0]
+    stem = re.sub(r"\.(data|test|names)(\.gz)?$", "", data, flags=re.IGNORECASE)
+    endings = (".data", ".data.gz", ".DATA", ".names", ".names.gz", ".NAMES")
+    return [data, *(stem + ending for ending in endings)]

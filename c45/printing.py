@@ -1,0 +1,10 @@
+"""Users' text, made safe to print."""
+
+_ESCAPES = {
+    code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029)
+}
+
+
+def printable(text: str) -> str:
+    """Show control characters as escapes, so that a value cannot break a line or a terminal."""
+    return text if text.isprintable() else text.translate(_ESCAPES)
