@@ -138,3 +138,13 @@ def test_a_file_of_version_1():
     rows, labels = c45.datasets.load("golf")
     assert (model.tree_.n_nodes, model.score(rows, labels)) == (8, 1)
     assert model.tree_.trace["decision"].tolist() == ["keep"] * 3
+
+
+def test_rules_of_version_1():
+    model = c45.load(Path(__file__).with_name("version_1_rules.json"))
+    assert (len(model.rules_), model.score(*c45.datasets.load("golf"))) == (4, 1)
+
+
+def test_soft_thresholds_of_version_1():
+    tree = c45.load(Path(__file__).with_name("version_1_soft.json"))
+    assert tree.to_dict()["soft"] == pytest.approx([0.415098, 0.705658], abs=1e-6)
