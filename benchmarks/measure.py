@@ -18,7 +18,7 @@ from benchmarks.tables import Source
 Figures = dict[str, Any]
 MIB = 2**20
 SHORTEST_TOTAL = 0.3  # Seconds. Quick calls are repeated until they fill this.
-LONGEST_TOTAL = 20  # Seconds. Slow calls are not repeated beyond this.
+LONGEST_TOTAL = 5  # Seconds. Slow calls are not repeated beyond this.
 
 
 @dataclass(frozen=True)
