@@ -9,8 +9,7 @@ if TYPE_CHECKING:
     from c45 import datasets, export, pruning, rules, textbook
     from c45.comparison import compare
     from c45.errors import InputError, InputWarning
-    from c45.estimators import C45Classifier, ID3Classifier
-    from c45.estimators.rules import C45RulesClassifier
+    from c45.estimators import C45Classifier, C45RulesClassifier, ID3Classifier
     from c45.formats import read
     from c45.persistence import load, save
     from c45.scores import split_scores
@@ -43,7 +42,7 @@ __all__ = [
 
 _HOMES = {
     "C45Classifier": "estimators",
-    "C45RulesClassifier": "estimators.rules",
+    "C45RulesClassifier": "estimators",
     "ID3Classifier": "estimators",
     "InputError": "errors",
     "InputWarning": "errors",

@@ -18,7 +18,7 @@ def soften(tree: Tree, cases: Cases) -> Tree:
     """The tree with a range around each threshold on a numeric column."""
     soft = np.column_stack([tree.threshold, tree.threshold])
     view, router = _core.ColumnView(cases.columns), tree.router
-    weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+    weights = cases.row_weights
 
     def errors_under(node: int, rows: np.ndarray) -> Floats:
         predictions = np.empty(len(rows), np.int32)

@@ -15,7 +15,7 @@ def grow_in_windows(nursery: Nursery, random: np.random.Generator) -> Tree:
     """The best tree of one trial, with the histograms of all the cases."""
     cases, size = nursery.cases, nursery.options.window_size
     size = min(size or int(max(2 * math.sqrt(len(cases)), len(cases) / 5)), len(cases))
-    weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+    weights = cases.row_weights
     window, increment = _balanced_sample(cases, size, random), max(size // 5, 1)
     best, fewest = None, math.inf
     while True:

@@ -14,7 +14,7 @@ from sklearn.base import clone
 
 from c45.comparison.data import DataSet
 from c45.comparison.foreign import as_numbers, takes_tables
-from c45.estimators.base import TreeClassifier
+from c45.estimators import Classifier, TreeClassifier
 from c45.evaluation import Rows
 from c45.growth import grow
 from c45.learning import learn
@@ -80,7 +80,7 @@ class Fold:
         else:
             train, test = as_numbers(*self._encoded(None, None), learner)
         weights = {} if self.train.weights is None else {"sample_weight": self.train.weights.copy()}
-        y = self.train.y.copy() if isinstance(learner, TreeClassifier) else np.array(self.train.y)
+        y = self.train.y.copy() if isinstance(learner, Classifier) else np.array(self.train.y)
         model, start = clone(learner), perf_counter()
         model.fit(train, y, **weights)
         seconds = perf_counter() - start

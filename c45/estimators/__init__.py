@@ -1,6 +1,8 @@
-"""scikit-learn's faces of the learners. No other part of c45 imports scikit-learn."""
+"""scikit-learn's faces of the learners."""
 
-from c45.estimators.base import TreeClassifier
+from c45.estimators.base import Classifier
 from c45.estimators.classifiers import C45Classifier, ID3Classifier
+from c45.estimators.rules import C45RulesClassifier
+from c45.estimators.trees import TreeClassifier
 
-__all__ = ["C45Classifier", "ID3Classifier", "TreeClassifier"]
+__all__ = ["C45Classifier", "C45RulesClassifier", "Classifier", "ID3Classifier", "TreeClassifier"]

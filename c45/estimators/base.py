@@ -1,8 +1,8 @@
-"""What every tree estimator does, whatever its options."""
+"""What every estimator does, whatever its options."""
 
 import warnings
 from dataclasses import fields
-from typing import Any, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,50 +12,26 @@ from sklearn.utils import Tags
 
 from c45.errors import InputError
 from c45.growth import GrowthOptions
-from c45.learning import learn
-from c45.pruning import Pruner, make_pruner
+from c45.pruning import make_pruner
 from c45.schema import Cases, CategoricalFeatures, ClassWeight, encode_training
-from c45.tree import Explanation, Tree, encode_given
+from c45.tree import Predictor
+
+Fitted = TypeVar("Fitted", bound=Predictor)
 
 
-class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The base of the estimators. A subclass adds only `__init__`, with its options and defaults.
+class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: ignore[misc]
+    """The base of the estimators. A subclass adds `__init__`, with its options, and `fit`."""
 
-    All fitted state is in `tree_` and `unpruned_tree_`; the other attributes read `tree_`.
-    """
-
-    pruning: str | Pruner | None
+    _predictor_name: ClassVar[str]  # The fitted attribute that predicts.
     categorical_features: CategoricalFeatures
     class_weight: ClassWeight
     n_jobs: int | None
     random_state: Any
 
-    tree_: Tree
-    unpruned_tree_: Tree
-
     def _keep_options(self, arguments: dict[str, Any]) -> None:
         """Store the arguments of `__init__` untouched, as scikit-learn requires."""
         for name in arguments.keys() - {"self"}:
             setattr(self, name, arguments[name])
-
-    def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, *, holdout: tuple[Any, ...] | None = None
-    ) -> Self:
-        """Grow and prune a tree. If this fails, the estimator stays as it was.
-
-        `X` is a pandas, polars or Arrow table, an array or a list of rows; `y` has a class for
-        each row. A row of weight 3 counts as three rows. `holdout` is a pruning set of your own,
-        `(X, y)` or `(X, y, weights)`, for a method that would otherwise hold out rows of `X`.
-        """
-        growth, pruner = self.growth_options(), make_pruner(self.pruning)
-        cases = self._encode(X, y, sample_weight)
-        held = None
-        if holdout is not None:
-            held = encode_given("holdout", holdout, cases.schema, cases.class_weight)
-        self.unpruned_tree_, self.tree_ = learn(
-            cases, growth, pruner, holdout=held, n_jobs=self.n_jobs, random_state=self.random_state
-        )
-        return self
 
     def growth_options(self) -> GrowthOptions:
         names = vars(self).keys() & {field.name for field in fields(GrowthOptions)}
@@ -75,50 +51,39 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each row."""
-        return self._tree.predict(X, n_jobs=self.n_jobs)
+        return self._predictor.predict(X, n_jobs=self.n_jobs)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each row's class probabilities, in the order of `classes_`."""
-        return self._tree.predict_proba(X, n_jobs=self.n_jobs)
-
-    def apply(self, X: Any) -> NDArray[Any]:
-        """The node of `tree_` at which each row ends. See `Tree.apply`."""
-        return self._tree.apply(X, n_jobs=self.n_jobs)
-
-    def decision_path(self, X: Any) -> Any:
-        """A sparse matrix: the share of each row that passes through each node of `tree_`."""
-        return self._tree.decision_path(X)
-
-    def explain(self, row: Any) -> Explanation:
-        """The tests that one row meets and the leaves that it reaches. See `Tree.explain`."""
-        return self._tree.explain(row)
+        return self._predictor.predict_proba(X, n_jobs=self.n_jobs)
 
     @property
     def classes_(self) -> NDArray[Any]:
-        return self._tree.schema.classes
+        return self._predictor.schema.classes
 
     @property
     def n_features_in_(self) -> int:
-        return len(self._tree.schema.attributes)
+        return len(self._predictor.schema.attributes)
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
-        if not self._tree.schema.named:
+        if not self._predictor.schema.named:
             raise AttributeError("The table given to fit had no column names.")
-        return np.array(self._tree.schema.names, dtype=object)
+        return np.array(self._predictor.schema.names, dtype=object)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
-        return self._tree.feature_importances
+        return self._predictor.feature_importances
 
     def set_params(self, **params: Any) -> Self:
         """Set options. `pruning__confidence` and its like work even if `pruning` is a name."""
         nested = [name for name in params if name.startswith("pruning__")]
-        changes = {name.removeprefix("pruning__"): params.pop(name) for name in nested}
-        if changes:
+        changes = {name.removeprefix("pruning__"): params[name] for name in nested}
+        if changes and hasattr(self, "pruning"):
             pruner = make_pruner(params.get("pruning", self.pruning))
             if pruner is None:
                 raise InputError(f"{nested[0]} needs a pruning method, but pruning is None.")
+            params = {name: value for name, value in params.items() if name not in nested}
             params["pruning"] = pruner.with_params(**changes)
         super().set_params(**params)
         return self
@@ -130,7 +95,8 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     @property
-    def _tree(self) -> Tree:
-        if not hasattr(self, "tree_"):
+    def _predictor(self) -> Fitted:
+        if not hasattr(self, self._predictor_name):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        return self.tree_
+        predictor: Fitted = getattr(self, self._predictor_name)
+        return predictor

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from c45.estimators.base import TreeClassifier
+from c45.estimators.trees import TreeClassifier
 from c45.pruning import Pruner
 from c45.schema import CategoricalFeatures, ClassWeight
 

@@ -2,13 +2,11 @@
 
 from typing import Any, Self
 
-import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.utils.validation import check_is_fitted
 
 from c45.errors import InputError
-from c45.estimators.base import TreeClassifier
+from c45.estimators.base import Classifier
 from c45.learning import learn
 from c45.rules import Rule, RuleOptions, RuleSet, make_rules
 from c45.schema import CategoricalFeatures, ClassWeight
@@ -16,7 +14,7 @@ from c45.tree import Tree
 from c45.tree.explanation import one_row_table
 
 
-class C45RulesClassifier(TreeClassifier):
+class C45RulesClassifier(Classifier[RuleSet]):
     """An ordered list of IF-THEN rules, made from an unpruned C4.5 tree (Quinlan, 1993).
 
     The options of growth, `categorical_features`, `class_weight` and `n_jobs` are those of
@@ -54,7 +52,9 @@ class C45RulesClassifier(TreeClassifier):
     fisher: float | None
     redundancy: float
 
+    _predictor_name = "rules_"
     rules_: RuleSet
+    unpruned_tree_: Tree
 
     def __init__(
         self,
@@ -86,7 +86,7 @@ class C45RulesClassifier(TreeClassifier):
     ) -> None:
         self._keep_options(locals())
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # type: ignore[override]
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow a tree and make rules of it. A row of weight 3 counts as three rows."""
         growth, seed = self.growth_options(), self.random_state
         options = RuleOptions(self.confidence, self.fisher, self.redundancy)
@@ -95,43 +95,17 @@ class C45RulesClassifier(TreeClassifier):
         self.rules_, self.unpruned_tree_ = make_rules(tree, cases, options, seed, self.n_jobs), tree
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class of the first rule that each row meets, or else the default class."""
-        return self._rules.predict(X, n_jobs=self.n_jobs)
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each row's class probabilities, in the order of `classes_`."""
-        return self._rules.predict_proba(X, n_jobs=self.n_jobs)
-
     def apply(self, X: Any) -> NDArray[Any]:
         """The position in `rules_` of the rule that classifies each row, or -1 for the default."""
-        return self._rules.apply(X, n_jobs=self.n_jobs)
+        return self._predictor.apply(X, n_jobs=self.n_jobs)
 
     def decision_path(self, X: Any) -> Any:
         """A sparse matrix with a 1 for each rule that each row meets. The first one decides."""
-        return csr_matrix(self._rules.matches(X), dtype=float)
+        return csr_matrix(self._predictor.matches(X), dtype=float)
 
-    def explain(self, row: Any) -> Rule | None:  # type: ignore[override]
+    def explain(self, row: Any) -> Rule | None:
         """The rule that classifies one row (a dict, Series, list or table), or else None."""
         fired = self.apply(one_row_table(row))
         if len(fired) != 1:
             raise InputError(f"explain takes one row, but got {len(fired):,}. For many, use apply.")
         return None if fired[0] < 0 else self.rules_[int(fired[0])]
-
-    @property
-    def feature_importances_(self) -> NDArray[np.float64]:
-        use = dict.fromkeys(self._rules.schema.names, 0.0)
-        for rule in self._rules:
-            for condition in rule.conditions:
-                use[condition.attribute] += rule.cover
-        return np.fromiter(use.values(), np.float64) / (sum(use.values()) or 1.0)
-
-    @property
-    def _rules(self) -> RuleSet:
-        check_is_fitted(self)
-        return self.rules_
-
-    @property
-    def _tree(self) -> Tree:
-        check_is_fitted(self)
-        return self.unpruned_tree_

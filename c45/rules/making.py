@@ -32,7 +32,7 @@ def make_rules(
     schema, random = tree.schema, generator(random_state)
     source = paths(tree, least_weight=1 - TIE if tree.depth else np.inf)
     cases = _arranged(cases, tree, source.leaves)
-    weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+    weights = cases.row_weights
     coverage = Coverage(schema, cases.columns, source.conditions)
     generaliser = Generaliser(coverage, cases, options, n_jobs)
     bits = condition_bits(cases, source.conditions, options.redundancy)

@@ -13,8 +13,8 @@ from c45.parallel import count_threads, for_each_range
 from c45.printing import printable
 from c45.rules.coverage import Body, Coverage, first_covering
 from c45.rules.trace import Drops
-from c45.schema import Columns, Schema, encode_rows
-from c45.tree import Condition, Floats, Indices, Mask
+from c45.schema import Columns, Schema
+from c45.tree import Condition, Floats, Indices, Mask, Predictor
 
 _ROWS_PER_TASK = 1 << 16
 
@@ -44,7 +44,7 @@ class Rule:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RuleSet(Sequence[Rule]):
+class RuleSet(Sequence[Rule], Predictor):
     """Rules in order. The first that a row meets gives its class; if none, the default does."""
 
     schema: Schema
@@ -66,14 +66,6 @@ class RuleSet(Sequence[Rule]):
     def __getitem__(self, index: int | slice) -> Rule | Sequence[Rule]:
         return self.rules[index]
 
-    def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
-        """The class of each row."""
-        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
-
-    def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
-        """Class probabilities by row, in the order of `schema.classes`."""
-        return self.probabilities[self.apply(X, n_jobs=n_jobs)]
-
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The position of the rule that classifies each row, or -1 for the default."""
         return self._fire(self.encode(X), n_jobs)
@@ -87,13 +79,20 @@ class RuleSet(Sequence[Rule]):
             mask[rows] = True
         return met.T
 
-    def encode(self, X: Any) -> Columns:
-        """Rows in the form that `classify` takes."""
-        return encode_rows(self.schema, X)
-
     def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
-        """Like `predict`, from encoded columns to positions in `schema.classes`."""
         return self.labels[self._fire(columns, n_jobs)]
+
+    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        return self.probabilities[self._fire(columns, n_jobs)]
+
+    @property
+    def feature_importances(self) -> Floats:
+        """Each column's share of the conditions, where a condition counts by its rule's cover."""
+        use = dict.fromkeys(self.schema.names, 0.0)
+        for rule in self:
+            for condition in rule.conditions:
+                use[condition.attribute] += rule.cover
+        return np.fromiter(use.values(), np.float64) / (sum(use.values()) or 1.0)
 
     @cached_property
     def labels(self) -> NDArray[np.int32]:

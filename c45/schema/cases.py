@@ -55,6 +55,11 @@ class Cases:
     def total_weight(self) -> float:
         return float(len(self) if self.weights is None else self.weights.sum())
 
+    @property
+    def row_weights(self) -> NDArray[np.float64]:
+        """The weights, spelt out even if all are 1."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
     def take(self, rows: NDArray[Any]) -> "Cases":
         """The cases at the given positions, or where a mask is true."""
         columns = self.columns

@@ -2,6 +2,7 @@
 
 from c45.tree.conditions import Condition
 from c45.tree.explanation import Explanation
+from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
 from c45.tree.tree import Evidence, Tree, encode_given
@@ -13,6 +14,7 @@ __all__ = [
     "Floats",
     "Indices",
     "Mask",
+    "Predictor",
     "Trace",
     "Tree",
     "encode_given",

@@ -13,11 +13,11 @@ from c45 import _core
 from c45.errors import InputError
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range
-from c45.schema import Cases, Columns, Schema, encode_cases, encode_rows
-from c45.schema.tables import as_table
+from c45.schema import Cases, Columns, Schema, encode_cases
 from c45.tree import dicts
 from c45.tree.explanation import Explanation, decision_path, explain
 from c45.tree.nodes import Nodes
+from c45.tree.predictor import Predictor
 from c45.tree.reasons import why_leaf
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
@@ -45,10 +45,12 @@ class PruningPass(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Nodes):
+class Tree(Nodes, Predictor):
     """A decision tree with a class histogram at every node. It never changes, and holds no rows.
 
     Nodes are numbered level by level, so the root is 0 and parents come before their children.
+    A row whose value at a test is unknown or unseen takes every branch, in proportion to the
+    training cases that took it.
     """
 
     growth: GrowthOptions | None = None  # None if the tree was typed in
@@ -65,21 +67,6 @@ class Tree(Nodes):
         positions of a distribution; by default the nodes' labels do, or else their numbers.
         """
         return cls(**read_nested(root, classes))
-
-    def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
-        """The likeliest class of each row. A tie goes to the class declared first."""
-        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
-
-    def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
-        """Class probabilities by row, in the order of `schema.classes`.
-
-        A row whose value at a test is unknown or unseen takes every branch, in proportion to the
-        training cases that took it.
-        """
-        columns = self.encode(X)
-        out = np.empty((len(columns[0]), len(self.schema.classes)))
-        self._route(columns, n_jobs, probabilities=out)
-        return out
 
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The leaf that each row reaches or, if it reaches several, the one with most of it."""
@@ -100,9 +87,13 @@ class Tree(Nodes):
         return explain(self, row)
 
     def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
-        """Like `predict`, from encoded columns to positions in `schema.classes`."""
         out = np.empty(len(columns[0]), np.int32)
         self._route(columns, n_jobs, predictions=out)
+        return out
+
+    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        out = np.empty((len(columns[0]), len(self.schema.classes)))
+        self._route(columns, n_jobs, probabilities=out)
         return out
 
     def count(self, cases: Cases) -> Floats:
@@ -113,7 +104,7 @@ class Tree(Nodes):
     def weights_at(self, node: int, cases: Cases) -> Floats:
         """The weight with which each case reaches a node."""
         view, rows = _core.ColumnView(cases.columns), np.arange(len(cases), dtype=np.int32)
-        weights = np.ones(len(cases)) if cases.weights is None else cases.weights
+        weights = cases.row_weights
         for parent, child in pairwise(self.path(self.check_node(node))):
             branches = self.router.branches(view, parent, rows)
             known = branches == child - self.first_child[parent]
@@ -123,12 +114,6 @@ class Tree(Nodes):
     @cached_property
     def router(self) -> _core.Router:
         return _core.Router(self)
-
-    def encode(self, X: Any) -> Columns:
-        """Rows in the form that `classify` takes."""
-        if self.schema.attributes:
-            return encode_rows(self.schema, X)
-        return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.
 
     def _route(self, columns: Columns, n_jobs: int | None, **outputs: Any) -> None:
         view, route = _core.ColumnView(columns), self.router.route

@@ -1,0 +1,55 @@
+"""The bases of the estimators that end with one tree."""
+
+from typing import Any, Self
+
+from numpy.typing import NDArray
+
+from c45.estimators.base import Classifier
+from c45.learning import learn
+from c45.pruning import Pruner, make_pruner
+from c45.tree import Explanation, Tree, encode_given
+
+
+class OneTreeClassifier(Classifier[Tree]):
+    """All fitted state is in `tree_` and `unpruned_tree_`; the other attributes read `tree_`."""
+
+    _predictor_name = "tree_"
+    tree_: Tree
+    unpruned_tree_: Tree
+
+    def apply(self, X: Any) -> NDArray[Any]:
+        """The node of `tree_` at which each row ends. See `Tree.apply`."""
+        return self._predictor.apply(X, n_jobs=self.n_jobs)
+
+    def decision_path(self, X: Any) -> Any:
+        """A sparse matrix: the share of each row that passes through each node of `tree_`."""
+        return self._predictor.decision_path(X)
+
+    def explain(self, row: Any) -> Explanation:
+        """The tests that one row meets and the leaves that it reaches. See `Tree.explain`."""
+        return self._predictor.explain(row)
+
+
+class TreeClassifier(OneTreeClassifier):
+    """A tree grown and pruned as its options say. A subclass adds only `__init__`."""
+
+    pruning: str | Pruner | None
+
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, holdout: tuple[Any, ...] | None = None
+    ) -> Self:
+        """Grow and prune a tree. If this fails, the estimator stays as it was.
+
+        `X` is a pandas, polars or Arrow table, an array or a list of rows; `y` has a class for
+        each row. A row of weight 3 counts as three rows. `holdout` is a pruning set of your own,
+        `(X, y)` or `(X, y, weights)`, for a method that would otherwise hold out rows of `X`.
+        """
+        growth, pruner = self.growth_options(), make_pruner(self.pruning)
+        cases = self._encode(X, y, sample_weight)
+        held = None
+        if holdout is not None:
+            held = encode_given("holdout", holdout, cases.schema, cases.class_weight)
+        self.unpruned_tree_, self.tree_ = learn(
+            cases, growth, pruner, holdout=held, n_jobs=self.n_jobs, random_state=self.random_state
+        )
+        return self

@@ -1,0 +1,44 @@
+"""What trees, rule sets and boosted trees all do."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45.schema import Columns, Schema, encode_rows
+from c45.schema.tables import as_table
+from c45.tree.shape import Floats
+
+
+class Predictor(ABC):
+    """A fitted model. A subclass works on encoded columns, and this class takes any table."""
+
+    schema: Schema
+
+    @abstractmethod
+    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        """Like `predict`, from encoded columns to positions in `schema.classes`."""
+
+    @abstractmethod
+    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        """Like `predict_proba`, from encoded columns."""
+
+    @property
+    @abstractmethod
+    def feature_importances(self) -> Floats:
+        """Each column's share in the decisions."""
+
+    def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
+        """The class of each row. A tie goes to the class declared first."""
+        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
+
+    def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
+        """Class probabilities by row, in the order of `schema.classes`."""
+        return self.estimate(self.encode(X), n_jobs)
+
+    def encode(self, X: Any) -> Columns:
+        """Rows in the form that `classify` and `estimate` take."""
+        if self.schema.attributes:
+            return encode_rows(self.schema, X)
+        return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.
