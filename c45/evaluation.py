@@ -1,4 +1,4 @@
-"""How well trees classify: errors, confusion matrices and cross-validation."""
+"""How well models classify: errors, confusion matrices and cross-validation."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option
-from c45.rules import RuleSet
 from c45.sampling import stratified_folds
 from c45.schema import encode_rows
-from c45.tree import Tree
+from c45.tree import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +56,13 @@ class Confusion:
     pairs: pd.Series
 
     @classmethod
-    def of(cls, tree: Tree | RuleSet, rows: Rows, n_jobs: int | None = None) -> "Confusion":
-        """Classify the rows. Those of a class that the tree has never seen are errors."""
-        codes = tree.classify(encode_rows(tree.schema, rows.X), n_jobs)
+    def of(cls, model: Predictor, rows: Rows, n_jobs: int | None = None) -> "Confusion":
+        """Classify the rows. Those of a class that the model has never seen are errors."""
+        codes = model.classify(encode_rows(model.schema, rows.X), n_jobs)
         outcomes = pd.DataFrame(
             {
                 "actual": rows.y.array,
-                "predicted": pd.Categorical.from_codes(codes, pd.Index(tree.schema.classes)),
+                "predicted": pd.Categorical.from_codes(codes, pd.Index(model.schema.classes)),
                 "weight": 1.0 if rows.weights is None else rows.weights,
             }
         )
@@ -90,16 +89,16 @@ class Confusion:
 
 
 def cross_validate(
-    learner: Callable[[Rows], Sequence[Tree | RuleSet]],
+    learner: Callable[[Rows], Sequence[Predictor]],
     rows: Rows,
     n_folds: int,
     *,
     random_state: Any = 0,
     n_jobs: int | None = None,
 ) -> list[Confusion]:
-    """For each tree that `learner` returns, its confusion over stratified folds.
+    """For each model that `learner` returns, its confusion over stratified folds.
 
-    The learner sees nothing of the rows that its trees are tested on, not even their categories.
+    The learner sees nothing of the rows that its models are tested on, not even their categories.
     """
     if not 2 <= n_folds <= len(rows.y):
         raise InputError(
@@ -109,6 +108,6 @@ def cross_validate(
     folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
     by_fold = []
     for fold in range(n_folds):
-        trees, test = learner(rows.for_training(folds != fold)), rows.take(folds == fold)
-        by_fold.append([Confusion.of(tree, test, n_jobs) for tree in trees])
+        models, test = learner(rows.for_training(folds != fold)), rows.take(folds == fold)
+        by_fold.append([Confusion.of(model, test, n_jobs) for model in models])
     return [Confusion.pooled(parts) for parts in zip(*by_fold, strict=True)]

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 
 from c45.export.spreadsheet import inert
-from c45.rules import RuleSet
-from c45.tree import Floats, Tree
+from c45.tree import Floats, Predictor
 
 _CELLS_AT_ONCE = 1 << 18
 _NEEDS_QUOTES = re.compile(r'[",;]|^\s*$')
 
 
-def as_csv(model: Tree | RuleSet, chunks: Iterable[pd.DataFrame], *, proba: bool) -> Iterator[str]:
+def as_csv(model: Predictor, chunks: Iterable[pd.DataFrame], *, proba: bool) -> Iterator[str]:
     """Pieces of text, with a line for each row. There is none until some rows have been read."""
     classes = list(map(str, model.schema.classes))
     names = [model.schema.target or "class", *(f"P({name})" for name in classes if proba)]

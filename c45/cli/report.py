@@ -1,6 +1,6 @@
-"""The paragraphs that `c45 fit` prints."""
+"""The paragraphs that `c45 fit` and `c45 rules` print."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from c45.cli.layout import confusion_table, figure, frame_table
@@ -10,7 +10,7 @@ from c45.export.alignment import table
 from c45.learning import Learned
 from c45.pruning import Pruner
 
-# By the rows that were classified: the confusion of the unpruned tree, then of the pruned one.
+# By the rows that were classified: the confusion of each stage, such as unpruned, then pruned.
 Results = dict[str, list[Confusion]]
 
 
@@ -35,15 +35,20 @@ def trees(learned: Learned, pruner: Pruner | None, *, unpruned: bool, trace: boo
 
 
 def sizes_and_errors(learned: Learned, results: Results) -> str:
-    rows: list[list[object]] = [["", "nodes", "leaves", *(f"{name} errors" for name in results)]]
-    for stage, tree, *outcomes in zip(learned._fields, learned, *results.values(), strict=True):
-        if stage == "unpruned" or tree.pruned_by:
-            errors = (f"{figure(c.errors)} ({c.error_rate:.1%})" for c in outcomes)
-            rows.append([stage, tree.n_nodes, tree.n_leaves, *errors])
+    sizes = [[stage, tree.n_nodes, tree.n_leaves] for stage, tree in learned._asdict().items()]
+    return errors_table(["nodes", "leaves"], sizes[: 2 if learned.pruned.pruned_by else 1], results)
+
+
+def errors_table(heads: Sequence[str], sizes: Sequence[Sequence[object]], results: Results) -> str:
+    """A row for each stage in `sizes`: its name, its figures under `heads`, and its errors."""
+    rows: list[list[object]] = [["", *heads, *(f"{name} errors" for name in results)]]
+    for stage, size in enumerate(sizes):
+        outcomes = (by_stage[stage] for by_stage in results.values())
+        rows.append([*size, *(f"{figure(c.errors)} ({c.error_rate:.1%})" for c in outcomes)])
     return table(rows)
 
 
 def confusions(results: Results, classes: Collection[Any]) -> Iterator[str]:
-    """The final tree's confusion on new rows or, if there are none, on the training rows."""
+    """The final model's confusion on new rows or, if there are none, on the training rows."""
     for name in list(results)[1:] or results:
         yield f"Confusion ({name}):\n{confusion_table(results[name][-1], classes)}"

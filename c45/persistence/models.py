@@ -17,7 +17,7 @@ from c45.persistence.rules import read_rules, write_rules
 from c45.persistence.trees import TreeReader, TreeWriter
 from c45.persistence.values import read_options, write_options
 from c45.rules import RuleSet
-from c45.tree import Tree
+from c45.tree import Predictor, Tree
 
 # The only classes that a file can name, with the attributes that hold their fitted state.
 # The first of those predicts.
@@ -43,10 +43,10 @@ class Model(NamedTuple):
 
     class_name: str
     params: dict[str, Any]
-    fitted: Mapping[str, Tree | RuleSet]
+    fitted: Mapping[str, Predictor]
 
     @property
-    def predictor(self) -> Tree | RuleSet:
+    def predictor(self) -> Predictor:
         return self.fitted[_FITTED[self.class_name][0]]
 
 
@@ -87,7 +87,7 @@ def load(path: FileName) -> Any:
     return estimator
 
 
-def load_predictor(path: FileName) -> Tree | RuleSet:
+def load_predictor(path: FileName) -> Predictor:
     """The tree or the rules that a saved model predicts with. This does not import scikit-learn."""
     with _reading(path):
         return _read(path).predictor
@@ -127,7 +127,7 @@ def _as_model(model: Any) -> Model:
 def _write(model: Model, path: FileName) -> None:
     writer = TreeWriter()
 
-    def write(part: Tree | RuleSet) -> dict[str, Any]:
+    def write(part: Any) -> dict[str, Any]:
         if isinstance(part, Tree):
             return writer.tree(part)
         return {"schema": writer.schema(part.schema), **write_rules(part)}
@@ -147,7 +147,7 @@ def _read(path: FileName) -> Model:
     require(content["class"] in _FITTED, "class of model")
     reader = TreeReader(content["schemas"], content["nodes"])
 
-    def read(name: str, data: Any) -> Tree | RuleSet:
+    def read(name: str, data: Any) -> Predictor:
         if name == "rules_":
             return read_rules(data, reader.schemas[data["schema"]])
         return reader.tree(data)

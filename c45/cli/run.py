@@ -1,0 +1,78 @@
+"""The run that `c45 fit` and `c45 rules` share: read, learn, save, test, cross-validate, report."""
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from c45.cli import layout, report
+from c45.cli.outputs import check_output
+from c45.errors import InputWarning, Option
+from c45.evaluation import Confusion, Rows, cross_validate
+from c45.persistence import Model, save
+from c45.sources import read_rows
+from c45.tree import Predictor
+
+Stages = TypeVar("Stages", bound=Sequence[Predictor])
+
+
+class Learner(ABC, Generic[Stages]):
+    """A kind of model, as the command makes and shows it."""
+
+    @abstractmethod
+    def learn(self, rows: Rows) -> Stages:
+        """The models whose errors are reported. The last is the final one."""
+
+    @abstractmethod
+    def model(self, stages: Stages) -> Model:
+        """The estimator to save."""
+
+    @abstractmethod
+    def describe(self, stages: Stages, results: report.Results) -> Iterable[str]:
+        """The paragraphs between the summary of the data and the confusion matrices."""
+
+    def prepare(self, train: Rows, reading: dict[str, Any]) -> Iterable[str]:
+        """Read any further files, and give a summary of each."""
+        return ()
+
+    def keep(self, stages: Stages) -> None:
+        """Write any files besides the model."""
+
+
+def run(
+    learner: Learner[Any],
+    *other_inputs: str | None,
+    data: str,
+    reading: dict[str, Any],
+    model_file: str | None,
+    test: str | None,
+    n_folds: int | None,
+    random_state: int,
+    n_jobs: int,
+) -> None:
+    """`other_inputs` are files that the learner reads, and that saving must not overwrite."""
+    if model_file is not None:
+        check_output(Option("model_file", model_file), data, test, *other_inputs)
+    train, summary = read_rows(data, reading)
+    summaries = [summary, *learner.prepare(train, reading)]
+
+    stages = learner.learn(train)
+    if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
+        save(learner.model(stages), model_file)
+    learner.keep(stages)
+
+    results = {"training": [Confusion.of(stage, train, n_jobs) for stage in stages]}
+    if test is not None:
+        rows, summary = read_rows(test, reading, like=stages[-1].schema)
+        summaries.append(summary)
+        results["test"] = [Confusion.of(stage, rows, n_jobs) for stage in stages]
+    if n_folds is not None:
+        with warnings.catch_warnings(action="ignore", category=InputWarning):  # Given once above.
+            results[f"{n_folds}-fold"] = cross_validate(
+                learner.learn, train, n_folds, random_state=random_state, n_jobs=n_jobs
+            )
+    layout.show(
+        "\n".join(summaries),
+        *learner.describe(stages, results),
+        *report.confusions(results, train.y.cat.categories),
+    )
