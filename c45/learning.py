@@ -61,8 +61,9 @@ def learn(
 
 
 def _finish(tree: Tree, pruner: Pruner | None, evidence: Evidence) -> Learned:
-    """Prune a grown tree and, if its options say so, soften the result."""
+    """Prune a grown tree and, if its options say so, soften and smooth the result."""
     pruned = tree if pruner is None else pruner.prune(tree, evidence)
-    if tree.growth and tree.growth.soft_thresholds and evidence.train:
+    growth = tree.growth or GrowthOptions()
+    if growth.soft_thresholds and evidence.train:
         pruned = soften(pruned, evidence.train)
-    return Learned(tree, pruned)
+    return Learned(*(t.smoothed(growth.smoothing, growth.smoothing_weight) for t in (tree, pruned)))

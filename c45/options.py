@@ -8,6 +8,31 @@ from c45.errors import InputError, Option
 CRITERIA = ("gain_ratio", "gain", "gini")
 CATEGORICAL_SPLITS = ("multiway", "subsets", "binary")
 THRESHOLDS = ("training", "midpoint", "node")
+SMOOTHINGS = ("laplace", "parent")
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    """Each node's counts get `weight` more cases, shared out equally or as its parent predicts."""
+
+    method: str
+    weight: float | None = None  # By default one for each class, or 2 from the parent.
+
+    def __post_init__(self) -> None:
+        check_choice("smoothing", self.method, SMOOTHINGS)
+        if self.weight is not None:
+            check_number("smoothing_weight", self.weight)
+
+    @classmethod
+    def of(cls, method: str | None, weight: float | None) -> "Smoothing | None":
+        if method is None and weight is not None:
+            raise InputError(
+                Option("smoothing_weight", weight),
+                " has no effect without smoothing. Add ",
+                Option("smoothing", "parent"),
+                ".",
+            )
+        return None if method is None else cls(method, weight)
 
 
 @dataclass(frozen=True)
@@ -30,6 +55,8 @@ class GrowthOptions:
     min_impurity_decrease: float = 0.0
     chi_square: float | None = None
     soft_thresholds: bool = False
+    smoothing: str | None = None
+    smoothing_weight: float | None = None
     window_trials: int = 0
     window_size: int | None = None
 
@@ -58,6 +85,7 @@ class GrowthOptions:
             check_whole("max_depth", self.max_depth)
         if self.chi_square is not None:
             check_fraction("chi_square", self.chi_square)
+        Smoothing.of(self.smoothing, self.smoothing_weight)
         check_whole("window_trials", self.window_trials)
         if self.window_size is not None:
             check_whole("window_size", self.window_size, 1)

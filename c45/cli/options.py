@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from c45.errors import InputError, Option
-from c45.options import CATEGORICAL_SPLITS, CRITERIA, THRESHOLDS, GrowthOptions
+from c45.options import CATEGORICAL_SPLITS, CRITERIA, SMOOTHINGS, THRESHOLDS, GrowthOptions
 
 if TYPE_CHECKING:
     from c45.pruning import Pruner
@@ -78,6 +78,8 @@ _GROWTH: dict[str, tuple[Any, str]] = {
     "min_impurity_decrease": (float, "The least gain, times the node's share of the cases."),
     "chi_square": (float, "Use only tests significant at this level."),
     "soft_thresholds": (bool, "Send a value near a threshold down both branches."),
+    "smoothing": (click.Choice(SMOOTHINGS), "Draw probabilities toward equal or the parent's."),
+    "smoothing_weight": (float, "The cases that this adds.  [default: 1 a class; parent: 2]"),
     "window_trials": (int, "Grow from a sample that takes in its errors; keep the best trial."),
     "window_size": (int, "The rows in each trial's first sample."),
 }
@@ -92,8 +94,9 @@ def _growth_option(name: str, default: Any) -> click.Option:
 
 _GROWTH_FLAGS = [_growth_option(f.name, f.default) for f in fields(GrowthOptions)]
 growth_options = bundle("growth", GrowthOptions, _GROWTH_FLAGS)
+_FOR_TREES_ONLY = ("soft_thresholds", "smoothing", "smoothing_weight")
 hard_growth_options = bundle(
-    "growth", GrowthOptions, [flag for flag in _GROWTH_FLAGS if flag.name != "soft_thresholds"]
+    "growth", GrowthOptions, [flag for flag in _GROWTH_FLAGS if flag.name not in _FOR_TREES_ONLY]
 )
 
 

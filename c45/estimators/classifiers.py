@@ -51,6 +51,10 @@ class C45Classifier(TreeClassifier):
         Use only tests for which chi-square is significant at this level, such as 0.01.
     soft_thresholds : bool, default=False
         Send a value near a threshold down both branches of the final tree.
+    smoothing : {"laplace", "parent"} or None, default=None
+        Draw each node's probabilities toward equal ones, or toward its parent's. The tests stay.
+    smoothing_weight : float or None, default=None
+        The cases that this adds to each node; by default one for each class, or 2 for "parent".
     window_trials : int, default=0
         If above 0, grow from a random sample that takes in the rows it gets wrong, and keep the
         best of so many trials.
@@ -105,6 +109,8 @@ class C45Classifier(TreeClassifier):
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
         soft_thresholds: bool = False,
+        smoothing: str | None = None,
+        smoothing_weight: float | None = None,
         window_trials: int = 0,
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
@@ -149,6 +155,8 @@ class ID3Classifier(TreeClassifier):
         min_impurity_decrease: float = 0.0,
         chi_square: float | None = None,
         soft_thresholds: bool = False,
+        smoothing: str | None = None,
+        smoothing_weight: float | None = None,
         window_trials: int = 0,
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,

@@ -39,7 +39,7 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
       done_row = Compress (row, done)
       done_step = Compress (step, done)
       done_share = Compress (share, done)
-      leaf = Gather (proportions, done_step)
+      leaf = Gather (probabilities, done_step)
       weight = Unsqueeze (done_share, across)
       votes = Mul (leaf, weight)
       votes_shape = Shape (votes)
@@ -152,7 +152,7 @@ def tables(tree: Tree) -> dict[str, NDArray[Any]]:
         "second": (n + child + 1).astype(np.int64),
         "first_part": np.where(child > 0, tree.share[child], 0.0),
         "second_part": np.where((child > 0) & ~is_last[child], 1.0, 0.0),
-        "proportions": tree.proportions,
+        "probabilities": tree.probabilities,
         "n_classes": np.array([len(tree.schema.classes)], np.int64),
         "tie_order": tree.schema.class_order.astype(np.int64),
         "tolerance": np.array(_core.TIE_TOLERANCE),

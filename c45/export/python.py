@@ -62,7 +62,7 @@ def to_python(model: Any) -> str:
     if isinstance(model, Tree):
         parts += [
             f"TIE_ORDER = {[classes[i] for i in model.schema.class_order]!r}",
-            "\n# By node: a test, or a leaf's class proportions.",
+            "\n# By node: a test, or a leaf's class probabilities.",
             _block("TREE = {", _nodes(model, classes), "}\n"),
             _TREE_FUNCTIONS,
         ]
@@ -105,7 +105,7 @@ def _nodes(tree: Tree, classes: list[Any]) -> Iterator[str]:
     soft = soft_ranges(tree).tolist()
     for node, _ in tree.depth_first():
         if tree.is_leaf[node]:
-            source = _by_class(tree.proportions[node], classes)
+            source = _by_class(tree.probabilities[node], classes)
         else:
             source = _test(tree, node, *soft[node])
         yield f"{node}: {source},  # {node_text(tree, node)}"

@@ -112,13 +112,13 @@ def _part(column: Attribute, x: str, soft: bool) -> str:
 def _add_result(query: Query, tree: Tree, outputs: list[str]) -> None:
     """Classes are numbered in the order in which they win a tie."""
     order, classes = tree.schema.class_order, plain_classes(tree.schema)
-    proportions = tree.proportions[:, order]
-    found = np.argwhere(tree.is_leaf[:, None] & (proportions > 0))
+    probabilities = tree.probabilities[:, order]
+    found = np.argwhere(tree.is_leaf[:, None] & (probabilities > 0))
     query.add_table(
-        "c45_leaves (node, class, proportion)",
-        ((leaf, k, query.sql.double(proportions[leaf, k])) for leaf, k in found),
+        "c45_leaves (node, class, probability)",
+        ((leaf, k, query.sql.double(probabilities[leaf, k])) for leaf, k in found),
     )
-    p = "SUM(w.share * CAST(l.proportion AS DOUBLE PRECISION))"
+    p = "SUM(w.share * CAST(l.probability AS DOUBLE PRECISION))"
     votes = query.select(
         [ROW, "class", f"{p} AS p", f"MAX({p}) OVER (PARTITION BY {ROW}) AS most"],
         "FROM c45_walk AS w JOIN c45_leaves AS l ON l.node = w.node",

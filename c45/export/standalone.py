@@ -80,14 +80,14 @@ class Threshold(NamedTuple):
 
 
 def blend(tree: dict[int, Any], values: dict[str, Any], classes: list[Any]) -> dict[Any, float]:
-    """Mix the class proportions of the leaves that a row reaches."""
+    """Mix the class probabilities of the leaves that a row reaches."""
     probabilities = dict.fromkeys(classes, 0.0)
     pending = [(tree[0], 1.0)]
     while pending:
         node, share = pending.pop()
         if isinstance(node, dict):
-            for label, proportion in node.items():
-                probabilities[label] += share * proportion
+            for label, chance in node.items():
+                probabilities[label] += share * chance
         else:
             parts = node.divide(values.get(node.column))
             pending += [(tree[child], share * part) for child, part in parts.items() if part]

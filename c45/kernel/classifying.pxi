@@ -10,14 +10,14 @@ cdef class Router(Routes):
     """Classifies rows. One that cannot answer a test takes every branch, by training weight."""
 
     cdef const double[::1] share  # of its parent's weight
-    cdef const double[:, ::1] proportions
+    cdef const double[:, ::1] probabilities
     cdef const int32_t[::1] tie_order
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
 
     def __init__(self, tree):
         Routes.__init__(self, tree)
-        self.share, self.proportions = tree.share, tree.proportions
+        self.share, self.probabilities = tree.share, tree.probabilities
         self.tie_order, self.prediction = tree.tie_order, tree.prediction
         self.soft = tree.soft
 
@@ -104,7 +104,7 @@ cdef class Router(Routes):
                 self.advance(view.columns, chosen, start, n, rests)
                 for i in range(n):
                     leaf = rests[i]
-                    result, prediction = &self.proportions[leaf, 0], self.prediction[leaf]
+                    result, prediction = &self.probabilities[leaf, 0], self.prediction[leaf]
                     if self.steps[leaf].test.n_branches:
                         row = start + i if rows is None else rows[start + i]
                         leaf = self.blend(view.columns, row, leaf, buffer, blend)
@@ -122,13 +122,13 @@ cdef class Router(Routes):
     cdef int32_t blend(
         self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer, double* out
     ) except -1 nogil:
-        """Mix the proportions of the leaves a row reaches. Returns the one with most of it."""
+        """Mix the probabilities of the leaves a row reaches. Returns the one with most of it."""
         cdef Py_ssize_t i, n = self.spread(columns, row, top, buffer)
         cdef const Visit* visits = <Visit*>buffer.data
         cdef Visit likeliest = visits[0]
         memset(out, 0, self.n_classes * sizeof(double))
         for i in range(n):
-            add(out, &self.proportions[visits[i].node, 0], visits[i].share, self.n_classes)
+            add(out, &self.probabilities[visits[i].node, 0], visits[i].share, self.n_classes)
             if visits[i].share > likeliest.share + DELTA:
                 likeliest = visits[i]
         return likeliest.node

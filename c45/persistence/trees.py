@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.options import GrowthOptions
+from c45.options import GrowthOptions, Smoothing
 from c45.persistence import checks
 from c45.persistence.values import (
     as_text,
@@ -52,6 +52,7 @@ class TreeWriter:
             "growth": tree.growth and write_options(vars(tree.growth)),
             "class_weight": None if tree.class_weight is None else write_numbers(tree.class_weight),
             "soft": None if tree.soft is None else write_numbers(tree.soft),
+            "smoothing": tree.smoothing and write_options(vars(tree.smoothing)),
             "pruned_by": tree.pruned_by,
             "trace": tree.record and self._trace(tree.record),
         }
@@ -91,12 +92,13 @@ class TreeReader:
 
     def tree(self, data: Any) -> Tree:
         growth, factors, trace = data["growth"], data["class_weight"], data["trace"]
-        nodes, soft = self._nodes[data["nodes"]], data.get("soft")
+        nodes, soft, smoothing = self._nodes[data["nodes"]], data.get("soft"), data.get("smoothing")
         tree = Tree(
             **{part.name: getattr(nodes, part.name) for part in fields(Nodes)},
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
             class_weight=None if factors is None else read_numbers(factors, float),
             soft=None if soft is None else read_numbers(soft, float).reshape(nodes.n_nodes, 2),
+            smoothing=None if smoothing is None else Smoothing(**read_options(smoothing)),
             pruned_by=tuple(data["pruned_by"]),
             record=None if trace is None else self._trace(trace),
         )

@@ -20,8 +20,8 @@ class Pruner(ABC):
         """Decide which nodes become leaves, and record why."""
 
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
-        """Call this through `Tree.prune`, which encodes the rows."""
-        return tree.cut(self.judge(tree, evidence), repr(self))
+        """Call this through `Tree.prune`, which encodes the rows. Smoothing has no say."""
+        return tree.cut(self.judge(tree.smoothed(None), evidence), repr(self))
 
     @property
     def share_to_hold_out(self) -> float | None:

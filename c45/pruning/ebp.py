@@ -58,7 +58,9 @@ class EBP(Pruner):
     def estimated_errors(self, tree: Tree) -> Floats:
         """n * U(e, n) for each node as a leaf. An empty one makes no errors."""
         estimates, reached = np.zeros(tree.n_nodes), tree.weight > 0
-        estimates[reached] = self._bound()(tree.weight[reached], tree.errors[reached])
+        estimates[reached] = self._bound()(
+            tree.weight[reached], tree.smoothed(None).errors[reached]
+        )
         return estimates
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:

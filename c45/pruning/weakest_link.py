@@ -14,6 +14,7 @@ from c45.tree import Floats, Tree
 
 def weakest_link_path(tree: Tree) -> NestedPrunings:
     """The best prunings for every alpha, the price of a leaf as a share of the training cases."""
+    tree = tree.smoothed(None)
     added_errors = tree.errors - tree.sum_over_children(tree.errors)
     added_errors[added_errors <= _core.TIE_TOLERANCE] = 0
     saved_leaves = np.maximum(tree.sum_over_leaves(np.ones(tree.n_nodes)) - 1, 1)

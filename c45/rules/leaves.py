@@ -80,5 +80,5 @@ def from_tree(tree: Tree) -> RuleSet:
         tree.schema,
         tuple(map(Rule, premises, names[labels].tolist(), *figures)),
         names.tolist()[tree.prediction[0]],
-        favouring(tree.proportions[nodes], tree.prediction[nodes]),
+        favouring(tree.probabilities[nodes], tree.prediction[nodes]),
     )

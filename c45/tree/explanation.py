@@ -79,7 +79,7 @@ def explain(tree: "Tree", row: Any) -> Explanation:
     classes = tree.schema.classes.tolist()
     return Explanation(
         classes[tree.classify(columns)[0]],
-        dict(zip(classes, (share[ends] @ tree.proportions[ends]).tolist(), strict=True)),
+        dict(zip(classes, (share[ends] @ tree.probabilities[ends]).tolist(), strict=True)),
         steps.assign(share=share[list(depth)[1:]]).set_index("node"),
         pd.DataFrame(leaves).set_index("node"),
     )

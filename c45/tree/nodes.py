@@ -50,30 +50,29 @@ class Nodes(Shape):
     @cached_property
     def errors(self) -> Floats:
         """The training cases that each node would misclassify as a leaf."""
-        return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), self.label], 0)
+        return self.errors_of(self.label)
+
+    def errors_of(self, labels: NDArray[np.int32]) -> Floats:
+        return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), labels], 0)
 
     @cached_property
     def share(self) -> Floats:
         """Each node's part of its parent's weight."""
-        return self.weight / self.weight[self._nearest_with_cases[self.parent]]
+        return self.weight / self.weight[self.nearest_with_cases[self.parent]]
 
     @cached_property
     def proportions(self) -> Floats:
-        """The class probabilities at each node. An empty one has its parent's."""
-        nodes = self._nearest_with_cases
+        """The class frequencies at each node. An empty one has its parent's."""
+        nodes = self.nearest_with_cases
         return self.distribution[nodes] / self.weight[nodes, None]
-
-    @cached_property
-    def prediction(self) -> NDArray[np.int32]:
-        """The likeliest class at each node. Unlike `label`, a tie always goes to the first."""
-        return _core.majorities(self.proportions, self.tie_order)
 
     @cached_property
     def tie_order(self) -> NDArray[np.int32]:
         return self.schema.class_order.astype(np.int32)
 
     @cached_property
-    def _nearest_with_cases(self) -> Indices:
+    def nearest_with_cases(self) -> Indices:
+        """Each node itself or, if it is empty, the first node above it that is not."""
         nodes = np.arange(self.n_nodes)
         empty = np.flatnonzero(self.weight == 0)
         nodes[empty] = self.parent[empty]

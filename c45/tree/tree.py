@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError
-from c45.options import GrowthOptions
+from c45.options import GrowthOptions, Smoothing
 from c45.parallel import count_threads, for_each_range
 from c45.schema import Cases, Columns, Schema, encode_cases
 from c45.tree import dicts
@@ -20,6 +20,7 @@ from c45.tree.nodes import Nodes
 from c45.tree.predictor import Predictor
 from c45.tree.reasons import why_leaf
 from c45.tree.shape import Floats, Indices, Mask
+from c45.tree.smoothing import smooth
 from c45.tree.trace import Trace
 from c45.tree.typed_in import read_nested
 
@@ -56,6 +57,7 @@ class Tree(Nodes, Predictor):
     growth: GrowthOptions | None = None  # None if the tree was typed in
     class_weight: Floats | None = None
     soft: Floats | None = None  # by node, where its threshold starts and stops dividing rows
+    smoothing: Smoothing | None = None
     pruned_by: tuple[str, ...] = ()  # the passes so far
     record: Trace | None = None  # of the last one
 
@@ -67,6 +69,30 @@ class Tree(Nodes, Predictor):
         positions of a distribution; by default the nodes' labels do, or else their numbers.
         """
         return cls(**read_nested(root, classes))
+
+    def smoothed(self, method: str | None = "parent", weight: float | None = None) -> "Tree":
+        """The same tests and counts, with probabilities that trust a small node less.
+
+        Each node gets `weight` more cases: with "parent" (by default 2) in the shares that its
+        parent predicts, and with "laplace" (one for each class) in equal shares. None undoes it.
+        """
+        smoothing = Smoothing.of(method, weight)
+        return self if smoothing == self.smoothing else replace(self, smoothing=smoothing)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """What each node would predict as a leaf: its `proportions`, smoothed if the tree is."""
+        return self.proportions if self.smoothing is None else smooth(self, self.smoothing)
+
+    @cached_property
+    def prediction(self) -> NDArray[np.int32]:
+        """The likeliest class at each node. Unlike `label`, a tie always goes to the first."""
+        return _core.majorities(self.probabilities, self.tie_order)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training cases that each node would misclassify as a leaf."""
+        return self.errors_of(self.label if self.smoothing is None else self.prediction)
 
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The leaf that each row reaches or, if it reaches several, the one with most of it."""
@@ -237,7 +263,7 @@ class Tree(Nodes, Predictor):
         A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
         `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
         """
-        return dicts.to_dict(self, self.soft)
+        return dicts.to_dict(self.smoothed(None), self.soft)
 
     def __str__(self) -> str:
         from c45.export import to_text

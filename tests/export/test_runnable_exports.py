@@ -108,6 +108,11 @@ def test_soft_thresholds(agree):
     agree(tree, X, rules=False)
 
 
+@pytest.mark.parametrize("smoothing", ["laplace", "parent"])
+def test_smoothing(agree, smoothing):
+    agree(*bundled("soybean", smoothing=smoothing, smoothing_weight=8))
+
+
 def test_every_kind_of_column(agree):
     rng = np.random.default_rng(0)
     moments = pd.Timestamp("1969-12-31 23:59:59.9996") + pd.to_timedelta(range(0, 800, 100), "us")

@@ -38,13 +38,14 @@ def assert_same_tree(a, b):
     assert (str(a), a.growth, a.pruned_by) == (str(b), b.growth, b.pruned_by)
     assert_array_equal(a.class_weight, b.class_weight)
     assert_array_equal(a.soft, b.soft)
+    assert a.smoothing == b.smoothing
     assert_frame_equal(a.trace, b.trace, check_exact=True)
     assert_frame_equal(a.candidates, b.candidates, check_exact=True)
 
 
 def test_every_field_of_a_tree_is_compared():
     compared = {field.name for field in fields(Nodes)}
-    compared |= {"growth", "class_weight", "soft", "pruned_by", "record"}
+    compared |= {"growth", "class_weight", "soft", "smoothing", "pruned_by", "record"}
     assert {field.name for field in fields(c45.Tree)} == compared
 
 
@@ -53,6 +54,7 @@ def test_every_field_of_a_tree_is_compared():
     [
         *(c45.C45Classifier(pruning=name) for name in METHODS),
         c45.ID3Classifier(),
+        c45.C45Classifier(smoothing="parent", smoothing_weight=3),
         c45.C45Classifier(categorical_splits="subsets", soft_thresholds=True, window_trials=2),
         c45.C45Classifier(categorical_splits="binary", class_weight={"no": 0.3}),
         c45.C45Classifier(pruning=MEP(m=2, priors=(0.2, 0.3, 0.5)), categorical_features=["code"]),

@@ -49,6 +49,7 @@ class View:
             **{field.name: getattr(record.source, field.name) for field in fields(Nodes)},
             growth=after.growth,
             class_weight=after.class_weight,
+            smoothing=after.smoothing,
             pruned_by=after.pruned_by[:-1],
         )
         self.judgement = {node: row for row, node in enumerate(record.nodes.tolist())}
