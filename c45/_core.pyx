@@ -17,6 +17,7 @@ from c45.parallel import Team
 
 include "kernel/memory.pxi"
 include "kernel/arithmetic.pxi"
+include "kernel/labelling.pxi"
 include "kernel/sharing.pxi"
 include "kernel/impurity.pxi"
 include "kernel/cases.pxi"

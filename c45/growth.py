@@ -10,6 +10,7 @@ from c45.errors import InputError, Option
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range, work_through
 from c45.schema import Cases
+from c45.schema.costs import in_units
 from c45.tree import Tree
 
 __all__ = ["GrowthOptions", "Nursery", "grow"]
@@ -42,9 +43,15 @@ class Nursery:
     def grow(self, weights: NDArray[np.float64] | None) -> Tree:
         growers = [self._grower() for _ in range(self._n_threads)]
         work_through([growers[0].start(weights)], [grower.advance for grower in growers])
-        schema, class_weight = self.cases.schema, self.cases.class_weight
-        nodes = growers[0].finish(schema.class_order.astype(np.int32))
-        return Tree(schema=schema, **nodes, growth=self.options, class_weight=class_weight)
+        schema, costs = self.cases.schema, self.cases.cost_matrix
+        labeller = _core.Labeller(schema.class_order.astype(np.int32), in_units(costs))
+        return Tree(
+            schema=schema,
+            **growers[0].finish(labeller),
+            growth=self.options,
+            class_weight=self.cases.class_weight,
+            cost_matrix=costs,
+        )
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
         """Each attribute's score at a node that the cases reach with these weights."""

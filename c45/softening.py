@@ -20,11 +20,11 @@ def soften(tree: Tree, cases: Cases) -> Tree:
     view, router = _core.ColumnView(cases.columns), tree.router
     weights = cases.row_weights
 
-    def errors_under(node: int, rows: np.ndarray) -> Floats:
+    def cost_under(node: int, rows: np.ndarray) -> Floats:
         predictions = np.empty(len(rows), np.int32)
         router.route(view, 0, len(rows), predictions=predictions, rows=rows, top=node)
-        errors: Floats = weights[rows] * (predictions != cases.labels[rows])
-        return errors
+        losses: Floats = weights[rows] * tree.cost_of(cases.labels[rows], predictions)
+        return losses
 
     stack = [(0, np.arange(len(cases), dtype=np.int32))] if tree.n_nodes > 1 else []
     while stack:
@@ -33,17 +33,20 @@ def soften(tree: Tree, cases: Cases) -> Tree:
         stack += [(c, rows[branches == b]) for b, c in enumerate(children) if not tree.is_leaf[c]]
         rows, attribute = rows[branches >= 0], tree.attribute[node]
         if len(rows) and tree.schema.attributes[attribute].kind == "numeric":
-            left, right = (errors_under(child, rows) for child in children)
+            left, right = (cost_under(child, rows) for child in children)
             values, position = np.unique(cases.columns[attribute][rows], return_inverse=True)
-            errors = right.sum() + np.cumsum(np.bincount(position, left - right))
-            now = np.where(branches[branches >= 0], right, left).sum()
-            limit = _one_standard_error_above(now, weights[rows].sum())
-            soft[node] = _range(values, errors - limit, tree.threshold[node])
+            loss = right.sum() + np.cumsum(np.bincount(position, left - right))
+            now = np.where(branches[branches >= 0], right, left)
+            limit = _one_standard_error_above(now, weights[rows])
+            soft[node] = _range(values, loss - limit, tree.threshold[node])
     return replace(tree, soft=soft)
 
 
-def _one_standard_error_above(errors: float, n: float) -> float:
-    return errors + math.sqrt((errors + 0.5) * (n - errors + 0.5) / (n + 1))
+def _one_standard_error_above(losses: Floats, weights: Floats) -> float:
+    """From each row's weighted cost. The standard error is that of the errors, at their price."""
+    loss, errors, n = float(losses.sum()), float(weights @ (losses > 0)), float(weights.sum())
+    price = loss / errors if errors else 1
+    return loss + price * math.sqrt((errors + 0.5) * (n - errors + 0.5) / (n + 1))
 
 
 def _range(values: Floats, excess: Floats, threshold: float) -> tuple[float, float]:

@@ -20,8 +20,10 @@ def grow_in_windows(nursery: Nursery, random: np.random.Generator) -> Tree:
     best, fewest = None, math.inf
     while True:
         tree = nursery.grow(weights * window)
-        wrong = np.flatnonzero(~window & (tree.classify(cases.columns) != cases.labels))
-        errors = round(tree.errors[tree.is_leaf].sum()) + weights[wrong].sum()
+        predictions = tree.classify(cases.columns)
+        wrong = np.flatnonzero(~window & (predictions != cases.labels))
+        outside = weights[wrong] * tree.cost_of(cases.labels[wrong], predictions[wrong])
+        errors = round(tree.loss[tree.is_leaf].sum()) + outside.sum()
         if best is None or errors < fewest:
             best, fewest = tree, errors
         if not len(wrong):

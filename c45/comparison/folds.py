@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable, Hashable
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
@@ -20,6 +20,9 @@ from c45.growth import grow
 from c45.learning import learn
 from c45.pruning import make_pruner
 from c45.schema import Cases, Columns, encode_rows, encode_training
+from c45.schema.arrays import as_array
+from c45.schema.costs import labelled_costs, read_costs
+from c45.schema.labels import read_labels
 
 Result = TypeVar("Result")
 
@@ -47,6 +50,10 @@ class Fold:
 
     def fit(self, learner: Any) -> Fitted:
         """Fit a copy of the learner on the training rows, and classify the test rows."""
+        if isinstance(learner, Classifier) and learner.cost_matrix is not None:
+            learner = copy(learner)  # Its costs are for all the classes, and a fold may lack one.
+            classes = read_labels(as_array(self.data.rows.y)).classes.tolist()
+            learner.cost_matrix = labelled_costs(learner.cost_matrix, classes)
         plain = getattr(type(learner), "fit", None) is TreeClassifier.fit
         if plain and isinstance(learner.random_state, int):
             return self._fit_tree(learner)
@@ -57,7 +64,11 @@ class Fold:
         growth = learner.growth_options()
         pruner = make_pruner(learner.pruning)
         cases, test = self._encoded(learner.categorical_features, learner.class_weight)
-        key = id(cases), growth, pruner and pruner.share_to_hold_out, learner.random_state
+        share = pruner and pruner.share_to_hold_out
+        key = id(cases), pickle.dumps(learner.cost_matrix), growth, share, learner.random_state
+        if learner.cost_matrix is not None:
+            costs = read_costs(learner.cost_matrix, cases.schema.classes.tolist())
+            cases = replace(cases, cost_matrix=costs)
         model, start = copy(learner), perf_counter()
         seconds = self._done[key][1] if key in self._done else 0
         model.unpruned_tree_, model.tree_ = learn(

@@ -12,13 +12,14 @@ from c45.comparison.data import DataSet
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import size
 from c45.errors import InputError, Option
+from c45.schema.costs import CostMatrix, read_costs
 
 Scorer: TypeAlias = Callable[..., float]
 Record: TypeAlias = dict[str, Any]
 
 PLACE = ("dataset", "learner", "repeat", "fold")
 ALWAYS = ("error", "nodes", "leaves", "fit_seconds")
-LOWER_IS_BETTER = (*ALWAYS, "log_loss")
+LOWER_IS_BETTER = (*ALWAYS, "log_loss", "cost")
 _LEAST_PROBABILITY = np.finfo(float).eps  # As in scikit-learn.
 
 
@@ -39,6 +40,21 @@ def auc(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float
         for label, probabilities in enumerate(by_class.T)
     ]
     return float(np.average(areas, weights=np.bincount(labels, sample_weight)))
+
+
+def mean_cost(cost_matrix: CostMatrix) -> Scorer:
+    """The metric "cost": what any classifier's predictions cost per row. Lower is better.
+
+    `cost_matrix` is as for `C45Classifier`.
+    """
+
+    def cost(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
+        classes = np.union1d(model.classes_, y)
+        costs = read_costs(cost_matrix, classes.tolist())
+        actual, predicted = np.searchsorted(classes, [y, np.ravel(model.predict(X))])
+        return float(np.average(costs[actual, predicted], weights=sample_weight))
+
+    return cost
 
 
 def scorers(metrics: Any) -> dict[str, Scorer]:

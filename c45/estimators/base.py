@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from c45.errors import InputError
 from c45.growth import GrowthOptions
 from c45.pruning import make_pruner
-from c45.schema import Cases, CategoricalFeatures, ClassWeight, encode_training
+from c45.schema import Cases, CategoricalFeatures, ClassWeight, CostMatrix, encode_training
 from c45.tree import Predictor
 
 Fitted = TypeVar("Fitted", bound=Predictor)
@@ -25,6 +25,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
     _predictor_name: ClassVar[str]  # The fitted attribute that predicts.
     categorical_features: CategoricalFeatures
     class_weight: ClassWeight
+    cost_matrix: CostMatrix = None  # Not every estimator has this option.
     n_jobs: int | None
     random_state: Any
 
@@ -47,10 +48,11 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
             sample_weight,
             categorical_features=self.categorical_features,
             class_weight=self.class_weight,
+            cost_matrix=self.cost_matrix,
         )
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class of each row."""
+        """The most probable class of each row or, with costs, the one of least expected cost."""
         return self._predictor.predict(X, n_jobs=self.n_jobs)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from c45.estimators.trees import TreeClassifier
 from c45.pruning import Pruner
-from c45.schema import CategoricalFeatures, ClassWeight
+from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
 
 
 class C45Classifier(TreeClassifier):
@@ -65,6 +65,10 @@ class C45Classifier(TreeClassifier):
         "numeric", "categorical" or "ordered". The other columns go by their type.
     class_weight : dict, "balanced" or None, default=None
         A factor for the weight of each class's rows.
+    cost_matrix : dict, DataFrame, array or None, default=None
+        The cost of each error, by actual class (rows) and predicted class (columns), which pruning
+        and `predict` then minimise. In a dict such as `{("bad", "good"): 5}` the others cost 1.
+        An array is in the order of `classes_`.
     n_jobs : int or None, default=None
         The number of threads; -1 for all cores. The tree does not depend on it.
     random_state : int, default=0
@@ -115,6 +119,7 @@ class C45Classifier(TreeClassifier):
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
         class_weight: ClassWeight = None,
+        cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:
@@ -161,6 +166,7 @@ class ID3Classifier(TreeClassifier):
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
         class_weight: ClassWeight = None,
+        cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,
         random_state: Any = 0,
     ) -> None:

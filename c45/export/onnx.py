@@ -36,7 +36,7 @@ def to_onnx(model: Any) -> "ModelProto":
     _check(columns)
     # The user's names must never meet ours, so ours start with a mark that none of theirs has.
     mark = "_" * (1 + max(len(c.name) - len(c.name.lstrip("_")) for c in columns))
-    walk = parser.parse_graph(onnx_walk.WALK)
+    walk = parser.parse_graph(onnx_walk.graph_text(tree))
     _prefix(walk, mark)
 
     def declared(name: str, dtype: Any, *shape: int) -> Any:

@@ -14,7 +14,7 @@ from c45 import _core
 from c45.export.runnable import branch_of_category, has_categories, soft_ranges
 from c45.tree import Tree
 
-WALK = """
+_WALK = """
 walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend) {
   zero = Constant <value = double {0}> ()
   one = Constant <value = double {1}> ()
@@ -114,7 +114,8 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
       more = Greater (n_left, none)
     }
   >
-  ranked = Gather <axis = 1> (blend, tie_order)
+  $merits
+  ranked = Gather <axis = 1> (merits, tie_order)
   most = ReduceMax (ranked, across)
   enough = Sub (most, tolerance)
   tied = GreaterOrEqual (ranked, enough)
@@ -123,6 +124,12 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
   winner = Gather (tie_order, rank)
 }
 """
+
+
+def graph_text(tree: Tree) -> str:
+    """The class of most merit wins: its probability or, with costs, its expected cost negated."""
+    merits = "Identity (blend)" if tree.unit_costs is None else "MatMul (blend, gains)"
+    return _WALK.replace("$merits", f"merits = {merits}")
 
 
 def tables(tree: Tree) -> dict[str, NDArray[Any]]:
@@ -153,6 +160,7 @@ def tables(tree: Tree) -> dict[str, NDArray[Any]]:
         "first_part": np.where(child > 0, tree.share[child], 0.0),
         "second_part": np.where((child > 0) & ~is_last[child], 1.0, 0.0),
         "probabilities": tree.probabilities,
+        **({} if tree.unit_costs is None else {"gains": -tree.unit_costs}),
         "n_classes": np.array([len(tree.schema.classes)], np.int64),
         "tie_order": tree.schema.class_order.astype(np.int64),
         "tolerance": np.array(_core.TIE_TOLERANCE),

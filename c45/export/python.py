@@ -20,17 +20,27 @@ from c45.schema import Attribute
 from c45.schema.values import to_category
 from c45.tree import Condition, Floats, Tree
 
-_TREE_FUNCTIONS = f'''
+_TREE_PROBABILITIES = '''
 def predict_proba(row):
     """Each class's probability."""
     return blend(TREE, read(row, COLUMNS), CLASSES)
+'''
 
-
+_LIKELIEST = f'''
 def predict(row):
     """The likeliest class."""
     probabilities = predict_proba(row)
     enough = max(probabilities.values()) - {_core.TIE_TOLERANCE}
     return next(label for label in TIE_ORDER if probabilities[label] >= enough)
+'''
+
+_CHEAPEST = f'''
+def predict(row):
+    """The class of least expected cost."""
+    chances = predict_proba(row).values()
+    costs = {{label: sum(p * c for p, c in zip(chances, COSTS[label])) for label in CLASSES}}
+    enough = min(costs.values()) + {_core.TIE_TOLERANCE}
+    return next(label for label in TIE_ORDER if costs[label] <= enough)
 '''
 
 
@@ -64,11 +74,20 @@ def to_python(model: Any) -> str:
             f"TIE_ORDER = {[classes[i] for i in model.schema.class_order]!r}",
             "\n# By node: a test, or a leaf's class probabilities.",
             _block("TREE = {", _nodes(model, classes), "}\n"),
-            _TREE_FUNCTIONS,
+            _TREE_PROBABILITIES,
+            *_choice(model.unit_costs, classes),
         ]
     else:
         parts += [_block("RULES = [", _rules(model, classes), "]\n"), _RULE_FUNCTIONS]
     return "\n".join(parts)
+
+
+def _choice(costs: Floats | None, classes: list[Any]) -> list[str]:
+    if costs is None:
+        return [_LIKELIEST]
+    columns = map("{!r}: {!r},".format, classes, costs.T.tolist())
+    note = "\n# By prediction, its cost for each of CLASSES. The cheapest error costs 1."
+    return [note, _block("COSTS = {", columns, "}\n"), _CHEAPEST]
 
 
 def _rules(rules: RuleSet, classes: list[Any]) -> Iterator[str]:

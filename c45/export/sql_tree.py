@@ -110,23 +110,34 @@ def _part(column: Attribute, x: str, soft: bool) -> str:
 
 
 def _add_result(query: Query, tree: Tree, outputs: list[str]) -> None:
-    """Classes are numbered in the order in which they win a tie."""
+    """Classes are numbered in the order in which they win a tie. The one of most merit wins.
+
+    A class's merit is its probability or, with costs, its expected cost negated.
+    """
     order, classes = tree.schema.class_order, plain_classes(tree.schema)
-    probabilities = tree.probabilities[:, order]
-    found = np.argwhere(tree.is_leaf[:, None] & (probabilities > 0))
+    figures = {"p": tree.probabilities[:, order]}
+    needed = figures["p"] > 0
+    if tree.unit_costs is not None:
+        figures["merit"] = 0 - tree.probabilities @ tree.unit_costs[:, order]
+        needed[:] = True  # The cheapest class may be one that no leaf has.
     query.add_table(
-        "c45_leaves (node, class, probability)",
-        ((leaf, k, query.sql.double(probabilities[leaf, k])) for leaf, k in found),
+        f"c45_leaves (node, class, {', '.join(figures)})",
+        (
+            (leaf, k, *(query.sql.double(table[leaf, k]) for table in figures.values()))
+            for leaf, k in np.argwhere(tree.is_leaf[:, None] & needed)
+        ),
     )
-    p = "SUM(w.share * CAST(l.probability AS DOUBLE PRECISION))"
+    sums = {name: f"SUM(w.share * CAST(l.{name} AS DOUBLE PRECISION))" for name in figures}
+    *_, merit = figures
+    most = f"MAX({sums[merit]}) OVER (PARTITION BY {ROW}) AS most"
     votes = query.select(
-        [ROW, "class", f"{p} AS p", f"MAX({p}) OVER (PARTITION BY {ROW}) AS most"],
+        [ROW, "class", *(f"{total} AS {name}" for name, total in sums.items()), most],
         "FROM c45_walk AS w JOIN c45_leaves AS l ON l.node = w.node",
         f"WHERE w.share > {_NEGLIGIBLE}",
         f"GROUP BY {ROW}, class",
     )
     query.add("c45_votes", votes)
-    winner = f"MIN(CASE WHEN p >= most - {_core.TIE_TOLERANCE} THEN class END)"
+    winner = f"MIN(CASE WHEN {merit} >= most - {_core.TIE_TOLERANCE} THEN class END)"
     labels = (f"WHEN {k} THEN {query.sql.value(classes[i])}" for k, i in enumerate(order))
     chances = (f"SUM(CASE class WHEN {k} THEN p ELSE 0 END)" for k in np.argsort(order))
     results = map("{} AS {}".format, [case(winner, labels), *chances], outputs)

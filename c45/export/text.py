@@ -47,6 +47,9 @@ def explanation_text(explanation: Explanation) -> str:
         lines.append(f"{_INDENT * (depth - 1)}{condition}{note}{leaves.get(node, '')}")
     ranked = sorted(explanation.probabilities.items(), key=lambda item: -item[1])
     chances = ", ".join(f"{label} {chance:.3g}" for label, chance in ranked if chance)
+    if explanation.expected_costs is not None:
+        ranked = sorted(explanation.expected_costs.items(), key=lambda item: item[1])
+        lines.append("Expected cost: " + ", ".join(f"{label} {cost:.3g}" for label, cost in ranked))
     return "\n".join(map(printable, [*lines, f"Prediction: {explanation.prediction} ({chances})"]))
 
 

@@ -53,16 +53,6 @@ cdef inline int32_t majority(
     return tie_order[0]
 
 
-def majorities(const double[:, ::1] distribution, const int32_t[::1] tie_order):
-    """The heaviest class of each row, the first in `tie_order` on a tie."""
-    cdef int32_t[::1] labels = np.empty(distribution.shape[0], np.int32)
-    cdef Py_ssize_t i
-    with nogil:
-        for i in range(labels.shape[0]):
-            labels[i] = majority(&distribution[i, 0], tie_order.shape[0], &tie_order[0], -1)
-    return labels.base
-
-
 cdef inline double at_least(double minimum, double node_weight) noexcept nogil:
     """The least weight that counts as reaching `minimum` and as more than nothing."""
     cdef double tolerance = weight_tolerance(node_weight)

@@ -11,14 +11,15 @@ cdef class Router(Routes):
 
     cdef const double[::1] share  # of its parent's weight
     cdef const double[:, ::1] probabilities
-    cdef const int32_t[::1] tie_order
+    cdef object tie_order, costs
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
 
     def __init__(self, tree):
         Routes.__init__(self, tree)
         self.share, self.probabilities = tree.share, tree.probabilities
-        self.tie_order, self.prediction = tree.tie_order, tree.prediction
+        self.tie_order, self.costs = tree.tie_order, tree.unit_costs
+        self.prediction = tree.prediction
         self.soft = tree.soft
 
     cdef inline void advance(
@@ -90,6 +91,7 @@ cdef class Router(Routes):
         cdef int32_t rests[ROWS_IN_FLIGHT]
         cdef Buffer buffer = Buffer(), scratch = Buffer()
         cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
+        cdef Labeller labeller = Labeller(self.tie_order, self.costs)
         cdef const double* result
         cdef const int32_t* chosen = NULL
         cdef Py_ssize_t i, k, n, row
@@ -109,7 +111,7 @@ cdef class Router(Routes):
                         row = start + i if rows is None else rows[start + i]
                         leaf = self.blend(view.columns, row, leaf, buffer, blend)
                         result = blend
-                        prediction = majority(blend, self.n_classes, &self.tie_order[0], -1)
+                        prediction = labeller.label(blend, -1)
                     if probabilities is not None:
                         for k in range(self.n_classes):
                             probabilities[start + i, k] = result[k]

@@ -66,9 +66,9 @@ cdef class Grower:
             parts.append(part)
         return parts[::-1]
 
-    def finish(self, tie_order):
+    def finish(self, Labeller labeller):
         """The arrays of the tree that this grower started."""
-        return flatten(self.root, self.table, &self.chooser.rules, tie_order)
+        return flatten(self.root, self.table, &self.chooser.rules, labeller)
 
     def score(self, Pending pending):
         """Every attribute's `Score` at a task's node, with its best test and that test's table."""

@@ -50,7 +50,7 @@ cdef struct Node:
     Node* children
     double* distribution
     double weight
-    double errors
+    double loss  # while collapsing
     double share  # of its parent's cases with an unknown value
     double gain
     double split_info
@@ -66,10 +66,9 @@ cdef inline void weigh(
     cdef double weight = total(node.distribution, n_classes)
     cdef double tolerance = weight_tolerance(weight)
     node.weight = weight
-    node.errors = weight - largest(node.distribution, n_classes)
     if weight == 0:
         node.stop = EMPTY
-    elif node.errors <= tolerance:
+    elif weight - largest(node.distribution, n_classes) <= tolerance:
         node.stop = ONE_CLASS
     elif weight < max(2 * rules.min_cases, rules.min_samples_split) - tolerance:
         node.stop = TOO_FEW_CASES
@@ -99,21 +98,22 @@ cdef Py_ssize_t list_by_level(Node* root, Buffer out) except -1 nogil:
     return n
 
 
-cdef void collapse(Node** nodes, Py_ssize_t n) noexcept nogil:
-    """Undo every subtree that errs no less than its root. `errors` becomes the subtree's."""
+cdef void collapse(Node** nodes, Py_ssize_t n, Labeller labeller) noexcept nogil:
+    """Undo every subtree that costs no less than its root would as a leaf."""
     cdef Node* node
     cdef Py_ssize_t i, b
     cdef double below
     for i in reversed(range(n)):
         node = nodes[i]
+        node.loss = labeller.least_loss(node.distribution)
         if node.stop == NOT_A_LEAF:
             below = 0
             for b in range(node.test.n_branches):
-                below += node.children[b].errors
-            if below >= node.errors - EPSILON - weight_tolerance(node.weight):
+                below += node.children[b].loss
+            if below >= node.loss - EPSILON - weight_tolerance(node.weight):
                 node.stop, node.test.n_branches = COLLAPSED, 0
             else:
-                node.errors = below
+                node.loss = below
 
 
 cdef double place_threshold(Placement placement, double below, double above) noexcept nogil:
@@ -130,12 +130,12 @@ cdef double place_threshold(Placement placement, double below, double above) noe
     return limit if limit < above else middle
 
 
-cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order):
+cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, Labeller labeller):
     """The arrays of a `Tree`. Their order depends on the tree alone, not on how it was grown."""
     cdef Buffer order = Buffer()
     cdef Py_ssize_t n = list_by_level(root, order), n_classes = table.n_classes
     if rules.collapse:
-        collapse(<Node**>order.data, n)
+        collapse(<Node**>order.data, n, labeller)
         n = list_by_level(root, order)
 
     cdef double[:, ::1] distribution = np.empty((n, n_classes))
@@ -144,12 +144,11 @@ cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order
     cdef int32_t[::1] n_children = np.zeros(n, np.int32), n_cuts = np.zeros(n, np.int32)
     cdef int64_t[::1] subset_start = np.full(n, -1, np.int64)
     cdef uint8_t[::1] stop = np.empty(n, np.uint8)
-    cdef const int32_t[::1] ties = tie_order
     cdef Buffer subsets = Buffer()
     cdef Py_ssize_t i, b, size, n_labelled = 1, n_grouped = 0
     cdef Node* node
     with nogil:
-        label[0] = majority(root.distribution, n_classes, &ties[0], -1)
+        label[0] = labeller.label(root.distribution, -1)
         for i in range(n):
             node = (<Node**>order.data)[i]
             memcpy(&distribution[i, 0], node.distribution, n_classes * sizeof(double))
@@ -159,8 +158,8 @@ cdef dict flatten(Node* root, TrainingTable table, const Rules* rules, tie_order
             attribute[i], n_children[i] = node.test.attribute, node.test.n_branches
             gain[i], split_info[i], n_cuts[i] = node.gain, node.split_info, node.n_cuts
             for b in range(node.test.n_branches):
-                label[n_labelled] = label[i] if node.children[b].stop == EMPTY else majority(
-                    node.children[b].distribution, n_classes, &ties[0], -1
+                label[n_labelled] = label[i] if node.children[b].stop == EMPTY else labeller.label(
+                    node.children[b].distribution, -1
                 )
                 n_labelled += 1
             if not isnan(node.test.threshold):

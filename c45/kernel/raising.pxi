@@ -14,16 +14,16 @@ cdef class Draft(Flowing):
     cdef int32_t[::1] origins, label
     cdef int32_t* last_changed  # by the trial with this number
     cdef int32_t trial
-    cdef const int32_t[::1] tie_order
+    cdef Labeller labeller
     cdef int32_t* n_unjudged  # children
     cdef int32_t[::1] queue
     cdef Py_ssize_t n_ready, n_leaves
-    cdef Buffer leaves  # rows of (alternative, weight, errors)
+    cdef Buffer leaves  # rows of (alternative, weight, errors, price of an error)
 
     def __init__(self, tree, columns, labels, weights, n_threads):
         Flowing.__init__(self, tree, columns, labels, weights, n_threads)
         self.origins = self.origin = np.arange(self.n_nodes, dtype=np.int32)
-        self.label, self.tie_order = tree.label.copy(), tree.tie_order
+        self.label, self.labeller = tree.label.copy(), tree.labeller()
         self.n_unjudged, self.queue = self.integers(self.n_nodes), self.origin.copy()
         self.estimates = self.estimate = np.zeros(self.n_nodes)
         self.last_changed = <int32_t*>self.zeroed(self.n_nodes * sizeof(int32_t))
@@ -41,8 +41,8 @@ cdef class Draft(Flowing):
         """The leaves that each node would have: as a leaf, as it is, and as its largest branch.
 
         An alternative is the node's position in `nodes`, plus 0, 1 or 2 times their number. Returns
-        the alternative, weight and errors of each leaf that has cases, and for each alternative
-        the sum of `estimate` over the subtrees that it takes over unchanged.
+        the alternative, weight, errors and mean cost of an error of each leaf that has cases, and
+        for each alternative the sum of `estimate` over the subtrees that it takes over unchanged.
         """
         cdef Py_ssize_t i, n_others, n_seen = 0, n = nodes.shape[0]
         cdef int32_t branch
@@ -67,8 +67,10 @@ cdef class Draft(Flowing):
                     n_seen += n_others
                 else:
                     self.report(2 * n + i, distribution + nodes[i] * self.n_classes)
-        slots, weights, errors = self.leaves.to_array(3 * self.n_leaves, float).reshape(-1, 3).T
-        return slots.astype(np.intp), weights.copy(), errors.copy(), carried.base
+        slots, weights, errors, prices = (
+            self.leaves.to_array(4 * self.n_leaves, float).reshape(-1, 4).T
+        )
+        return slots.astype(np.intp), weights.copy(), errors.copy(), prices, carried.base
 
     def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] lift):
         """Make each node a leaf, lift its largest child to be judged again, or keep it."""
@@ -112,8 +114,8 @@ cdef class Draft(Flowing):
             self.n_unjudged[node] = 0
             if i and self.steps[node].test.n_branches:
                 self.n_unjudged[parent] += 1
-            self.label[node] = majority(
-                self.distribution + node * self.n_classes, self.n_classes, &self.tie_order[0],
+            self.label[node] = self.labeller.label(
+                self.distribution + node * self.n_classes,
                 self.label[node if self.weight_of(node) else parent],
             )
         for i in range(n):
@@ -223,9 +225,15 @@ cdef class Draft(Flowing):
         return carried
 
     cdef inline int report(self, Py_ssize_t slot, const double* classes) except -1 nogil:
-        cdef double* row = <double*>self.leaves.reserve(3 * (self.n_leaves + 1) * sizeof(double))
-        row += 3 * self.n_leaves
+        cdef double* row = <double*>self.leaves.reserve(4 * (self.n_leaves + 1) * sizeof(double))
+        cdef int32_t label
+        row += 4 * self.n_leaves
         row[0], row[1] = slot, total(classes, self.n_classes)
-        row[2] = row[1] - largest(classes, self.n_classes)
+        if self.labeller.costs is None:
+            row[2], row[3] = row[1] - largest(classes, self.n_classes), 1
+        else:
+            label = self.labeller.label(classes, -1)
+            row[2] = row[1] - classes[label]
+            row[3] = self.labeller.price(classes, label, self.distribution)
         self.n_leaves += row[1] > 0
         return 0

@@ -20,6 +20,7 @@ from c45.persistence.values import (
     write_value,
 )
 from c45.schema import Attribute, Schema
+from c45.schema.costs import read_costs
 from c45.tree import Trace, Tree
 from c45.tree.nodes import Nodes
 
@@ -51,6 +52,7 @@ class TreeWriter:
             "nodes": self._nodes(tree),
             "growth": tree.growth and write_options(vars(tree.growth)),
             "class_weight": None if tree.class_weight is None else write_numbers(tree.class_weight),
+            "cost_matrix": None if tree.cost_matrix is None else write_numbers(tree.cost_matrix),
             "soft": None if tree.soft is None else write_numbers(tree.soft),
             "smoothing": tree.smoothing and write_options(vars(tree.smoothing)),
             "pruned_by": tree.pruned_by,
@@ -97,6 +99,7 @@ class TreeReader:
             **{part.name: getattr(nodes, part.name) for part in fields(Nodes)},
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
             class_weight=None if factors is None else read_numbers(factors, float),
+            cost_matrix=_read_costs(data.get("cost_matrix"), nodes.schema),
             soft=None if soft is None else read_numbers(soft, float).reshape(nodes.n_nodes, 2),
             smoothing=None if smoothing is None else Smoothing(**read_options(smoothing)),
             pruned_by=tuple(data["pruned_by"]),
@@ -128,6 +131,13 @@ class TreeReader:
         nodes = Nodes(schema=schema, **arrays)
         checks.check_nodes(nodes)
         return nodes
+
+
+def _read_costs(data: Any, schema: Schema) -> NDArray[np.float64] | None:
+    if data is None:
+        return None
+    classes = schema.classes.tolist()
+    return read_costs(read_numbers(data, float).reshape(len(classes), -1), classes)
 
 
 def _write_schema(schema: Schema) -> dict[str, Any]:

@@ -76,6 +76,10 @@ def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> An
             return {"dict": [each(*item) for item in value.items()]}
         case np.ndarray(ndim=1) | pd.Index() | pd.Series():
             return {"array": write_array(np.asarray(value))}
+        case np.ndarray(ndim=2):
+            return {"matrix": list(map(write_array, value))}
+        case pd.DataFrame():
+            return {"frame": each(value.to_numpy(), value.index, value.columns)}
         case bytes():
             return {"bytes": value.hex()}
         case Decimal():
@@ -106,6 +110,8 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "set": lambda items: set(read_value(items)),
     "dict": lambda items: dict(read_value(items)),
     "array": lambda data: read_array(data),
+    "matrix": lambda rows: np.array(list(map(read_array, rows))),
+    "frame": lambda parts: pd.DataFrame(*read_value(parts)),
     "scalar": lambda data: read_array(data)[0],
     "bytes": bytes.fromhex,
     "decimal": Decimal,

@@ -6,7 +6,7 @@ import numpy as np
 
 from c45.checks import check_number, check_whole
 from c45.pruning.base import Pruner, required
-from c45.pruning.weakest_link import errors_when_regrown, weakest_link_path
+from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
 from c45.sampling import generator
 from c45.tree import Evidence, Trace, Tree
 
@@ -39,7 +39,8 @@ class Bootstrap(Pruner):
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         cases = required(evidence.train, "Bootstrap needs the training rows. Pass train=(X, y).")
         path, random, n = weakest_link_path(tree), generator(evidence.random_state), len(cases)
-        errors, n_left_out = np.zeros(len(path.values)), 0.0
+        training = path.training_moments()
+        moments, n_left_out = np.zeros_like(training), 0.0
         for _ in range(self.n_samples):
             draws = np.bincount(random.integers(n, size=n), minlength=n).astype(float)
             if draws.all():
@@ -47,8 +48,7 @@ class Bootstrap(Pruner):
             weights = draws if cases.weights is None else draws * cases.weights
             sample = replace(cases, weights=weights).take(draws > 0)
             left_out = cases.take(draws == 0)
-            errors += errors_when_regrown(path, sample, left_out, evidence.n_jobs)
+            moments += moments_when_regrown(path, sample, left_out, evidence.n_jobs)
             n_left_out += left_out.total_weight
-        rates = (1 - _DRAWN) * path.training_errors() / cases.total_weight
-        rates += _DRAWN * errors / (n_left_out or 1)
-        return path.choose(rates, cases.total_weight, self.standard_errors)
+        means = (1 - _DRAWN) * training / cases.total_weight + _DRAWN * moments / (n_left_out or 1)
+        return path.choose(means, cases.total_weight, self.standard_errors)

@@ -41,7 +41,7 @@ def _binomial(n: Floats, e: Floats, confidence: float) -> Floats:
     """The rate at which `e` errors or fewer have the chance `confidence`."""
     from scipy.special import betaincinv
 
-    rate: Floats = betaincinv(e + 1, n - e, 1 - confidence)
+    rate: Floats = np.where(e < n, betaincinv(e + 1, n - e, 1 - confidence), 1)
     return n * rate
 
 

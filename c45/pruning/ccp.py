@@ -7,7 +7,7 @@ import numpy as np
 
 from c45.checks import check_fraction, check_number, check_whole
 from c45.pruning.base import Pruner, required
-from c45.pruning.weakest_link import errors_when_regrown, weakest_link_path
+from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
 from c45.sampling import stratified_folds
 from c45.tree import Evidence, Trace, Tree
 
@@ -61,7 +61,7 @@ class CCP(Pruner):
         return self.alpha is None
 
     def path(self, tree: Tree) -> "pd.DataFrame":
-        """The best pruning from each `alpha` on: its `leaves` and its training `errors`."""
+        """The best pruning from each `alpha` on: its `leaves`, training `errors` and any `cost`."""
         import pandas as pd
 
         return pd.DataFrame(weakest_link_path(tree).table())
@@ -81,9 +81,14 @@ class CCP(Pruner):
             return path.judge(0)
         n_folds = min(self.folds, len(cases))
         fold = stratified_folds(cases.labels, n_folds, evidence.random_state)
-        errors = np.zeros(len(path.values))
-        for k in range(n_folds):
-            train, test = cases.take(fold != k), cases.take(fold == k)
-            errors += errors_when_regrown(path, train, test, evidence.n_jobs)
+        moments = np.sum(
+            [
+                moments_when_regrown(
+                    path, cases.take(fold != k), cases.take(fold == k), evidence.n_jobs
+                )
+                for k in range(n_folds)
+            ],
+            axis=0,
+        )
         standard_errors = 1 if self.standard_errors is None else self.standard_errors
-        return path.choose(errors / cases.total_weight, cases.total_weight, standard_errors)
+        return path.choose(moments / cases.total_weight, cases.total_weight, standard_errors)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from c45.pruning.holdout import HoldoutPruner
-from c45.pruning.sweeps import errors_on, no_more, top_down
+from c45.pruning.sweeps import loss_on, no_more, top_down
 from c45.tree import Evidence, Trace, Tree
 
 
@@ -22,6 +22,6 @@ class EarlyStopping(HoldoutPruner):
     """
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        as_leaf = errors_on(tree, self.holdout(evidence))
+        as_leaf = loss_on(tree, self.holdout(evidence))
         as_split = tree.sum_over_children(as_leaf)
         return top_down(tree, no_more(as_leaf, as_split), as_leaf=as_leaf, as_split=as_split)

@@ -56,12 +56,11 @@ class EBP(Pruner):
             check_number("z", self.z)
 
     def estimated_errors(self, tree: Tree) -> Floats:
-        """n * U(e, n) for each node as a leaf. An empty one makes no errors."""
+        """n * U(e, n) for each node as a leaf, at its price of an error. An empty one has none."""
+        tree = tree.smoothed(None)
         estimates, reached = np.zeros(tree.n_nodes), tree.weight > 0
-        estimates[reached] = self._bound()(
-            tree.weight[reached], tree.smoothed(None).errors[reached]
-        )
-        return estimates
+        estimates[reached] = self._bound()(tree.weight[reached], tree.errors[reached])
+        return estimates * tree.price
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         return bottom_up(tree, self.estimated_errors(tree), slack=self.slack)
@@ -86,8 +85,8 @@ class EBP(Pruner):
         draft = _core.Draft(tree, cases.columns, cases.labels, cases.weights, n_threads)
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
-            alternative, n, e, carried = draft.alternatives(nodes)
-            estimates = carried + sum_by(alternative, bound(n, e), len(carried))
+            alternative, n, e, price, carried = draft.alternatives(nodes)
+            estimates = carried + sum_by(alternative, bound(n, e) * price, len(carried))
             as_leaf, as_subtree, as_branch = estimates.reshape(3, -1)
             good_enough = as_subtree + self.slack
             cut = no_more(as_leaf, np.minimum(good_enough, as_branch + self.slack))

@@ -30,13 +30,13 @@ class MaxLeaves(Pruner):
         check_whole("n_leaves", self.n_leaves, 1)
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        # A curve holds the fewest errors with 0, 1, 2, ... leaves beyond the least possible.
+        # A curve holds the least loss with 0, 1, 2, ... leaves beyond the least possible.
         spare = self._spare_leaves(tree)
         curves: dict[int, Floats] = {}
         partial: dict[int, list[Floats]] = {}  # of a test's first child, its first two, ...
 
         def curve(node: int) -> Floats:
-            return curves[node] if node in curves else tree.errors[node : node + 1]
+            return curves[node] if node in curves else tree.loss[node : node + 1]
 
         for test in np.flatnonzero(~tree.is_leaf & (spare >= tree.n_children - 1))[::-1].tolist():
             first, *others = tree.children(test)
@@ -46,18 +46,18 @@ class MaxLeaves(Pruner):
             too_few = np.full(len(others) - 1, np.inf)
             curves[test] = np.concatenate([curve(test), too_few, sums[-1][: spare[first] + 1]])
 
-        extra, errors = np.zeros(tree.n_nodes, dtype=int), tree.errors.copy()
+        extra, loss = np.zeros(tree.n_nodes, dtype=int), tree.loss.copy()
         extra[0] = no_more(curve(0), curve(0).min()).argmax()
         for test in reversed(partial):
             if extra[test]:
-                errors[test] = curves[test][extra[test]]
+                loss[test] = curves[test][extra[test]]
                 first, *others = tree.children(test)
                 left = extra[test] - len(others)
                 for child, before in zip(others[::-1], partial[test][-2::-1], strict=True):
                     extra[child] = _best_share(before, curve(child), left)
                     left -= extra[child]
                 extra[first] = left
-        return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=tree.errors, as_subtree=errors)
+        return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=tree.loss, as_subtree=loss)
 
     def _spare_leaves(self, tree: Tree) -> Indices:
         """How many leaves each node may add to itself, if all nodes off its path are leaves."""
@@ -74,8 +74,8 @@ def _best_sums(a: Floats, b: Floats, length: int) -> Floats:
     if len(a) == 1:
         return (a + b)[:length]
     sums = np.full(len(a) + len(b) - 1, np.inf)
-    for i, errors in enumerate(a.tolist()):
-        np.minimum(sums[i : i + len(b)], errors + b, out=sums[i : i + len(b)])
+    for i, loss in enumerate(a.tolist()):
+        np.minimum(sums[i : i + len(b)], loss + b, out=sums[i : i + len(b)])
     return sums[:length]
 
 

@@ -36,6 +36,7 @@ class MDL(Pruner):
         check_choice("code", self.code, ("exceptions", "stochastic"))
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        tree = tree.with_costs(None)  # A code has no use for them.
         bits = _exception_bits(tree) if self.code == "exceptions" else _stochastic_bits(tree)
         return bottom_up(tree, 1 + bits * (tree.weight > 0), test_cost=1 + _test_bits(tree))
 

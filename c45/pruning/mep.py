@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -42,8 +41,8 @@ class MEP(Pruner):
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         m = len(tree.schema.classes) if self.m is None else self.m
-        likeliest = reduce(np.maximum, (tree.distribution + m * self._priors(tree)).T)
-        static = 1 - _divide(likeliest, tree.weight + m)
+        least = tree.labeller().least_losses(tree.distribution + m * self._priors(tree))
+        static = _divide(least, tree.weight + m)
         # Weighted by cases, the rates add up over children.
         trace = bottom_up(tree, tree.weight * static)
         cases = tree.weight[trace.nodes]

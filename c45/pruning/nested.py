@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from c45.pruning.sweeps import errors_on, no_more
+from c45.pruning.sweeps import moments, moments_on, no_more
 from c45.schema import Cases
 from c45.tree import Floats, Indices, Trace, Tree
 
@@ -40,14 +40,17 @@ class NestedPrunings:
         return totals
 
     def table(self) -> dict[str, Floats | Indices]:
-        leaves = self.totals(np.ones(self.tree.n_nodes)).astype(int)
-        return {self.parameter: self.values, "leaves": leaves, "errors": self.training_errors()}
+        tree = self.tree
+        leaves = self.totals(np.ones(tree.n_nodes)).astype(int)
+        table = {self.parameter: self.values, "leaves": leaves, "errors": self.totals(tree.errors)}
+        return table if tree.cost_matrix is None else table | {"cost": self.totals(tree.loss)}
 
-    def training_errors(self) -> Floats:
-        return self.totals(self.tree.errors)
+    def training_moments(self) -> Floats:
+        """As `sweeps.moments`, with a column for each step."""
+        return np.array([*map(self.totals, moments(self.tree, self.tree.distribution.copy()))])
 
-    def errors_on(self, cases: Cases) -> Floats:
-        return self.totals(errors_on(self.tree, cases))
+    def moments_on(self, cases: Cases) -> Floats:
+        return np.array([*map(self.totals, moments_on(self.tree, cases))])
 
     def judge(self, value: float) -> Trace:
         """Prune at one value of the parameter."""
@@ -55,10 +58,13 @@ class NestedPrunings:
         figures = self.figures | {self.parameter: np.full(self.tree.n_nodes, value)}
         return Trace.of(self.tree, self.tree.tests, cut, figures)
 
-    def choose(self, rates: Floats, n_scored: float, standard_errors: float) -> Trace:
-        """Take the smallest tree whose error rate is within so many standard errors of the best."""
-        rates = rates.clip(0, 1)
-        spread = np.sqrt(rates * (1 - rates) / n_scored)
+    def choose(self, means: Floats, n_scored: float, standard_errors: float) -> Trace:
+        """Take the smallest tree whose mean cost is within so many standard errors of the best.
+
+        `means` are moments per case. With no costs, the mean cost is the error rate.
+        """
+        rates = means[0].clip(0)
+        spread = np.sqrt((means[-1] - rates**2).clip(0) / n_scored)
         best = rates.argmin()
         step = np.flatnonzero(no_more(rates, rates[best] + standard_errors * spread[best]))[-1]
         chosen = np.arange(len(rates)) == step
@@ -67,4 +73,4 @@ class NestedPrunings:
 
     def choose_on(self, holdout: Cases, standard_errors: float) -> Trace:
         weight = holdout.total_weight
-        return self.choose(self.errors_on(holdout) / weight, weight, standard_errors)
+        return self.choose(self.moments_on(holdout) / weight, weight, standard_errors)

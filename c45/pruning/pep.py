@@ -36,15 +36,18 @@ class PEP(Pruner):
         check_number("correction", self.correction)
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        as_leaf = tree.errors + self.correction
-        as_subtree = tree.sum_over_leaves(as_leaf)
+        charged = tree.errors + self.correction
+        as_leaf, errors = charged * tree.price, tree.sum_over_leaves(charged)
         if self.standard_error == "binomial":
             # Empty and fractional leaves can be charged more errors than there are cases.
-            variance = as_subtree * (1 - as_subtree / np.maximum(tree.weight, as_subtree + 1e-300))
+            variance = errors * (1 - errors / np.maximum(tree.weight, errors + 1e-300))
         elif self.standard_error == "sqrt_errors":
             variance = tree.sum_over_leaves(tree.errors)
         else:
             variance = np.zeros(tree.n_nodes)
-        error = np.sqrt(variance)
+        as_subtree, error = errors, np.sqrt(variance)
+        if tree.cost_matrix is not None:
+            as_subtree = tree.sum_over_leaves(as_leaf)
+            error *= as_subtree / (errors + 1e-300)  # The mean cost of an error in the subtree.
         cut = no_more(as_leaf, as_subtree + error)
         return top_down(tree, cut, as_leaf=as_leaf, as_subtree=as_subtree, standard_error=error)

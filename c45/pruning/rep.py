@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from c45.checks import check_flag
 from c45.pruning.holdout import HoldoutPruner
-from c45.pruning.sweeps import bottom_up, errors_on
+from c45.pruning.sweeps import bottom_up, loss_on
 from c45.tree import Evidence, Trace, Tree
 
 
@@ -32,4 +32,4 @@ class REP(HoldoutPruner):
         check_flag("strict", self.strict)
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        return bottom_up(tree, errors_on(tree, self.holdout(evidence)), strict=self.strict)
+        return bottom_up(tree, loss_on(tree, self.holdout(evidence)), strict=self.strict)

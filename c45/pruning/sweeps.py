@@ -45,16 +45,31 @@ def bottom_up(
     return Trace.of(tree, tree.tests_from_below, cut, figures)
 
 
-def errors_on(tree: Tree, cases: Cases) -> Floats:
-    """The weight of the given cases that each node would misclassify as a leaf.
+def loss_on(tree: Tree, cases: Cases) -> Floats:
+    """What the given cases would cost at each node as a leaf. With no costs, that is errors."""
+    losses: Floats = moments_on(tree, cases)[0]
+    return losses
 
-    A case that cannot answer a test goes down every branch, and each part is judged on its own.
-    """
+
+def moments_on(tree: Tree, cases: Cases) -> Floats:
+    """The `moments` of some cases. One that goes down several branches is judged part by part."""
     if cases.labels.max() < 0:
         raise InputError(
             "No hold-out row has a class that the tree knows. Spell the classes as in training: "
             f"{listing(tree.schema.classes.tolist())}."
         )
-    counts = tree.count(cases)
-    counts[np.arange(tree.n_nodes), tree.prediction] = 0
-    return row_sums(counts)
+    return moments(tree, tree.count(cases))
+
+
+def moments(tree: Tree, counts: Floats) -> Floats:
+    """By node as a leaf, the sum of the cases' costs (first row) and of their squares (last row).
+
+    With no costs one row is both. `counts` is by node and class, and is used up. A further column
+    holds unseen classes, which cost 1.
+    """
+    if tree.unit_costs is None:
+        counts[np.arange(tree.n_nodes), tree.prediction] = 0
+        return row_sums(counts)[None]
+    costs = np.ones_like(counts)
+    costs[:, : len(tree.unit_costs)] = tree.unit_costs.T[tree.prediction]
+    return np.array([row_sums(counts * costs), row_sums(counts * costs**2)])

@@ -1,6 +1,7 @@
-"""The cost-complexity path, and its errors on trees grown again from part of the rows."""
+"""The cost-complexity path, and its loss on trees grown again from part of the rows."""
 
 import heapq
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,15 +16,15 @@ from c45.tree import Floats, Tree
 def weakest_link_path(tree: Tree) -> NestedPrunings:
     """The best prunings for every alpha, the price of a leaf as a share of the training cases."""
     tree = tree.smoothed(None)
-    added_errors = tree.errors - tree.sum_over_children(tree.errors)
-    added_errors[added_errors <= _core.TIE_TOLERANCE] = 0
+    added_loss = tree.loss - tree.sum_over_children(tree.loss)
+    added_loss[added_loss <= _core.TIE_TOLERANCE] = 0
     saved_leaves = np.maximum(tree.sum_over_leaves(np.ones(tree.n_nodes)) - 1, 1)
-    g = np.maximum(tree.errors - tree.sum_over_leaves(tree.errors), 0) / saved_leaves
-    cut_at = _collapse_prices(tree, added_errors)
+    g = np.maximum(tree.loss - tree.sum_over_leaves(tree.loss), 0) / saved_leaves
+    cut_at = _collapse_prices(tree, added_loss)
     return NestedPrunings(tree, "alpha", cut_at / tree.weight[0], g=g / tree.weight[0])
 
 
-def _collapse_prices(tree: Tree, added_errors: Floats) -> Floats:
+def _collapse_prices(tree: Tree, added_loss: Floats) -> Floats:
     """The price of a leaf, in errors, at which each test's own subtree is best as one leaf.
 
     One pass from the leaves up. Each subtree keeps a heap of its cuts, the dearest on top. A test
@@ -32,26 +33,27 @@ def _collapse_prices(tree: Tree, added_errors: Floats) -> Floats:
     prices = np.zeros(tree.n_nodes)
     tests = tree.tests[::-1]
     heaps: dict[int, list[tuple[float, float, int]]] = {}
-    columns = (tests, tree.parent[tests], added_errors[tests], tree.n_children[tests] - 1)
-    for test, parent, errors, leaves in zip(*(column.tolist() for column in columns), strict=True):
+    columns = (tests, tree.parent[tests], added_loss[tests], tree.n_children[tests] - 1)
+    for test, parent, loss, leaves in zip(*(column.tolist() for column in columns), strict=True):
         heap = heaps.pop(test, [])
-        while heap and -heap[0][0] * leaves >= errors:
-            _, more_errors, more_leaves = heapq.heappop(heap)
-            errors, leaves = errors + more_errors, leaves + more_leaves
-        prices[test] = price = errors / leaves
-        heapq.heappush(heap, (-price, errors, leaves))
+        while heap and -heap[0][0] * leaves >= loss:
+            _, more_loss, more_leaves = heapq.heappop(heap)
+            loss, leaves = loss + more_loss, leaves + more_leaves
+        prices[test] = price = loss / leaves
+        heapq.heappush(heap, (-price, loss, leaves))
         smaller, heaps[parent] = sorted((heap, heaps.get(parent, [])), key=len)
         for cut in smaller:
             heapq.heappush(heaps[parent], cut)
     return prices
 
 
-def errors_when_regrown(
+def moments_when_regrown(
     path: NestedPrunings, train: Cases, test: Cases, n_jobs: int | None
 ) -> Floats:
-    """For each step of a path, the test errors of a new tree pruned at a typical alpha of it."""
+    """For each step of a path, the test loss of a new tree pruned at a typical alpha of it."""
     if path.tree.growth is None:
         raise InputError("A tree that was typed in cannot be grown again. Use CCP(alpha=...).")
+    train = replace(train, cost_matrix=path.tree.cost_matrix)
     regrown = weakest_link_path(grow(train, path.tree.growth, n_jobs))
     typical = np.append(np.sqrt(path.values[:-1] * path.values[1:]), np.inf)
-    return regrown.errors_on(test)[regrown.step_at(typical)]
+    return regrown.moments_on(test)[:, regrown.step_at(typical)]

@@ -2,6 +2,7 @@
 
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.cases import Cases, Columns, Schema
+from c45.schema.costs import CostMatrix
 from c45.schema.encoding import encode_cases, encode_rows, encode_training
 from c45.schema.inference import MAX_CATEGORIES, CategoricalFeatures
 from c45.schema.labels import MAX_CLASSES
@@ -15,6 +16,7 @@ __all__ = [
     "CategoricalFeatures",
     "ClassWeight",
     "Columns",
+    "CostMatrix",
     "Kind",
     "Schema",
     "encode_cases",

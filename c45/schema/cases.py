@@ -47,6 +47,7 @@ class Cases:
     labels: NDArray[np.int32]  # Positions in `schema.classes`; -1 for a class it lacks.
     weights: NDArray[np.float64] | None = None  # All positive; None stands for all 1.
     class_weight: NDArray[np.float64] | None = None  # By class; already part of `weights`.
+    cost_matrix: NDArray[np.float64] | None = None  # By actual and predicted class.
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45.errors import InputError
-from c45.schema.arrays import Array
+from c45.schema.arrays import Array, Coded
 from c45.schema.attribute import Attribute
 from c45.schema.cases import Cases, Columns, Schema
 from c45.schema.columns import encode_column, plain_floats
+from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
 from c45.schema.tables import Table, as_table, default_names
@@ -24,6 +25,7 @@ def encode_training(
     *,
     categorical_features: CategoricalFeatures = None,
     class_weight: ClassWeight = None,
+    cost_matrix: CostMatrix = None,
 ) -> Cases:
     """Learn a table's schema and encode its rows. A row of weight 0 leaves no trace.
 
@@ -44,7 +46,12 @@ def encode_training(
         attributes = tuple(Attribute(name, "numeric") for name in names)
     codes, classes, order = rows.labels
     schema = Schema(attributes, classes, order, table.named, rows.target)
-    return _weighted(Cases(schema, columns, codes, rows.weights), class_weight)
+    costs = None
+    if cost_matrix is not None:
+        target, _ = as_target(y, table.n_rows)
+        declared = target.values if isinstance(target, Coded) else ()
+        costs = read_costs(cost_matrix, classes.tolist(), declared)
+    return _weighted(Cases(schema, columns, codes, rows.weights, cost_matrix=costs), class_weight)
 
 
 def encode_rows(schema: Schema, X: Any) -> Columns:

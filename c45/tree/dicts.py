@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from c45.tree.nodes import Nodes
+from c45.tree.deciding import Deciding
 from c45.tree.shape import Floats
 
 
-def to_dict(tree: Nodes, soft: Floats | None) -> dict[str, Any]:
+def to_dict(tree: Deciding, soft: Floats | None) -> dict[str, Any]:
     classes = tree.schema.classes.tolist()
     nodes: list[dict[str, Any]] = [
         {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}
         for label, cases, errors, distribution in zip(
-            tree.label.tolist(),
+            (tree.label if tree.follows_majority else tree.prediction).tolist(),
             tree.weight.tolist(),
             tree.errors.tolist(),
             tree.distribution.tolist(),
@@ -34,4 +34,11 @@ def to_dict(tree: Nodes, soft: Floats | None) -> dict[str, Any]:
         if soft is not None and soft[test, 0] < soft[test, 1]:
             node["soft"] = soft[test].tolist()
         node["children"] = nodes[children.start : children.stop]
-    return nodes[0]
+    root = nodes[0]
+    if not tree.follows_majority:  # Then the labels do not show which count is whose.
+        root |= {"classes": classes, "class_order": tree.schema.class_order.tolist()}
+    if tree.smoothing is not None:
+        root |= {"smoothing": tree.smoothing.method, "smoothing_weight": tree.smoothing.weight}
+    if tree.cost_matrix is not None:
+        root["cost_matrix"] = tree.cost_matrix.tolist()
+    return root

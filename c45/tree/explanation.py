@@ -26,6 +26,7 @@ class Explanation:
     probabilities: dict[Any, float]
     steps: pd.DataFrame  # the branches taken: depth, condition, value, reason and share
     leaves: pd.DataFrame  # the leaves reached: label, cases, errors and share
+    expected_costs: dict[Any, float] | None = None  # of predicting each class, if there are costs
 
     def __repr__(self) -> str:
         from c45.export.text import explanation_text
@@ -77,11 +78,17 @@ def explain(tree: "Tree", row: Any) -> Explanation:
         "share": share[ends],
     }
     classes = tree.schema.classes.tolist()
+    probabilities, costs = share[ends] @ tree.probabilities[ends], tree.cost_matrix
+
+    def by_class(values: Floats) -> dict[Any, float]:
+        return dict(zip(classes, values.tolist(), strict=True))
+
     return Explanation(
         classes[tree.classify(columns)[0]],
-        dict(zip(classes, (share[ends] @ tree.probabilities[ends]).tolist(), strict=True)),
+        by_class(probabilities),
         steps.assign(share=share[list(depth)[1:]]).set_index("node"),
         pd.DataFrame(leaves).set_index("node"),
+        None if costs is None else by_class(probabilities @ costs),
     )
 
 

@@ -3,7 +3,7 @@
 from c45._core import Stop
 from c45.errors import InputError
 from c45.options import GrowthOptions
-from c45.tree.nodes import Nodes
+from c45.tree.deciding import Deciding
 
 REASONS = {
     Stop.EMPTY: "No training case reached it during growth.",
@@ -15,25 +15,32 @@ REASONS = {
     "c45.split_scores says why for each.",
     Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
     "min_impurity_decrease={min_impurity_decrease:g}.",
-    Stop.COLLAPSED: "Its subtree was collapsed because it made no fewer training errors.",
+    Stop.COLLAPSED: "Its subtree was collapsed because it {was_no_better}.",
     Stop.PRUNED: "Its subtree was pruned by {passes}.",
     Stop.GIVEN: "It was typed in as a leaf.",
 }
 
 
-def why_leaf(tree: Nodes, node: int, growth: GrowthOptions | None, passes: tuple[str, ...]) -> str:
+def why_leaf(
+    tree: Deciding, node: int, growth: GrowthOptions | None, passes: tuple[str, ...]
+) -> str:
     if not tree.is_leaf[node]:
         name = tree.schema.attributes[tree.attribute[node]].name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
     growth = growth or GrowthOptions()
     stop, needed = Stop(tree.stop[node]), max(2 * growth.min_cases, growth.min_samples_split)
     methods = " or ".join(dict.fromkeys(passes))
-    reason = REASONS[stop].format(**vars(growth), needed=needed, passes=methods)
+    no_better = "made no fewer training errors"
+    if tree.cost_matrix is not None:
+        no_better = "did no better on the training cases"
+    reason = REASONS[stop].format(
+        **vars(growth), needed=needed, passes=methods, was_no_better=no_better
+    )
     if tree.weight[node] == 0:
         return f"{reason} It predicts as its parent does."
     outgrown = {
         Stop.EMPTY: True,
-        Stop.ONE_CLASS: tree.errors[node] > 0,
+        Stop.ONE_CLASS: tree.weight[node] > tree.distribution[node].max(),
         Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
     }
     if growth.window_trials and outgrown.get(stop):

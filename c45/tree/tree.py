@@ -11,16 +11,15 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError
-from c45.options import GrowthOptions, Smoothing
+from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range
 from c45.schema import Cases, Columns, Schema, encode_cases
 from c45.tree import dicts
+from c45.tree.deciding import Deciding
 from c45.tree.explanation import Explanation, decision_path, explain
-from c45.tree.nodes import Nodes
 from c45.tree.predictor import Predictor
 from c45.tree.reasons import why_leaf
 from c45.tree.shape import Floats, Indices, Mask
-from c45.tree.smoothing import smooth
 from c45.tree.trace import Trace
 from c45.tree.typed_in import read_nested
 
@@ -46,7 +45,7 @@ class PruningPass(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Nodes, Predictor):
+class Tree(Deciding, Predictor):
     """A decision tree with a class histogram at every node. It never changes, and holds no rows.
 
     Nodes are numbered level by level, so the root is 0 and parents come before their children.
@@ -57,7 +56,6 @@ class Tree(Nodes, Predictor):
     growth: GrowthOptions | None = None  # None if the tree was typed in
     class_weight: Floats | None = None
     soft: Floats | None = None  # by node, where its threshold starts and stops dividing rows
-    smoothing: Smoothing | None = None
     pruned_by: tuple[str, ...] = ()  # the passes so far
     record: Trace | None = None  # of the last one
 
@@ -68,31 +66,8 @@ class Tree(Nodes, Predictor):
         Only `distribution` (a count per class) and `children` are needed. `classes` names the
         positions of a distribution; by default the nodes' labels do, or else their numbers.
         """
-        return cls(**read_nested(root, classes))
-
-    def smoothed(self, method: str | None = "parent", weight: float | None = None) -> "Tree":
-        """The same tests and counts, with probabilities that trust a small node less.
-
-        Each node gets `weight` more cases: with "parent" (by default 2) in the shares that its
-        parent predicts, and with "laplace" (one for each class) in equal shares. None undoes it.
-        """
-        smoothing = Smoothing.of(method, weight)
-        return self if smoothing == self.smoothing else replace(self, smoothing=smoothing)
-
-    @cached_property
-    def probabilities(self) -> Floats:
-        """What each node would predict as a leaf: its `proportions`, smoothed if the tree is."""
-        return self.proportions if self.smoothing is None else smooth(self, self.smoothing)
-
-    @cached_property
-    def prediction(self) -> NDArray[np.int32]:
-        """The likeliest class at each node. Unlike `label`, a tie always goes to the first."""
-        return _core.majorities(self.probabilities, self.tie_order)
-
-    @cached_property
-    def errors(self) -> Floats:
-        """The training cases that each node would misclassify as a leaf."""
-        return self.errors_of(self.label if self.smoothing is None else self.prediction)
+        tree = cls(**read_nested(root, classes)).with_costs(root.get("cost_matrix"))
+        return tree.smoothed(root.get("smoothing"), root.get("smoothing_weight"))
 
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
         """The leaf that each row reaches or, if it reaches several, the one with most of it."""
@@ -262,8 +237,9 @@ class Tree(Nodes, Predictor):
 
         A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
         `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
+        With smoothing or costs, the root adds those, `classes` and `class_order`.
         """
-        return dicts.to_dict(self.smoothed(None), self.soft)
+        return dicts.to_dict(self, self.soft)
 
     def __str__(self) -> str:
         from c45.export import to_text

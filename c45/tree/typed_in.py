@@ -23,16 +23,18 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
     nodes, shape = _by_level(root)
     counts = _distribution(nodes, shape)
     leading = counts >= counts.max(axis=1, keepdims=True) - _ROUNDING
+    classes = root.get("classes") if classes is None else classes
     names = _class_names(nodes, leading) if classes is None else list(classes)
     if not len(set(names)) == len(names) == counts.shape[1]:
         raise InputError(
             f"The classes {names} do not fit distributions of length {counts.shape[1]}. "
             "Pass classes= with a different name for each position."
         )
-    typed = _typed_labels(nodes, shape, leading, names)
+    derived = root.get("smoothing") is not None or root.get("cost_matrix") is not None
+    typed = {} if derived else _typed_labels(nodes, shape, leading, names)
     typed = {node: label for node, label in typed.items() if counts[node].any()}
-    tie_order = _tie_order(typed, leading)
-    labels = _core.majorities(counts, tie_order.astype(np.int32))
+    tie_order = _given_order(root, names) if "class_order" in root else _tie_order(typed, leading)
+    labels = _core.Labeller(tie_order.astype(np.int32), None).labels(counts)
     labels[list(typed)] = list(typed.values())
     for empty in np.flatnonzero(~counts.any(axis=1)):
         labels[empty] = labels[shape.parent[empty]]
@@ -135,6 +137,15 @@ def _typed_labels(
                 f"{names[leading[i].argmax()]!r}. Correct the label or the counts."
             )
     return typed
+
+
+def _given_order(root: Node, names: list[Any]) -> NDArray[np.intp]:
+    order = root["class_order"]
+    if np.shape(order) != (len(names),) or set(order) != set(range(len(names))):
+        raise InputError(
+            f"The root has class_order={order!r}. Give each position from 0 to {len(names) - 1}."
+        )
+    return np.array(order, np.intp)
 
 
 def _tie_order(typed: dict[int, int], leading: Mask) -> NDArray[np.intp]:

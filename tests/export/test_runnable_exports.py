@@ -113,6 +113,23 @@ def test_smoothing(agree, smoothing):
     agree(*bundled("soybean", smoothing=smoothing, smoothing_weight=8))
 
 
+@pytest.mark.parametrize("smoothing", [None, "parent"])
+def test_costs(agree, smoothing):
+    X, y = c45.datasets.load("soybean")
+    costs = np.random.default_rng(0).integers(1, 9, (19, 19)) * (1 - np.eye(19))
+    tree, X = fit(X, y, cost_matrix=costs, smoothing=smoothing), with_blanks(X)
+    assert (tree.predict(X) != tree.with_costs(None).predict(X)).any()
+    agree(tree, X)
+
+
+def test_the_cheapest_class_may_be_in_no_leaf_that_a_row_reaches(agree):
+    costs = {("a", "b"): 9, ("b", "a"): 9, ("c", "a"): 9, ("c", "b"): 9}
+    tree = fit(pd.DataFrame({"x": list("ppppqqqq")}), list("aabbcccc"), pruning=None)
+    rows = pd.DataFrame({"x": ["p", "q", None]})
+    assert tree.with_costs(costs).predict(rows).tolist() == ["c", "c", "c"]
+    agree(tree.with_costs(costs), rows)
+
+
 def test_every_kind_of_column(agree):
     rng = np.random.default_rng(0)
     moments = pd.Timestamp("1969-12-31 23:59:59.9996") + pd.to_timedelta(range(0, 800, 100), "us")

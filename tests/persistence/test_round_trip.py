@@ -38,6 +38,7 @@ def assert_same_tree(a, b):
     assert (str(a), a.growth, a.pruned_by) == (str(b), b.growth, b.pruned_by)
     assert_array_equal(a.class_weight, b.class_weight)
     assert_array_equal(a.soft, b.soft)
+    assert_array_equal(a.cost_matrix, b.cost_matrix)
     assert a.smoothing == b.smoothing
     assert_frame_equal(a.trace, b.trace, check_exact=True)
     assert_frame_equal(a.candidates, b.candidates, check_exact=True)
@@ -45,7 +46,15 @@ def assert_same_tree(a, b):
 
 def test_every_field_of_a_tree_is_compared():
     compared = {field.name for field in fields(Nodes)}
-    compared |= {"growth", "class_weight", "soft", "smoothing", "pruned_by", "record"}
+    compared |= {
+        "growth",
+        "class_weight",
+        "cost_matrix",
+        "soft",
+        "smoothing",
+        "pruned_by",
+        "record",
+    }
     assert {field.name for field in fields(c45.Tree)} == compared
 
 

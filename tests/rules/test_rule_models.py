@@ -42,7 +42,7 @@ def test_estimator_checks(estimator, check):
 
 def test_growth_options_have_the_trees_defaults():
     tree, rules = c45.C45Classifier().get_params(), c45.C45RulesClassifier().get_params()
-    for_trees = {"pruning", "soft_thresholds", "smoothing", "smoothing_weight"}
+    for_trees = {"pruning", "soft_thresholds", "smoothing", "smoothing_weight", "cost_matrix"}
     assert dict(tree.items() - rules.items()).keys() == for_trees
 
 

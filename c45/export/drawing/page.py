@@ -115,7 +115,8 @@ def _method(name: str, about: str, view: View) -> dict[str, Any]:
 
 def _path(tree: Tree) -> dict[str, Any]:
     path = weakest_link_path(tree)
-    alphas, leaves, errors = (column.tolist() for column in path.table().values())
+    table = path.table()
+    alphas, leaves, errors = (table[name].tolist() for name in ("alpha", "leaves", "errors"))
     return {
         "about": CCP.describe(),
         "steps": [

@@ -49,6 +49,7 @@ class View:
             **{field.name: getattr(record.source, field.name) for field in fields(Nodes)},
             growth=after.growth,
             class_weight=after.class_weight,
+            cost_matrix=after.cost_matrix,
             smoothing=after.smoothing,
             pruned_by=after.pruned_by[:-1],
         )
