@@ -11,15 +11,14 @@ cdef class Router(Routes):
 
     cdef const double[::1] share  # of its parent's weight
     cdef const double[:, ::1] probabilities
-    cdef object tie_order, costs
+    cdef Labeller labeller
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
 
     def __init__(self, tree):
         Routes.__init__(self, tree)
         self.share, self.probabilities = tree.share, tree.probabilities
-        self.tie_order, self.costs = tree.tie_order, tree.unit_costs
-        self.prediction = tree.prediction
+        self.labeller, self.prediction = tree.labeller(), tree.prediction
         self.soft = tree.soft
 
     cdef inline void advance(
@@ -91,7 +90,7 @@ cdef class Router(Routes):
         cdef int32_t rests[ROWS_IN_FLIGHT]
         cdef Buffer buffer = Buffer(), scratch = Buffer()
         cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
-        cdef Labeller labeller = Labeller(self.tie_order, self.costs)
+        cdef Labeller labeller = self.labeller.for_thread()
         cdef const double* result
         cdef const int32_t* chosen = NULL
         cdef Py_ssize_t i, k, n, row

@@ -3,7 +3,7 @@
 
 @cython.final
 cdef class Labeller:
-    """Chooses the class of least cost or, with no costs, the heaviest. Each thread needs its own.
+    """Chooses the class of least cost or, with no costs, the heaviest.
 
     `costs` has a row for each actual class, a column for each predicted one, and a zero diagonal.
     """
@@ -17,6 +17,10 @@ cdef class Labeller:
         self.tie_order, self.costs, self.n_classes = tie_order, costs, len(tie_order)
         if costs is not None:
             self.losses = np.empty(self.n_classes)
+
+    cdef Labeller for_thread(self):
+        """Threads cannot share `losses`."""
+        return self if self.costs is None else Labeller(self.tie_order, self.costs)
 
     cdef double least_loss(self, const double* classes) noexcept nogil:
         """What a leaf with these class weights costs at best. With costs, this fills `losses`."""
