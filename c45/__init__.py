@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from c45 import datasets, export, pruning, rules, textbook
     from c45.comparison import compare
     from c45.errors import InputError, InputWarning
-    from c45.estimators import C45Classifier, C45RulesClassifier, ID3Classifier
+    from c45.estimators import C45BoostClassifier, C45Classifier, C45RulesClassifier, ID3Classifier
     from c45.formats import read
     from c45.persistence import load, save
     from c45.scores import split_scores
@@ -22,6 +22,7 @@ if find_spec("c45._core") is None:
     )
 
 __all__ = [
+    "C45BoostClassifier",
     "C45Classifier",
     "C45RulesClassifier",
     "ID3Classifier",
@@ -41,6 +42,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "C45BoostClassifier": "estimators",
     "C45Classifier": "estimators",
     "C45RulesClassifier": "estimators",
     "ID3Classifier": "estimators",

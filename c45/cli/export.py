@@ -38,12 +38,12 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
 
     from c45 import export as writers
     from c45.cli.outputs import check_output
-    from c45.persistence import load_predictor
+    from c45.persistence import load_single
     from c45.persistence.atomic import replacing
 
     if output is not None:
         check_output(Option("output", output), model)
-    predictor = load_predictor(model)
+    predictor = load_single(model)
     result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
     with nullcontext(sys.stdout.buffer) if output is None else replacing(output) as file:

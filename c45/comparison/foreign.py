@@ -11,6 +11,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
+from c45.boosting import Committee
 from c45.rules import RuleSet
 from c45.schema import Cases, Columns
 from c45.tree import Tree
@@ -64,8 +65,11 @@ def as_numbers(train: Cases, test: Columns, learner: Any) -> tuple[NDArray[Any],
 def size(model: Any) -> dict[str, float]:
     """The nodes and leaves of a single tree, also inside a search or a pipeline, or else NaN.
 
-    In a rule set, each rule counts as a leaf, and each rule and condition as a node.
+    In a rule set, each rule counts as a leaf, and each rule and condition as a node. Those of
+    boosted trees are added up.
     """
+    if isinstance(committee := getattr(model, "committee_", None), Committee):
+        return {"nodes": float(committee.n_nodes), "leaves": float(committee.n_leaves)}
     if isinstance(rules := getattr(model, "rules_", None), RuleSet):
         n_conditions = sum(len(rule.conditions) for rule in rules)
         return {"nodes": float(len(rules) + n_conditions), "leaves": float(len(rules))}

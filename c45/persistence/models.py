@@ -9,9 +9,11 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 import c45
+from c45.boosting import Committee
 from c45.errors import InputError, InputWarning
 from c45.persistence.atomic import FileName
 from c45.persistence.checks import TooLargeError, require
+from c45.persistence.committees import read_committee, write_committee
 from c45.persistence.envelope import ForeignFileError, read_content, write_content
 from c45.persistence.rules import read_rules, write_rules
 from c45.persistence.trees import TreeReader, TreeWriter
@@ -24,10 +26,13 @@ from c45.tree import Predictor, Tree
 _FITTED = {
     "Tree": ("tree_",),
     "RuleSet": ("rules_",),
+    "Committee": ("committee_",),
+    "C45BoostClassifier": ("committee_",),
     "C45RulesClassifier": ("rules_", "unpruned_tree_"),
     "C45Classifier": ("tree_", "unpruned_tree_"),
     "ID3Classifier": ("tree_", "unpruned_tree_"),
 }
+_BARE: dict[str, type[Predictor]] = {"Tree": Tree, "RuleSet": RuleSet, "Committee": Committee}
 _SIGNS_OF_DAMAGE = (
     ArithmeticError,
     AttributeError,
@@ -51,13 +56,15 @@ class Model(NamedTuple):
 
 
 def save(model: Any, path: FileName) -> None:
-    """Write a fitted estimator, `Tree` or `RuleSet` as JSON. A failure leaves any file intact."""
+    """Write a fitted estimator or its `Predictor` as JSON. A failure leaves any file intact."""
     model = _as_model(model)
     try:
         _write(model, path)
     except TooLargeError as whole:
         # What is too large is mostly the unpruned tree, and predictions do not need that.
-        bare = replace(model.predictor, record=None)
+        bare = model.predictor
+        if isinstance(bare, Tree | RuleSet):
+            bare = replace(bare, record=None)
         try:
             _write(_as_model(bare), path)
         except TooLargeError as error:
@@ -73,14 +80,14 @@ def save(model: Any, path: FileName) -> None:
 
 
 def load(path: FileName) -> Any:
-    """Read the estimator, `Tree` or `RuleSet` that was saved. No code from the file is run.
+    """Read the estimator or bare `Predictor` that was saved. No code from the file is run.
 
     Raises:
         InputError: If the file is not a model, or is damaged, too large or of a newer version.
     """
     with _reading(path):
         model = _read(path)
-        if model.class_name in ("Tree", "RuleSet"):
+        if model.class_name in _BARE:
             return model.predictor
         estimator = getattr(c45, model.class_name)(**model.params)
     vars(estimator).update(model.fitted)
@@ -88,14 +95,24 @@ def load(path: FileName) -> Any:
 
 
 def load_predictor(path: FileName) -> Predictor:
-    """The tree or the rules that a saved model predicts with. This does not import scikit-learn."""
+    """What a saved model predicts with. This does not import scikit-learn."""
     with _reading(path):
         return _read(path).predictor
 
 
+def load_single(path: FileName) -> Predictor:
+    """Like `load_predictor`, where boosted trees will not do."""
+    if isinstance(predictor := load_predictor(path), Committee):
+        raise InputError(
+            f"{path}: this model is a vote of boosted trees, not one tree. "
+            "Fit without --boost or, in Python, take one from committee_.trees."
+        )
+    return predictor
+
+
 def load_tree(path: FileName) -> Tree:
     """Like `load_predictor`, where only a tree will do."""
-    if not isinstance(tree := load_predictor(path), Tree):
+    if not isinstance(tree := load_single(path), Tree):
         raise InputError(f"{path}: this model is a rule set, not a tree. Give one from c45 fit.")
     return tree
 
@@ -103,10 +120,9 @@ def load_tree(path: FileName) -> Tree:
 def _as_model(model: Any) -> Model:
     if isinstance(model, Model):
         return model
-    if isinstance(model, Tree):
-        return Model("Tree", {}, {"tree_": model})
-    if isinstance(model, RuleSet):
-        return Model("RuleSet", {}, {"rules_": model})
+    for name, kind in _BARE.items():
+        if isinstance(model, kind):
+            return Model(name, {}, {_FITTED[name][0]: model})
     name = type(model).__name__
     ours = (c for c in type(model).__mro__ if c.__module__.startswith("c45."))
     base = next((c for c in ours if c.__name__ in _FITTED), None)
@@ -130,6 +146,8 @@ def _write(model: Model, path: FileName) -> None:
     def write(part: Any) -> dict[str, Any]:
         if isinstance(part, Tree):
             return writer.tree(part)
+        if isinstance(part, Committee):
+            return write_committee(part, writer)
         return {"schema": writer.schema(part.schema), **write_rules(part)}
 
     content = {
@@ -148,6 +166,8 @@ def _read(path: FileName) -> Model:
     reader = TreeReader(content["schemas"], content["nodes"])
 
     def read(name: str, data: Any) -> Predictor:
+        if name == "committee_":
+            return read_committee(data, reader)
         if name == "rules_":
             return read_rules(data, reader.schemas[data["schema"]])
         return reader.tree(data)

@@ -1,0 +1,134 @@
+"""The fitted model: trees whose votes are added up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from c45 import _core
+from c45.boosting.calibration import probabilities
+from c45.errors import InputError
+from c45.export.alignment import table
+from c45.printing import printable
+from c45.schema import Columns, Schema
+from c45.schema.costs import in_units
+from c45.tree import Floats, Predictor, Tree
+from c45.tree.explanation import one_row_table
+
+
+@dataclass(frozen=True, eq=False)
+class Poll:
+    """How a committee classifies one row. Both tables are indexed by tree."""
+
+    prediction: Any
+    probabilities: dict[Any, float]
+    votes: pd.DataFrame  # a column for each class
+    leaves: pd.DataFrame  # the leaf with most of the row: node, share and conditions
+
+    def __repr__(self) -> str:
+        rows: list[list[object]] = [["tree", *self.votes.columns]]
+        for name, figures in (
+            *self.votes.iterrows(),
+            ("total", self.votes.sum()),
+            ("probability", self.probabilities.values()),
+        ):
+            rows.append([name, *(f"{figure:.3f}" for figure in figures)])
+        reasons = [
+            conditions if np.isclose(share, 1) else f"{conditions} ({share:.0%} of the row)"
+            for share, conditions in zip(self.leaves.share, self.leaves.conditions, strict=True)
+        ]
+        lines = zip(table(rows).split("\n"), ["leaf", *reasons, "", ""], strict=True)
+        text = [f"{figures}  {reason}".rstrip() for figures, reason in lines]
+        return "\n".join(map(printable, [*text, f"Prediction: {self.prediction}"]))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Committee(Predictor):
+    """Boosted trees. Each has one vote, which it divides by its class probabilities.
+
+    A class's probability is in proportion to exp(sharpness * its votes). The class with most votes
+    is predicted or, with costs, the one of least expected cost.
+    """
+
+    schema: Schema
+    trees: tuple[Tree, ...]
+    sharpness: float
+    training_errors: Floats  # the error rate of the majority after each round
+    cost_matrix: Floats | None = None
+
+    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        return winners(self.estimate(columns, n_jobs), self.schema, self.cost_matrix)
+
+    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        return probabilities(total_votes(self.trees, columns, n_jobs), self.sharpness)
+
+    def explain(self, row: Any) -> Poll:
+        """Each tree's vote on one row (a dict, Series, list or table), and the leaf behind it."""
+        row = one_row_table(row)
+        columns = self.encode(row)
+        if len(columns[0]) != 1:
+            raise InputError(
+                f"explain takes one row, but got {len(columns[0]):,}. For many, use predict_proba."
+            )
+        leaves = []
+        for tree in self.trees:
+            shares = tree.explain(row).leaves["share"]
+            node = int(shares.index[int(shares.argmax())])
+            conditions = " and ".join(map(str, tree.conditions(node))) or "the root"
+            leaves.append((node, shares[node], conditions))
+        classes = self.schema.classes.tolist()
+        votes = [tree.estimate(columns)[0] for tree in self.trees]
+        return Poll(
+            classes[self.classify(columns)[0]],
+            dict(zip(classes, self.estimate(columns)[0].tolist(), strict=True)),
+            pd.DataFrame(votes, self._index, classes),
+            pd.DataFrame(leaves, self._index, ["node", "share", "conditions"]),
+        )
+
+    @property
+    def rounds(self) -> pd.DataFrame:
+        """By tree: its size, its error rate on its own weights, and the majority's so far."""
+        figures = {
+            "nodes": [tree.n_nodes for tree in self.trees],
+            "leaves": [tree.n_leaves for tree in self.trees],
+            "weighted_error": [t.errors[t.is_leaf].sum() / t.weight[0] for t in self.trees],
+            "training_error": self.training_errors,
+        }
+        return pd.DataFrame(figures, self._index)
+
+    @property
+    def n_nodes(self) -> int:
+        return sum(tree.n_nodes for tree in self.trees)
+
+    @property
+    def n_leaves(self) -> int:
+        return sum(tree.n_leaves for tree in self.trees)
+
+    @property
+    def feature_importances(self) -> Floats:
+        """The mean over the trees that have a test."""
+        totals: Floats = np.sum([tree.feature_importances for tree in self.trees], axis=0)
+        return totals / (totals.sum() or 1.0)
+
+    @property
+    def _index(self) -> pd.Index:
+        return pd.RangeIndex(len(self.trees), name="tree")
+
+    def __str__(self) -> str:
+        return "\n\n".join(f"Tree {number}:\n{tree}" for number, tree in enumerate(self.trees))
+
+    def __repr__(self) -> str:
+        return f"<Committee: {len(self.trees)} trees, {self.n_leaves} leaves>"
+
+
+def total_votes(trees: Iterable[Tree], columns: Columns, n_jobs: int | None) -> Floats:
+    """By row and class."""
+    return np.asarray(sum(tree.estimate(columns, n_jobs) for tree in trees))
+
+
+def winners(support: Floats, schema: Schema, costs: Floats | None = None) -> NDArray[np.int32]:
+    """Each row's best class. A tie goes to the class declared first."""
+    return _core.Labeller(schema.class_order.astype(np.int32), in_units(costs)).labels(support)

@@ -1,0 +1,58 @@
+"""Boosted trees in files and in the command."""
+
+import json
+
+import pytest
+from numpy.testing import assert_array_equal
+
+import c45
+from c45.persistence.envelope import write_content
+
+
+@pytest.fixture(scope="module")
+def labor():
+    return c45.datasets.load("labor")
+
+
+@pytest.fixture(scope="module")
+def model(labor):
+    return c45.C45BoostClassifier(3, cost_matrix={("bad", "good"): 20}).fit(*labor)
+
+
+def test_round_trip(model, labor, tmp_path):
+    c45.save(model, path := tmp_path / "model.json")
+    loaded, X = c45.load(path), labor[0]
+    assert loaded.get_params() == model.get_params()
+    assert loaded.committee_.rounds.equals(model.committee_.rounds)
+    assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+    assert_array_equal(loaded.predict(X), model.predict(X))
+    c45.save(model.committee_, path)
+    assert str(c45.load(path)) == str(model.committee_)
+
+
+@pytest.mark.parametrize(
+    ("part", "damage"),
+    [
+        ("trees", lambda trees: []),
+        ("trees", lambda trees: trees[:2]),
+        ("trees", lambda trees: trees[:1] * 3),
+        *(("sharpness", lambda _, bad=bad: bad) for bad in (0, -1, None, "inf", 1e308, [1])),
+        ("training_errors", lambda errors: [2, 0, 0]),
+        ("cost_matrix", lambda costs: costs[:2]),
+        ("cost_matrix", lambda costs: [0, None, 1, 0]),
+    ],
+)
+def test_damage(model, tmp_path, part, damage):
+    c45.save(model, path := tmp_path / "model.json")
+    content = json.loads(path.read_text())["content"]
+    committee = content["fitted"]["committee_"]
+    committee[part] = damage(committee[part])
+    write_content(content, path)
+    with pytest.raises(c45.InputError, match="damaged"):
+        c45.load(path)
+
+
+def test_a_member_exports_as_any_tree_does(model):
+    assert "<svg" in c45.export.to_svg(model.committee_.trees[1])
+    with pytest.raises(c45.InputError, match="tree"):
+        c45.export.to_svg(model)
