@@ -2,6 +2,7 @@
 
 import click
 
+from benchmarks.boost import boost
 from benchmarks.compare import compare
 from benchmarks.fit import fit
 from benchmarks.models import models
@@ -17,6 +18,7 @@ from benchmarks.threads import threads
 
 @click.group(
     commands=[
+        boost,
         compare,
         fit,
         models,

@@ -1,8 +1,8 @@
 """The learners that are measured, c45 among them, behind one interface."""
 
-from benchmarks.peers.external import C50, J48, C50Rules
+from benchmarks.peers.external import C50, J48, C50Boost, C50Rules
 from benchmarks.peers.learner import Learner
-from benchmarks.peers.python import C45, YDF, C45Rules, LightGBM, ScikitLearn
+from benchmarks.peers.python import C45, YDF, C45Boost, C45Rules, LightGBM, ScikitLearn
 
 LEARNERS: dict[str, type[Learner]] = {
     "c45": C45,
@@ -13,5 +13,7 @@ LEARNERS: dict[str, type[Learner]] = {
     "lightgbm": LightGBM,
     "c45-rules": C45Rules,
     "c50-rules": C50Rules,
+    "c45-boost": C45Boost,
+    "c50-boost": C50Boost,
 }
 EXACT_PEERS = ["sklearn", "ydf", "c50", "j48"]

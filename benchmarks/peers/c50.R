@@ -20,17 +20,25 @@ read_table <- function(n) {
 train <- read_table(shape[1])
 test <- read_table(shape[2])
 
+processor_time <- function() sum(proc.time()[c("user.self", "sys.self")])
+
 # Most of a call goes on R turning the table into text, and the engine reports its own time only
 # to a tenth of a second. So the package's function gets a .C that clocks the call of the engine.
 timed_call <- function(...) {
   list(...)  # Arguments are lazy: work them out before the clock starts.
   start <- Sys.time()
-  on.exit(seconds <<- as.numeric(Sys.time() - start, units = "secs"))
+  used <- processor_time()
+  on.exit({
+    seconds <<- as.numeric(Sys.time() - start, units = "secs")
+    processor_seconds <<- processor_time() - used
+  })
   .C(...)
 }
 fit <- getS3method("C5.0", "default", envir = asNamespace("C50"))
 body(fit) <- body(fit)  # Drops the byte code, which has the usual .C built in.
 environment(fit) <- list2env(list(.C = timed_call), parent = asNamespace("C50"))
+
+control <- C50::C5.0Control(subset = FALSE)
 
 invisible(gc())
 say("ready")
@@ -38,12 +46,16 @@ requests <- file("stdin", "r")
 while (length(request <- readLines(requests, 1))) {
   say(switch(request,
     fit = , rules = {
-      control <- C50::C5.0Control(subset = FALSE)
       rules <- request == "rules"
       model <- fit(train$x, train$y, rules = rules, weights = train$weights, control = control)
       seconds
     },
-    leaves = model$size,
+    boost = {
+      model <- fit(train$x, train$y, trials = 10, weights = train$weights, control = control)
+      processor_seconds
+    },
+    rounds = model$trials[["Actual"]],
+    leaves = sum(model$size),
     error = mean(predict(model, test$x) != test$y)
   ))
 }

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from importlib import import_module
+from time import perf_counter, process_time
 from timeit import timeit
 from typing import Any, ClassVar
 
@@ -16,6 +17,7 @@ WARM_UP_ROWS = 100
 
 class PythonLearner(Learner):
     package: ClassVar[str]
+    clock = staticmethod(perf_counter)
 
     def __init__(self, train: Table, test: Table, **options: Any) -> None:
         super().__init__(train, test)
@@ -38,7 +40,7 @@ class PythonLearner(Learner):
         def fit() -> None:
             self.model = self.fit(self.prepared)
 
-        return timeit(fit, number=1)
+        return timeit(fit, timer=self.clock, number=1)
 
     def test_error(self) -> float:
         return float(np.mean(self.predict(self.prepare(self.test)) != self.test.y))
@@ -68,6 +70,21 @@ class C45Rules(C45):
 
     def leaves(self) -> int:
         return len(self.model.rules_)
+
+
+class C45Boost(C45):
+    """Encoding and ten rounds, in processor seconds."""
+
+    clock = staticmethod(process_time)
+
+    def fit(self, prepared: Table) -> Any:
+        return self.library.C45BoostClassifier(**self.options).fit(*prepared)
+
+    def rounds(self) -> int:
+        return len(self.model.committee_.trees)
+
+    def leaves(self) -> int:
+        return int(self.model.committee_.n_leaves)
 
 
 class ScikitLearn(PythonLearner):
