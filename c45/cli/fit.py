@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
 @click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
+@click.option("--boost", "n_estimators", type=int, metavar="ROUNDS", help="Make trees that vote.")
 @options.pruning_options
 @click.option("--holdout", metavar="FILE", help="Prune on these rows, and grow on all of DATA.")
 @options.id3_option
@@ -31,6 +32,7 @@ def fit(
     picture: str | None,
     unpruned: bool,
     trace: bool,
+    n_estimators: int | None,
     pruner: "Pruner | None",
     holdout: str | None,
     growth: GrowthOptions,
@@ -41,10 +43,15 @@ def fit(
     DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a
     bundled set such as vote.
     """
+    from c45.cli.boost import BoostLearner, boost_options
     from c45.cli.learners import TreeLearner
     from c45.cli.picture import check_picture
     from c45.cli.run import run
 
+    if n_estimators is not None:
+        settings = boost_options(click.get_current_context(), {*job, *job["reading"]})
+        run(BoostLearner(settings, job["n_jobs"]), **job)
+        return
     if picture is not None:
         check_picture(Option("picture", picture), job["data"], job["test"], holdout)
     seed, n_jobs = job["random_state"], job["n_jobs"]

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import c45
+from c45.cli import main
 from c45.persistence.envelope import write_content
 
 
@@ -56,3 +57,37 @@ def test_a_member_exports_as_any_tree_does(model):
     assert "<svg" in c45.export.to_svg(model.committee_.trees[1])
     with pytest.raises(c45.InputError, match="tree"):
         c45.export.to_svg(model)
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("", {}),
+        ("--confidence 0.1 --max-depth 2", {"confidence": 0.1, "max_depth": 2}),
+        ("--prune none --threshold training", {"confidence": None, "threshold": "training"}),
+    ],
+)
+def test_the_command(labor, tmp_path, capsys, flags, options):
+    path, model = str(tmp_path / "m.json"), c45.C45BoostClassifier(4, **options).fit(*labor)
+    shared = ["--target", "class", "--test", "labor", "--cv", "2", "--save", path]
+    assert main(["fit", "labor", "--boost", "4", *shared, *flags.split()]) == 0
+    out = capsys.readouterr().out
+    assert all(words in out for words in ("weighted_error", "test errors", "2-fold errors"))
+    assert c45.load(path).get_params() == model.get_params()
+    assert main(["predict", path, "labor"]) == 0
+    assert capsys.readouterr().out.split()[1:] == model.predict(labor[0]).tolist()
+
+
+@pytest.mark.parametrize(
+    "flags", ["--draw t.svg", "--trace", "--id3", "--prune pep", "--soft-thresholds", "--boost 0"]
+)
+def test_flags_that_are_refused(capsys, flags):
+    assert main(["fit", "labor", "--boost", "3", *flags.split()]) != 0
+    assert f"Error: {flags.split()[0]}" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("form", ["text", "svg", "sql", "python"])
+def test_export_says_how_to_get_one_tree(model, tmp_path, capsys, form):
+    c45.save(model, path := tmp_path / "model.json")
+    assert main(["export", str(path), "--to", form]) == 1
+    assert "Fit without --boost" in capsys.readouterr().err
