@@ -32,9 +32,7 @@ def boost_options(context: click.Context, shared: Collection[str]) -> BoostOptio
         elif (name, value) == ("pruning", "none"):
             settings["confidence"] = None
         elif (name, value) != ("pruning", "ebp"):
-            raise click.UsageError(
-                f"{flag.opts[0]} is for one tree, not --boost. Drop one."
-            )
+            raise click.UsageError(f"{flag.opts[0]} is for one tree, not --boost. Drop one.")
     return BoostOptions(**settings)
 
 
