@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--boost", "n_estimators", type=int, metavar="ROUNDS", help="Make trees that vote.")
 @options.pruning_options
 @click.option("--holdout", metavar="FILE", help="Prune on these rows, and grow on all of DATA.")
+@options.cost_options
 @options.id3_option
 @options.reading_options
 @options.growth_options
@@ -35,6 +36,7 @@ def fit(
     n_estimators: int | None,
     pruner: "Pruner | None",
     holdout: str | None,
+    costs: dict[tuple[str, str], float] | None,
     growth: GrowthOptions,
     **job: Any,
 ) -> None:
@@ -55,5 +57,5 @@ def fit(
     if picture is not None:
         check_picture(Option("picture", picture), job["data"], job["test"], holdout)
     seed, n_jobs = job["random_state"], job["n_jobs"]
-    learner = TreeLearner(growth, pruner, holdout, picture, unpruned, trace, seed, n_jobs)
+    learner = TreeLearner(growth, pruner, holdout, picture, unpruned, trace, seed, n_jobs, costs)
     run(learner, holdout, **job)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from c45.cli import report
+from c45.cli import costs, report
 from c45.cli.layout import frame_table
 from c45.cli.picture import draw
 from c45.cli.run import Learner
@@ -30,16 +30,19 @@ class TreeLearner(Learner[Learned]):
     trace: bool
     random_state: int
     n_jobs: int
+    cost_matrix: costs.Costs | None = None
     _held: Rows | None = field(default=None, init=False)
 
     def prepare(self, train: Rows, reading: dict[str, Any]) -> list[str]:
+        if self.cost_matrix:
+            self.cost_matrix = costs.by_class(self.cost_matrix, train.y)
         if self.holdout is None:
             return []
         self._held, summary = read_rows(self.holdout, reading, like=encode_training(*train).schema)
         return [summary]
 
     def learn(self, rows: Rows) -> Learned:
-        cases = encode_training(*rows)
+        cases = encode_training(*rows, cost_matrix=self.cost_matrix)
         return learn(
             cases,
             self.growth,
@@ -51,6 +54,7 @@ class TreeLearner(Learner[Learned]):
 
     def model(self, stages: Learned) -> Model:
         params = vars(self.growth) | {"pruning": self.pruner, "random_state": self.random_state}
+        params["cost_matrix"] = self.cost_matrix
         fitted = {"tree_": stages.pruned, "unpruned_tree_": stages.unpruned}
         return Model("C45Classifier", params, fitted)
 
@@ -61,6 +65,8 @@ class TreeLearner(Learner[Learned]):
     def describe(self, stages: Learned, results: report.Results) -> Iterator[str]:
         yield from report.trees(stages, self.pruner, unpruned=self.unpruned, trace=self.trace)
         yield report.sizes_and_errors(stages, results)
+        if self.cost_matrix:
+            yield costs.describe(self.cost_matrix, results)
 
 
 @dataclass

@@ -155,6 +155,20 @@ pruning_options = bundle(
     ],
 )
 
+cost_options = bundle(
+    "costs",
+    lambda cost: {(actual, predicted): amount for actual, predicted, amount in cost} or None,
+    [
+        _option(
+            "--cost",
+            "What one kind of error costs; the others cost 1. Repeatable.",
+            type=(str, str, float),
+            metavar="ACTUAL PREDICTED COST",
+            multiple=True,
+        )
+    ],
+)
+
 _ID3 = {
     "criterion": "gain",
     "min_cases": 0,
