@@ -8,7 +8,7 @@ import click
 from click.core import ParameterSource
 
 from c45.boosting import BoostOptions, Committee, boost
-from c45.cli import report
+from c45.cli import costs, report
 from c45.cli.layout import frame_table
 from c45.cli.run import Learner
 from c45.evaluation import Rows
@@ -40,15 +40,25 @@ def boost_options(context: click.Context, shared: Collection[str]) -> BoostOptio
 class BoostLearner(Learner[tuple[Committee]]):
     options: BoostOptions
     n_jobs: int
+    cost_matrix: costs.Costs | None
+
+    def prepare(self, train: Rows, reading: dict[str, Any]) -> list[str]:
+        if self.cost_matrix:
+            self.cost_matrix = costs.by_class(self.cost_matrix, train.y)
+        return []
 
     def learn(self, rows: Rows) -> tuple[Committee]:
-        return (boost(encode_training(*rows), self.options, self.n_jobs),)
+        cases = encode_training(*rows, cost_matrix=self.cost_matrix)
+        return (boost(cases, self.options, self.n_jobs),)
 
     def model(self, stages: tuple[Committee]) -> Model:
-        return Model("C45BoostClassifier", vars(self.options), {"committee_": stages[0]})
+        params = vars(self.options) | {"cost_matrix": self.cost_matrix}
+        return Model("C45BoostClassifier", params, {"committee_": stages[0]})
 
     def describe(self, stages: tuple[Committee], results: report.Results) -> Iterator[str]:
         [committee] = stages
         yield frame_table(committee.rounds.reset_index(), text_columns=0)
         sizes = [["boosted", committee.n_nodes, committee.n_leaves]]
         yield report.errors_table(["nodes", "leaves"], sizes, results)
+        if self.cost_matrix:
+            yield costs.describe(self.cost_matrix, results)

@@ -51,8 +51,8 @@ def fit(
     from c45.cli.run import run
 
     if n_estimators is not None:
-        settings = boost_options(click.get_current_context(), {*job, *job["reading"]})
-        run(BoostLearner(settings, job["n_jobs"]), **job)
+        settings = boost_options(click.get_current_context(), {"cost", *job, *job["reading"]})
+        run(BoostLearner(settings, job["n_jobs"], costs), **job)
         return
     if picture is not None:
         check_picture(Option("picture", picture), job["data"], job["test"], holdout)

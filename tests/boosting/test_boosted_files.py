@@ -63,6 +63,7 @@ def test_a_member_exports_as_any_tree_does(model):
     ("flags", "options"),
     [
         ("", {}),
+        ("--cost bad good 20", {"cost_matrix": {("bad", "good"): 20}}),
         ("--confidence 0.1 --max-depth 2", {"confidence": 0.1, "max_depth": 2}),
         ("--prune none --threshold training", {"confidence": None, "threshold": "training"}),
     ],
