@@ -5,6 +5,11 @@ from c45.tree import Tree
 
 
 def tree_of(model: object) -> Tree:
+    if hasattr(getattr(model, "committee_", model), "trees"):
+        raise InputError(
+            f"This {type(model).__name__} is a vote of boosted trees, not one tree. "
+            "Pass one of them, such as model.committee_.trees[0], or fit a C45Classifier."
+        )
     tree = getattr(model, "tree_", model)
     if not isinstance(tree, Tree):
         raise InputError(

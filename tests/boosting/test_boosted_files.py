@@ -55,8 +55,9 @@ def test_damage(model, tmp_path, part, damage):
 
 def test_a_member_exports_as_any_tree_does(model):
     assert "<svg" in c45.export.to_svg(model.committee_.trees[1])
-    with pytest.raises(c45.InputError, match="tree"):
-        c45.export.to_svg(model)
+    for export in (c45.export.to_svg, c45.export.to_sql):
+        with pytest.raises(c45.InputError, match=r"committee_\.trees\[0\]"):
+            export(model)
 
 
 @pytest.mark.parametrize(
