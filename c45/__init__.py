@@ -9,7 +9,13 @@ if TYPE_CHECKING:
     from c45 import datasets, export, pruning, rules, textbook
     from c45.comparison import compare
     from c45.errors import InputError, InputWarning
-    from c45.estimators import C45BoostClassifier, C45Classifier, C45RulesClassifier, ID3Classifier
+    from c45.estimators import (
+        AutoTreeClassifier,
+        C45BoostClassifier,
+        C45Classifier,
+        C45RulesClassifier,
+        ID3Classifier,
+    )
     from c45.formats import read
     from c45.persistence import load, save
     from c45.scores import split_scores
@@ -22,6 +28,7 @@ if find_spec("c45._core") is None:
     )
 
 __all__ = [
+    "AutoTreeClassifier",
     "C45BoostClassifier",
     "C45Classifier",
     "C45RulesClassifier",
@@ -42,6 +49,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AutoTreeClassifier": "estimators",
     "C45BoostClassifier": "estimators",
     "C45Classifier": "estimators",
     "C45RulesClassifier": "estimators",

@@ -1,5 +1,6 @@
 """scikit-learn's faces of the learners."""
 
+from c45.estimators.auto import AutoTreeClassifier
 from c45.estimators.base import Classifier
 from c45.estimators.boost import C45BoostClassifier
 from c45.estimators.classifiers import C45Classifier, ID3Classifier
@@ -7,6 +8,7 @@ from c45.estimators.rules import C45RulesClassifier
 from c45.estimators.trees import TreeClassifier
 
 __all__ = [
+    "AutoTreeClassifier",
     "C45BoostClassifier",
     "C45Classifier",
     "C45RulesClassifier",

@@ -32,17 +32,29 @@ def bottom_up(
 
     A subtree costs the sum of its children, plus `test_cost`. If `strict`, a tie keeps it.
     """
+    cut, as_subtree = cuts_from_below(tree, as_leaf, test_cost, slack, strict)
+    figures = {"as_leaf": as_leaf, "as_subtree": as_subtree}
+    return Trace.of(tree, tree.tests_from_below, cut, figures)
+
+
+def cuts_from_below(
+    tree: Tree,
+    as_leaf: Floats,
+    test_cost: Floats | None = None,
+    slack: Floats | float = 0,
+    strict: bool = False,
+) -> tuple[Mask, Floats]:
+    """The cuts of `bottom_up`, and what each subtree costs. Each column is a pruning of its own."""
     best = as_leaf.astype(float)
-    as_subtree = np.zeros(tree.n_nodes) if test_cost is None else test_cost.copy()
-    cut = np.zeros(tree.n_nodes, dtype=bool)
+    as_subtree = np.zeros(best.shape) if test_cost is None else test_cost.copy()
+    cut = np.zeros(best.shape, dtype=bool)
     for level in reversed(tree.levels):
         leaf = best[level.tests]
         subtree = as_subtree[level.tests] + level.sum_children(best)
         prune = ~no_more(subtree + slack, leaf) if strict else no_more(leaf, subtree + slack)
         as_subtree[level.tests], cut[level.tests] = subtree, prune
         best[level.tests] = np.where(prune, leaf, subtree)
-    figures = {"as_leaf": as_leaf, "as_subtree": as_subtree}
-    return Trace.of(tree, tree.tests_from_below, cut, figures)
+    return cut, as_subtree
 
 
 def loss_on(tree: Tree, cases: Cases) -> Floats:

@@ -125,8 +125,8 @@ class Shape:
 
     def below(self, marked: Mask) -> Mask:
         """Which nodes have a marked ancestor."""
-        result = np.zeros(self.n_nodes, dtype=bool)
+        result = np.zeros_like(marked)
         for level in self.levels:
             hidden = result[level.tests] | marked[level.tests]
-            result[level.children] = np.repeat(hidden, self.n_children[level.tests])
+            result[level.children] = hidden.repeat(self.n_children[level.tests], axis=0)
         return result

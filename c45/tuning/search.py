@@ -1,0 +1,128 @@
+"""The settings that are tried, and the choice among them. See docs/automatic.md for the study."""
+
+import math
+from dataclasses import asdict, replace
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from c45.checks import check_number
+from c45.growth import GrowthOptions, Nursery
+from c45.learning import Learned, learn
+from c45.pruning import EBP
+from c45.pruning.sweeps import cuts_from_below, moments, no_more
+from c45.schema import Cases
+from c45.tree import Floats, Tree
+from c45.tree.shape import row_sums
+from c45.tuning.dealing import deal
+
+SIZE_PENALTY = 0.06
+
+# A smoothing weight above 1 would overrule the leaves of one case, which noise-free data needs.
+_GROWTH = GrowthOptions(
+    min_cases=1, threshold="midpoint", soft_thresholds=True, smoothing="parent", smoothing_weight=1
+)
+_PRUNERS = [
+    EBP(confidence, slack=slack)
+    for confidence, slack in (
+        (0.5, 0.1),
+        (0.25, 0.1),
+        (0.1, 0.1),
+        (0.1, 0.5),
+        (0.02, 0.5),
+        (0.005, 1.0),
+        (0.001, 2.0),
+        (0.001, 4.0),
+    )
+]
+_GROWTH_CHOICES = ("categorical_splits", "min_cases", "mdl_correction")
+_PRUNING_CHOICES = ("confidence", "slack")
+_FOLDS = 10
+_ENOUGH_HELD_OUT = 10_000  # Rows. A large table needs only some of its folds.
+
+
+def learn_automatically(
+    cases: Cases,
+    size_penalty: float = SIZE_PENALTY,
+    *,
+    n_jobs: int | None = None,
+    random_state: Any = 0,
+) -> Learned:
+    """Learn with the settings of least loss * leaves ** size_penalty on held-out rows.
+
+    The pruned tree's `candidates` has the figures of all that were tried.
+    """
+    check_number("size_penalty", size_penalty)
+    growths = _growths(cases)
+    n_folds = math.ceil(min(_ENOUGH_HELD_OUT / len(cases), 1) * _FOLDS)
+    folds = [share for share in islice(deal(cases, _FOLDS, random_state), n_folds) if share.any()]
+    error, loss, leaves = np.hstack([_try(Nursery(cases, g, n_jobs), folds) for g in growths])
+    score = loss * leaves**size_penalty
+    best = int(no_more(score, score.min()).argmax())
+    tried = list(product(growths, _PRUNERS))
+    candidates = {
+        **{name: np.array([getattr(g, name) for g, _ in tried]) for name in _GROWTH_CHOICES},
+        **{name: np.array([getattr(p, name) for _, p in tried]) for name in _PRUNING_CHOICES},
+        **{"error": error, "loss": loss, "leaves": leaves, "score": score},
+        "chosen": np.arange(len(tried)) == best,
+    }
+    unpruned, pruned = learn(cases, *tried[best], n_jobs=n_jobs)
+    assert pruned.record is not None
+    return Learned(unpruned, replace(pruned, record=replace(pruned.record, candidates=candidates)))
+
+
+def chosen_options(tree: Tree) -> dict[str, Any]:
+    """The options with which `C45Classifier` gives this automatic tree, where not its defaults."""
+    assert tree.growth is not None
+    defaults = asdict(GrowthOptions())
+    options = {name: v for name, v in asdict(tree.growth).items() if v != defaults[name]}
+    chosen = tree.candidates.query("chosen").iloc[0]
+    return options | {"pruning": EBP().with_params(**{n: float(chosen[n]) for n in _PRUNING_CHOICES})}
+
+
+def _growths(cases: Cases) -> list[GrowthOptions]:
+    """C4.5's own comes first: it alone is safe from identifiers. None is tried twice."""
+    attributes = cases.schema.attributes
+    many_categories = any(a.is_categorical and len(a.values) > 2 for a in attributes)
+    binary = replace(_GROWTH, categorical_splits="binary") if many_categories else _GROWTH
+    uncharged = replace(binary, mdl_correction=all(a.is_categorical for a in attributes))
+    return list(dict.fromkeys([replace(_GROWTH, min_cases=2), _GROWTH, binary, uncharged]))
+
+
+def _try(nursery: Nursery, folds: list[Floats]) -> Floats:
+    """By pruner, three rows: the error and loss of a held-out case, and the mean leaves."""
+    cases = nursery.cases
+    sums, held_weight = np.zeros((3, len(_PRUNERS))), 0.0
+    for share in folds:
+        weights, rows = cases.row_weights * share, np.flatnonzero(share)
+        kept = cases.row_weights - weights
+        tree = nursery.grow(kept if kept.any() else weights)  # A lone row leaves none.
+        sums += _figures(tree, replace(cases.take(rows), weights=weights[rows])) @ _leaves(tree)
+        held_weight += weights.sum()
+    return sums / np.array([[held_weight], [held_weight], [len(folds)]])
+
+
+def _figures(tree: Tree, held: Cases) -> Floats:
+    """By node as a leaf, three rows: the held-out errors, their loss, and 1 for the leaf.
+
+    Counting errors is too noisy to choose by. The loss is the Brier score, which favours small
+    trees, plus the chance that a class drawn from the probabilities is wrong, which favours large.
+    """
+    tree = tree.smoothed(_GROWTH.smoothing, _GROWTH.smoothing_weight)
+    counts, p = tree.count(held)[:, :-1], tree.probabilities
+    n = row_sums(counts)
+    errors = n - counts[np.arange(tree.n_nodes), tree.prediction]
+    if tree.cost_matrix is None:
+        drawn_right = row_sums(counts * p)
+        loss = (n - 2 * drawn_right + n * row_sums(p * p)) + (n - drawn_right)
+    else:
+        loss = moments(tree, counts)[0]
+    return np.array([errors, loss, np.ones(tree.n_nodes)])
+
+
+def _leaves(tree: Tree) -> Floats:
+    """By node and pruner, 1 at the leaves. To be quick, all prune at once and raise no subtrees."""
+    estimates = np.column_stack([pruner.estimated_errors(tree) for pruner in _PRUNERS])
+    cut, _ = cuts_from_below(tree, estimates, slack=np.array([p.slack for p in _PRUNERS]))
+    return ((cut | tree.is_leaf[:, None]) & ~tree.below(cut)).astype(float)
