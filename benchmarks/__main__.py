@@ -8,6 +8,7 @@ from benchmarks.fit import fit
 from benchmarks.models import models
 from benchmarks.predict import predict
 from benchmarks.pruning import pruning
+from benchmarks.quality import quality
 from benchmarks.reading import reading
 from benchmarks.real import real
 from benchmarks.rules import rules
@@ -24,6 +25,7 @@ from benchmarks.threads import threads
         models,
         predict,
         pruning,
+        quality,
         reading,
         real,
         rules,

@@ -29,6 +29,7 @@ _FITTED = {
     "Committee": ("committee_",),
     "C45BoostClassifier": ("committee_",),
     "C45RulesClassifier": ("rules_", "unpruned_tree_"),
+    "AutoTreeClassifier": ("tree_", "unpruned_tree_"),
     "C45Classifier": ("tree_", "unpruned_tree_"),
     "ID3Classifier": ("tree_", "unpruned_tree_"),
 }

@@ -100,7 +100,8 @@ def _try(nursery: Nursery, folds: list[Floats]) -> Floats:
         tree = nursery.grow(kept if kept.any() else weights)  # A lone row leaves none.
         sums += _figures(tree, replace(cases.take(rows), weights=weights[rows])) @ _leaves(tree)
         held_weight += weights.sum()
-    return sums / np.array([[held_weight], [held_weight], [len(folds)]])
+    sums /= [[held_weight], [held_weight], [len(folds)]]
+    return sums
 
 
 def _figures(tree: Tree, held: Cases) -> Floats:
