@@ -17,6 +17,11 @@ class Learned(NamedTuple):
     unpruned: Tree
     pruned: Tree
 
+    @property
+    def attributes(self) -> dict[str, Tree]:
+        """The trees under the names that an estimator gives them."""
+        return {"tree_": self.pruned, "unpruned_tree_": self.unpruned}
+
 
 def learn(
     cases: Cases,

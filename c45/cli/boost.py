@@ -1,32 +1,24 @@
 """`c45 fit --boost`: many trees that vote."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from c45.boosting import BoostOptions, Committee, boost
-from c45.cli import costs, report
+from c45.cli import report
 from c45.cli.layout import frame_table
 from c45.cli.run import Learner
-from c45.evaluation import Rows
 from c45.persistence import Model
-from c45.schema import encode_training
+from c45.schema import Cases
 
 
-def boost_options(context: click.Context, shared: Collection[str]) -> BoostOptions:
-    """From the flags that were typed, since boosting has defaults of its own.
-
-    `shared` names the flags that the run itself uses. Any others are refused.
-    """
+def boost_options(typed: Iterable[click.Parameter], values: dict[str, Any]) -> BoostOptions:
+    """From the flags that were typed, since boosting has defaults of its own."""
     settings: dict[str, Any] = {}
-    for flag in context.command.params:
-        name = str(flag.name)
-        if name in shared or context.get_parameter_source(name) is not ParameterSource.COMMANDLINE:
-            continue
-        value = context.params.get(name)
+    for flag in typed:
+        name, value = str(flag.name), values.get(str(flag.name))
         if name in vars(BoostOptions()):
             settings[name] = value
         elif (name, value) == ("pruning", "none"):
@@ -40,25 +32,15 @@ def boost_options(context: click.Context, shared: Collection[str]) -> BoostOptio
 class BoostLearner(Learner[tuple[Committee]]):
     options: BoostOptions
     n_jobs: int
-    cost_matrix: costs.Costs | None
 
-    def prepare(self, train: Rows, reading: dict[str, Any]) -> list[str]:
-        if self.cost_matrix:
-            self.cost_matrix = costs.by_class(self.cost_matrix, train.y)
-        return []
-
-    def learn(self, rows: Rows) -> tuple[Committee]:
-        cases = encode_training(*rows, cost_matrix=self.cost_matrix)
+    def learn(self, cases: Cases) -> tuple[Committee]:
         return (boost(cases, self.options, self.n_jobs),)
 
     def model(self, stages: tuple[Committee]) -> Model:
-        params = vars(self.options) | {"cost_matrix": self.cost_matrix}
-        return Model("C45BoostClassifier", params, {"committee_": stages[0]})
+        return Model("C45BoostClassifier", vars(self.options), {"committee_": stages[0]})
 
     def describe(self, stages: tuple[Committee], results: report.Results) -> Iterator[str]:
         [committee] = stages
         yield frame_table(committee.rounds.reset_index(), text_columns=0)
         sizes = [["boosted", committee.n_nodes, committee.n_leaves]]
         yield report.errors_table(["nodes", "leaves"], sizes, results)
-        if self.cost_matrix:
-            yield costs.describe(self.cost_matrix, results)

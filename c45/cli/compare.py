@@ -22,7 +22,8 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
     "learners",
     metavar="NAME[:OPTION=VALUE,...]",
     multiple=True,
-    help="A pruning method, none, id3 or cart. Repeatable.  [default: the pruning methods]",
+    help="A pruning method, none, id3, auto, boost, rules or cart. Repeatable.  "
+    "[default: the pruning methods]",
 )
 @click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
 @click.option("--repeats", default=10, show_default=True, help="Each with new folds.")
@@ -98,12 +99,17 @@ def _learner(text: str) -> Any:
     """From a name and its options, such as ebp:confidence=0.1,min_cases=5."""
     from sklearn.tree import DecisionTreeClassifier
 
-    from c45.estimators import C45Classifier, ID3Classifier
+    import c45
     from c45.pruning import METHODS
 
-    models: dict[str, Any] = {name: C45Classifier(pruning=name) for name in METHODS}
-    models |= {"none": C45Classifier(pruning=None), "id3": ID3Classifier()}
-    models |= {"cart": DecisionTreeClassifier()}
+    models: dict[str, Any] = {name: c45.C45Classifier(pruning=name) for name in METHODS} | {
+        "none": c45.C45Classifier(pruning=None),
+        "id3": c45.ID3Classifier(),
+        "auto": c45.AutoTreeClassifier(),
+        "boost": c45.C45BoostClassifier(),
+        "rules": c45.C45RulesClassifier(),
+        "cart": DecisionTreeClassifier(),
+    }
     name, _, listed = text.partition(":")
     check_choice("learners", name, models)
     items = listed.split(",") if listed else []

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from c45.cli import options
 from c45.errors import Option
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 @click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
 @click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
+@click.option("--auto", is_flag=True, help="Choose the settings by cross-validation.")
 @click.option("--boost", "n_estimators", type=int, metavar="ROUNDS", help="Make trees that vote.")
 @options.pruning_options
 @click.option("--holdout", metavar="FILE", help="Prune on these rows, and grow on all of DATA.")
@@ -33,10 +35,10 @@ def fit(
     picture: str | None,
     unpruned: bool,
     trace: bool,
+    auto: bool,
     n_estimators: int | None,
     pruner: "Pruner | None",
     holdout: str | None,
-    costs: dict[tuple[str, str], float] | None,
     growth: GrowthOptions,
     **job: Any,
 ) -> None:
@@ -45,17 +47,32 @@ def fit(
     DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a
     bundled set such as vote.
     """
+    from c45.cli.auto import AutoLearner
     from c45.cli.boost import BoostLearner, boost_options
     from c45.cli.learners import TreeLearner
     from c45.cli.picture import check_picture
     from c45.cli.run import run
 
-    if n_estimators is not None:
-        settings = boost_options(click.get_current_context(), {"cost", *job, *job["reading"]})
-        run(BoostLearner(settings, job["n_jobs"], costs), **job)
-        return
+    context, seed, n_jobs = click.get_current_context(), job["random_state"], job["n_jobs"]
+    of_any_learner = {"cost", *job, *job["reading"]}
     if picture is not None:
         check_picture(Option("picture", picture), job["data"], job["test"], holdout)
-    seed, n_jobs = job["random_state"], job["n_jobs"]
-    learner = TreeLearner(growth, pruner, holdout, picture, unpruned, trace, seed, n_jobs, costs)
-    run(learner, holdout, **job)
+    if n_estimators is not None:
+        settings = boost_options(_typed(context, of_any_learner), context.params)
+        run(BoostLearner(settings, n_jobs), **job)
+    elif auto:
+        if typed := _typed(context, of_any_learner | {"auto", "picture", "unpruned", "trace"}):
+            raise click.UsageError(f"--auto chooses what {typed[0].opts[0]} would set. Drop one.")
+        run(AutoLearner(picture, unpruned, trace, seed, n_jobs), **job)
+    else:
+        learner = TreeLearner(picture, unpruned, trace, growth, pruner, holdout, seed, n_jobs)
+        run(learner, holdout, **job)
+
+
+def _typed(context: click.Context, besides: set[str]) -> list[click.Parameter]:
+    return [
+        flag
+        for flag in context.command.params
+        if flag.name not in besides
+        and context.get_parameter_source(str(flag.name)) is ParameterSource.COMMANDLINE
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from c45.cli import costs, report
+from c45.cli import report
 from c45.cli.layout import frame_table
 from c45.cli.picture import draw
 from c45.cli.run import Learner
@@ -15,34 +15,46 @@ from c45.options import GrowthOptions
 from c45.persistence import Model
 from c45.pruning import Pruner
 from c45.rules import RuleOptions, RuleSet, make_rules
-from c45.schema import encode_cases, encode_training
+from c45.schema import Cases, encode_cases, encode_training
 from c45.sources import read_rows
 from c45.tree import Tree
 
 
 @dataclass
-class TreeLearner(Learner[Learned]):
-    growth: GrowthOptions
-    pruner: Pruner | None
-    holdout: str | None
+class TreeView(Learner[Learned]):
+    """How one tree is shown, however it was learned."""
+
     picture: str | None
     unpruned: bool
     trace: bool
+
+    def keep(self, stages: Learned) -> None:
+        if self.picture is not None:
+            draw(stages.pruned, self.picture, with_cuts=self.unpruned)
+
+    def paragraphs(
+        self, stages: Learned, pruner: Pruner | None, results: report.Results
+    ) -> Iterator[str]:
+        yield from report.trees(stages, pruner, unpruned=self.unpruned, trace=self.trace)
+        yield report.sizes_and_errors(stages, results)
+
+
+@dataclass
+class TreeLearner(TreeView):
+    growth: GrowthOptions
+    pruner: Pruner | None
+    holdout: str | None
     random_state: int
     n_jobs: int
-    cost_matrix: costs.Costs | None = None
     _held: Rows | None = field(default=None, init=False)
 
     def prepare(self, train: Rows, reading: dict[str, Any]) -> list[str]:
-        if self.cost_matrix:
-            self.cost_matrix = costs.by_class(self.cost_matrix, train.y)
         if self.holdout is None:
             return []
         self._held, summary = read_rows(self.holdout, reading, like=encode_training(*train).schema)
         return [summary]
 
-    def learn(self, rows: Rows) -> Learned:
-        cases = encode_training(*rows, cost_matrix=self.cost_matrix)
+    def learn(self, cases: Cases) -> Learned:
         return learn(
             cases,
             self.growth,
@@ -54,19 +66,10 @@ class TreeLearner(Learner[Learned]):
 
     def model(self, stages: Learned) -> Model:
         params = vars(self.growth) | {"pruning": self.pruner, "random_state": self.random_state}
-        params["cost_matrix"] = self.cost_matrix
-        fitted = {"tree_": stages.pruned, "unpruned_tree_": stages.unpruned}
-        return Model("C45Classifier", params, fitted)
-
-    def keep(self, stages: Learned) -> None:
-        if self.picture is not None:
-            draw(stages.pruned, self.picture, with_cuts=self.unpruned)
+        return Model("C45Classifier", params, stages.attributes)
 
     def describe(self, stages: Learned, results: report.Results) -> Iterator[str]:
-        yield from report.trees(stages, self.pruner, unpruned=self.unpruned, trace=self.trace)
-        yield report.sizes_and_errors(stages, results)
-        if self.cost_matrix:
-            yield costs.describe(self.cost_matrix, results)
+        return self.paragraphs(stages, self.pruner, results)
 
 
 @dataclass
@@ -77,12 +80,8 @@ class RuleLearner(Learner[tuple[Tree, RuleSet]]):
     random_state: int
     n_jobs: int
 
-    def learn(self, rows: Rows) -> tuple[Tree, RuleSet]:
-        cases, growth, seed = (
-            encode_training(*rows),
-            GrowthOptions(**self.growth),
-            self.random_state,
-        )
+    def learn(self, cases: Cases) -> tuple[Tree, RuleSet]:
+        growth, seed = GrowthOptions(**self.growth), self.random_state
         tree = learn(cases, growth, None, n_jobs=self.n_jobs, random_state=seed).unpruned
         return tree, make_rules(tree, cases, self.options, seed, self.n_jobs)
 

@@ -156,7 +156,7 @@ pruning_options = bundle(
 )
 
 cost_options = bundle(
-    "costs",
+    "typed_costs",
     lambda cost: {(actual, predicted): amount for actual, predicted, amount in cost} or None,
     [
         _option(

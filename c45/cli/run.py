@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from c45.cli import layout, report
+from c45.cli import costs, layout, report
 from c45.cli.outputs import check_output
 from c45.errors import InputWarning, Option
 from c45.evaluation import Confusion, Rows, cross_validate
 from c45.persistence import Model, save
+from c45.schema import Cases, encode_training
 from c45.sources import read_rows
 from c45.tree import Predictor
 
@@ -20,7 +21,7 @@ class Learner(ABC, Generic[Stages]):
     """A kind of model, as the command makes and shows it."""
 
     @abstractmethod
-    def learn(self, rows: Rows) -> Stages:
+    def learn(self, cases: Cases) -> Stages:
         """The models whose errors are reported. The last is the final one."""
 
     @abstractmethod
@@ -49,16 +50,22 @@ def run(
     n_folds: int | None,
     random_state: int,
     n_jobs: int,
+    typed_costs: costs.Costs | None = None,
 ) -> None:
     """`other_inputs` are files that the learner reads, and that saving must not overwrite."""
     if model_file is not None:
         check_output(Option("model_file", model_file), data, test, *other_inputs)
     train, summary = read_rows(data, reading)
     summaries = [summary, *learner.prepare(train, reading)]
+    cost = {"cost_matrix": costs.by_class(typed_costs, train.y)} if typed_costs else {}
 
-    stages = learner.learn(train)
+    def learn(rows: Rows) -> Any:
+        return learner.learn(encode_training(*rows, cost_matrix=cost.get("cost_matrix")))
+
+    stages = learn(train)
     if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
-        save(learner.model(stages), model_file)
+        model = learner.model(stages)
+        save(model._replace(params=model.params | cost), model_file)
     learner.keep(stages)
 
     results = {"training": [Confusion.of(stage, train, n_jobs) for stage in stages]}
@@ -69,10 +76,11 @@ def run(
     if n_folds is not None:
         with warnings.catch_warnings(action="ignore", category=InputWarning):  # Given once above.
             results[f"{n_folds}-fold"] = cross_validate(
-                learner.learn, train, n_folds, random_state=random_state, n_jobs=n_jobs
+                learn, train, n_folds, random_state=random_state, n_jobs=n_jobs
             )
     layout.show(
         "\n".join(summaries),
         *learner.describe(stages, results),
+        *(costs.describe(matrix, results) for matrix in cost.values()),
         *report.confusions(results, train.y.cat.categories),
     )

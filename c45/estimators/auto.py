@@ -5,8 +5,9 @@ from typing import Any, Self
 import pandas as pd
 
 from c45.estimators.trees import OneTreeClassifier
+from c45.pruning import EBP
 from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
-from c45.tuning import SIZE_PENALTY, chosen_options, learn_automatically
+from c45.tuning import SIZE_PENALTY, chosen_settings, learn_automatically
 
 
 class AutoTreeClassifier(OneTreeClassifier):
@@ -68,7 +69,8 @@ class AutoTreeClassifier(OneTreeClassifier):
     def best_params_(self) -> dict[str, Any]:
         names = ("categorical_features", "class_weight", "cost_matrix")
         given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
-        return chosen_options(self._predictor) | given
+        growth, pruning = chosen_settings(self._predictor)
+        return growth | {"pruning": EBP(**pruning)} | given
 
     @property
     def search_(self) -> pd.DataFrame:

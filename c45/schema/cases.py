@@ -61,6 +61,10 @@ class Cases:
         """The weights, spelt out even if all are 1."""
         return np.ones(len(self)) if self.weights is None else self.weights
 
+    def reweighted(self, weights: NDArray[np.float64]) -> "Cases":
+        """The cases with other weights. Those of weight 0 are left out."""
+        return replace(self, weights=weights).take(np.flatnonzero(weights))
+
     def take(self, rows: NDArray[Any]) -> "Cases":
         """The cases at the given positions, or where a mask is true."""
         columns = self.columns

@@ -1,13 +1,14 @@
 """The settings that are tried, and the choice among them. See docs/automatic.md for the study."""
 
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
 from c45.checks import check_number
+from c45.dealing import copies, deal
 from c45.growth import GrowthOptions, Nursery
 from c45.learning import Learned, learn
 from c45.pruning import EBP
@@ -15,7 +16,6 @@ from c45.pruning.sweeps import cuts_from_below, moments, no_more
 from c45.schema import Cases
 from c45.tree import Floats, Tree
 from c45.tree.shape import row_sums
-from c45.tuning.dealing import deal
 
 SIZE_PENALTY = 0.06
 
@@ -55,7 +55,7 @@ def learn_automatically(
     """
     check_number("size_penalty", size_penalty)
     growths = _growths(cases)
-    n_folds = math.ceil(min(_ENOUGH_HELD_OUT / len(cases), 1) * _FOLDS)
+    n_folds = math.ceil(min(_ENOUGH_HELD_OUT / copies(cases).sum(), 1) * _FOLDS)
     folds = [share for share in islice(deal(cases, _FOLDS, random_state), n_folds) if share.any()]
     error, loss, leaves = np.hstack([_try(Nursery(cases, g, n_jobs), folds) for g in growths])
     score = loss * leaves**size_penalty
@@ -72,13 +72,12 @@ def learn_automatically(
     return Learned(unpruned, replace(pruned, record=replace(pruned.record, candidates=candidates)))
 
 
-def chosen_options(tree: Tree) -> dict[str, Any]:
-    """The options with which `C45Classifier` gives this automatic tree, where not its defaults."""
+def chosen_settings(tree: Tree) -> tuple[dict[str, Any], dict[str, Any]]:
+    """An automatic tree's options of growth, where they are not C4.5's, and those of its `EBP`."""
     assert tree.growth is not None
-    defaults = asdict(GrowthOptions())
-    options = {name: v for name, v in asdict(tree.growth).items() if v != defaults[name]}
-    chosen = tree.candidates.query("chosen").iloc[0]
-    return options | {"pruning": EBP().with_params(**{n: float(chosen[n]) for n in _PRUNING_CHOICES})}
+    defaults, chosen = vars(GrowthOptions()), tree.candidates.query("chosen").iloc[0]
+    growth = {name: value for name, value in vars(tree.growth).items() if value != defaults[name]}
+    return growth, {name: float(chosen[name]) for name in _PRUNING_CHOICES}
 
 
 def _growths(cases: Cases) -> list[GrowthOptions]:
@@ -95,12 +94,13 @@ def _try(nursery: Nursery, folds: list[Floats]) -> Floats:
     cases = nursery.cases
     sums, held_weight = np.zeros((3, len(_PRUNERS))), 0.0
     for share in folds:
-        weights, rows = cases.row_weights * share, np.flatnonzero(share)
+        weights = cases.row_weights * share
         kept = cases.row_weights - weights
         tree = nursery.grow(kept if kept.any() else weights)  # A lone row leaves none.
-        sums += _figures(tree, replace(cases.take(rows), weights=weights[rows])) @ _leaves(tree)
+        sums += _figures(tree, cases.reweighted(weights)) @ _leaves(tree)
         held_weight += weights.sum()
-    sums /= [[held_weight], [held_weight], [len(folds)]]
+    sums[:2] /= held_weight
+    sums[2] /= len(folds)
     return sums
 
 

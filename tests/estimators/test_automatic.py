@@ -8,9 +8,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45 import AutoTreeClassifier, C45Classifier, InputError
+from c45.dealing import deal
 from c45.pruning import EBP
 from c45.schema import encode_training
-from c45.tuning.dealing import deal
 
 
 @parametrize_with_checks([AutoTreeClassifier()])
