@@ -4,16 +4,15 @@ import click
 
 from benchmarks.boost import boost
 from benchmarks.compare import compare
+from benchmarks.features import features
 from benchmarks.fit import fit
-from benchmarks.models import models
-from benchmarks.predict import predict
-from benchmarks.pruning import pruning
 from benchmarks.quality import quality
 from benchmarks.reading import reading
 from benchmarks.real import real
 from benchmarks.rules import rules
 from benchmarks.scaling import scaling
 from benchmarks.shapes import shapes
+from benchmarks.streaming import streaming
 from benchmarks.threads import threads
 
 
@@ -21,16 +20,15 @@ from benchmarks.threads import threads
     commands=[
         boost,
         compare,
+        features,
         fit,
-        models,
-        predict,
-        pruning,
         quality,
         reading,
         real,
         rules,
         scaling,
         shapes,
+        streaming,
         threads,
     ]
 )

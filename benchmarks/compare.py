@@ -8,11 +8,12 @@ from timeit import timeit
 import click
 import numpy as np
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
-from sklearn.tree import DecisionTreeClassifier
 
 import c45
 from benchmarks.console import Report, with_settings
 from benchmarks.measure import Figures, Settings, best_time
+from benchmarks.peers.learner import coded
+from benchmarks.peers.python import scikit_learn_tree
 
 
 @click.command()
@@ -36,14 +37,13 @@ def with_ratio(figures: Figures) -> Figures:
 
 def measure(name: str, settings: Settings) -> Figures:
     X, y = c45.datasets.load(name)
-    coded = X.apply(lambda c: c.cat.codes.where(c.notna()) if c.dtype == "category" else c)
     learners = {"c45": c45.C45Classifier()}
     runs = {
         "c45 s": partial(c45.compare, learners, {name: (X, y)}, progress=False),
         "sklearn s": partial(
             cross_val_score,
-            DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0),
-            coded.to_numpy(np.float32),
+            scikit_learn_tree(),
+            coded(X).to_numpy(np.float32),
             y.cat.codes.to_numpy(),
             cv=RepeatedStratifiedKFold(n_splits=10, n_repeats=10, random_state=settings.seed),
         ),

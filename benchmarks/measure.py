@@ -45,10 +45,12 @@ class Settings:
         threadpool_limits(1)
 
 
-def best_time(timed_call: Callable[[], float], repeats: int, *earlier: float) -> float:
+def best_time(
+    timed_call: Callable[[], float], repeats: int, *earlier: float, enough: float = SHORTEST_TOTAL
+) -> float:
     """The fewest seconds that a call reports, counting any `earlier` runs."""
     times = [*earlier] or [timed_call()]
-    while sum(times) < (LONGEST_TOTAL if len(times) < repeats else SHORTEST_TOTAL):
+    while sum(times) < (LONGEST_TOTAL if len(times) < repeats else enough):
         times.append(timed_call())
     return min(times)
 

@@ -64,7 +64,7 @@ def reading(settings: Settings, names: list[str]) -> None:
 
 
 def measure_reading(path: Path, repeats: int) -> Figures:
-    readers = (c45.read, pd.read_csv if path.suffix == ".csv" else _liac_arff)
+    readers = (c45.read, pd.read_csv if path.suffix == ".csv" else liac_arff)
     (ours, theirs), (our_cpu, their_cpu) = (
         [
             best_time(partial(timeit, partial(read, path), timer=clock, number=1), repeats)
@@ -76,7 +76,7 @@ def measure_reading(path: Path, repeats: int) -> Figures:
     return dict(zip(COLUMNS, figures, strict=True))
 
 
-def _liac_arff(path: Path) -> Any:
+def liac_arff(path: Path) -> Any:
     import arff
 
     with path.open(encoding="utf-8") as file:

@@ -87,6 +87,13 @@ class C45Boost(C45):
         return int(self.model.committee_.n_leaves)
 
 
+def scikit_learn_tree() -> Any:
+    """The settings that come nearest to C4.5's."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+
+
 class ScikitLearn(PythonLearner):
     """Unpruned, with categories as numbers."""
 
@@ -97,10 +104,7 @@ class ScikitLearn(PythonLearner):
 
     def fit(self, prepared: Table) -> Any:
         X, y, weights = prepared
-        tree = self.library.DecisionTreeClassifier(
-            criterion="entropy", min_samples_leaf=2, random_state=0
-        )
-        return tree.fit(X, y, sample_weight=weights)
+        return scikit_learn_tree().fit(X, y, sample_weight=weights)
 
     def leaves(self) -> int:
         return int(self.model.get_n_leaves())
