@@ -16,7 +16,7 @@ from c45.tree import Floats
 def boost(cases: Cases, options: BoostOptions, n_jobs: int | None = None) -> Committee:
     """Grow the trees and calibrate their votes. Costs bear only on the final decision."""
     costs, cases = cases.cost_matrix, replace(cases, cost_matrix=None)
-    growth, pruner = options.growth(cases.total_weight), options.pruner()
+    growth, pruner = options.growth(cases), options.pruner()
 
     def vote(train: Cases, test: Columns) -> Floats:
         grown = islice(rounds(train, growth, pruner, n_jobs), options.n_estimators)

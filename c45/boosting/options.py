@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from c45.checks import check_choice, check_whole
 from c45.options import CATEGORICAL_SPLITS, GrowthOptions
 from c45.pruning import EBP
+from c45.schema import Cases
 
 # Two groups keep a small table from being cut to pieces. A large one can afford a branch for each
 # category, which is several times faster to find.
-MOST_CASES_FOR_BINARY = 50_000
+_MOST_CASES_FOR_BINARY = 50_000
+# Among very many categories, such as an identifier's, some two groups fit the classes by chance.
+_MOST_CATEGORIES_FOR_BINARY, _MOST_CATEGORIES_PER_CASE = 32, 0.3
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,18 @@ class BoostOptions:
     def __post_init__(self) -> None:
         check_whole("n_estimators", self.n_estimators, 1)
         check_choice("categorical_splits", self.categorical_splits, ("auto", *CATEGORICAL_SPLITS))
-        self.growth(0)  # These two check the rest.
+        self._growth("multiway")  # These two check the rest.
         self.pruner()
 
-    def growth(self, total_weight: float) -> GrowthOptions:
-        splits = self.categorical_splits
-        if splits == "auto":
-            splits = "binary" if total_weight <= MOST_CASES_FOR_BINARY else "multiway"
+    def growth(self, cases: Cases) -> GrowthOptions:
+        if self.categorical_splits != "auto":
+            return self._growth(self.categorical_splits)
+        return self._growth("binary" if _suits_binary(cases) else "multiway")
+
+    def pruner(self) -> EBP | None:
+        return None if self.confidence is None else EBP(self.confidence, raising=False)
+
+    def _growth(self, splits: str) -> GrowthOptions:
         return GrowthOptions(
             criterion=self.criterion,
             min_cases=self.min_cases,
@@ -44,5 +52,12 @@ class BoostOptions:
             smoothing="parent",
         )
 
-    def pruner(self) -> EBP | None:
-        return None if self.confidence is None else EBP(self.confidence, raising=False)
+
+def _suits_binary(cases: Cases) -> bool:
+    weight = cases.total_weight
+    most = min(_MOST_CATEGORIES_FOR_BINARY, _MOST_CATEGORIES_PER_CASE * weight)
+    return weight <= _MOST_CASES_FOR_BINARY and all(
+        len(attribute.values) <= most
+        for attribute in cases.schema.attributes
+        if attribute.is_categorical
+    )

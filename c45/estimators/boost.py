@@ -21,7 +21,8 @@ class C45BoostClassifier(Classifier[Committee]):
     confidence : float or None, default=0.25
         The level of each tree's error-based pruning. A lower one prunes more, and None not at all.
     categorical_splits : {"auto", "multiway", "subsets", "binary"}, default="auto"
-        "auto" is "binary" up to 50,000 cases, and the faster "multiway" above.
+        "auto" is "binary", but "multiway" above 50,000 cases, where that is faster, or if a column
+        has very many categories, which two groups would overfit.
     threshold : {"training", "midpoint", "node"}, default="midpoint"
     cost_matrix : dict, DataFrame, array or None, default=None
         Predict the class of least expected cost. The trees and probabilities stay the same.

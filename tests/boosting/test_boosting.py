@@ -121,9 +121,17 @@ def test_a_table_of_few_distinct_rows_gives_their_frequencies():
     assert_allclose(chances[:, 1], [0.9, 0.3], atol=0.02)
 
 
+@pytest.mark.parametrize(("step", "rows_per_name"), [(1, 1), (1, 4), (5, 1)])
+def test_an_identifier_does_not_take_over(step, rows_per_name):
+    X, y = (part[::step] for part in c45.datasets.load("iris"))
+    names = [f"row {n // rows_per_name}" for n in np.random.default_rng(0).permutation(len(y))]
+    model = C45BoostClassifier(categorical_features=["name"]).fit(X.assign(name=names), y)
+    assert model.score(X.assign(name="new"), y) > 0.95
+
+
 def test_a_large_table_has_multiway_tests_and_is_sampled_for_calibration():
-    assert BoostOptions().growth(50_001).categorical_splits == "multiway"
     cases = encode_training(np.arange(60_000.0)[:, None], np.arange(60_000) % 2)
+    assert BoostOptions().growth(cases).categorical_splits == "multiway"
     sizes = [(len(train), len(test)) for train, test in calibration.folds(cases)]
     assert sizes == [(10_000, 5_000)] * 3
 
