@@ -1,7 +1,10 @@
 """The data sets of a comparison, given as tables, names, files or folders."""
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,22 +25,27 @@ from c45.schema.weights import row_weights
 from c45.sources import names_no_file, read_rows
 
 _ENDINGS = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, *PARQUET)
+_BESIDE_DATA = re.compile(r"\.(names|test)(\.gz)?$")
 
 
 @dataclass(frozen=True, eq=False)
 class DataSet:
     rows: Rows
-    labels: NDArray[np.int32]
+    classes: NDArray[Any]
+    labels: NDArray[np.int32]  # Positions in `classes`.
     cases: Cases | None  # Encoded once, if the rows have no say in how columns are encoded.
 
     @classmethod
     def of(cls, rows: Rows) -> "DataSet":
         if not len(rows.y):
             raise InputError("no row has a class and a weight above 0. Check the target.")
-        labels = read_labels(as_array(rows.y)).codes
+        labels, classes, _ = read_labels(as_array(rows.y))
         typed = all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes)
-        settled = typed and not rows.undeclared and rows.weights is None
-        return cls(rows, labels, encode_training(*rows) if settled else None)
+        if typed and not rows.undeclared and rows.weights is None:
+            return cls(rows, classes, labels, encode_training(*rows))
+        with suppress(InputError):  # A learner may have its own way to read the columns.
+            encode_training(*rows)  # For its warnings, which the folds do not repeat.
+        return cls(rows, classes, labels, None)
 
 
 def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
@@ -49,11 +57,21 @@ def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
             continue
         is_file = isinstance(source, str | os.PathLike)
         rows = read_rows(os.fspath(source), dict(reading))[0] if is_file else None
-        try:
+        with _naming(f"Data set {name!r}: "):
             found[name] = DataSet.of(rows or _given(source))
-        except InputError as error:
-            raise InputError(f"Data set {name!r}: ", *error.args) from None
     return found
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    """Start any error or warning with the place."""
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield
+    except InputError as error:
+        raise InputError(place, *error.args) from None
+    for warning in caught:
+        warnings.warn(f"{place}{warning.message}", warning.category, stacklevel=2)
 
 
 def name_sources(datasets: Any) -> dict[str, Any]:
@@ -63,13 +81,24 @@ def name_sources(datasets: Any) -> dict[str, Any]:
     if isinstance(datasets, str | os.PathLike):
         datasets = [datasets]
     if not isinstance(datasets, Mapping):
-        sources = list(dict.fromkeys(file for item in datasets for file in _expand(item)))
+        sources = _each_once(file for item in datasets for file in _expand(item))
         stems = [Path(source.removesuffix(".gz")).stem for source in sources]
         names = (s if stems.count(s) == 1 else full for s, full in zip(stems, sources, strict=True))
         datasets = dict(zip(names, sources, strict=True))
     if not datasets:
         raise InputError("There are no data sets. Give at least one.")
     return {str(name): source for name, source in datasets.items()}
+
+
+def _each_once(sources: Iterable[str]) -> list[str]:
+    """A set that counted twice would bias the tests across sets. A C4.5 set has several files."""
+    by_path = {os.path.realpath(source): source for source in sources}
+    data_files = {path.removesuffix(".gz") for path in by_path}
+    return [
+        source
+        for path, source in by_path.items()
+        if not (_BESIDE_DATA.search(path) and _BESIDE_DATA.sub(".data", path) in data_files)
+    ]
 
 
 def _expand(item: Any) -> Iterator[str]:
@@ -102,7 +131,8 @@ def _given(source: Any) -> Rows:
         X = pd.DataFrame({name: _as_series(array) for name, array in arrays.items()})
         declared = frozenset(name for name in names if getattr(arrays[name], "declared", False))
     y = _as_series(as_target(y, len(X))[0])
-    return _weighty(Rows(X, y, row_weights(weights, len(X)), declared))
+    rows = Rows(X, y, row_weights(weights, len(X)), declared)
+    return rows if rows.weights is None else rows.take(rows.weights > 0)
 
 
 def _as_series(array: Any) -> pd.Series:
@@ -112,7 +142,3 @@ def _as_series(array: Any) -> pd.Series:
     if not array.categories:
         return pd.Series(values).astype(object)
     return pd.Series(values if array.declared else values.reorder_categories(sorted(array.values)))
-
-
-def _weighty(rows: Rows) -> Rows:
-    return rows if rows.weights is None else rows.take(rows.weights > 0)

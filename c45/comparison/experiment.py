@@ -46,19 +46,42 @@ def compare(
 ) -> Comparison:
     """Score every learner on the same stratified folds of every data set.
 
-    Args:
-        learners: scikit-learn classifiers by name. By default, C4.5 with each pruning method.
-        datasets: Bundled sets' names, files and folders, or a dict from names to a file, a set's
-            name, `(X, y)` or `(X, y, weights)`. By default, the bundled UCI sets.
-        folds, repeats: The cross-validation.
-        random_state: Seeds the folds, and learners whose own seed is None.
-        n_jobs: The number of processes; -1 for all cores. Scores do not depend on it.
-        test_share: Test on this share of the rows in each repeat, in place of folds.
-        metrics: "log_loss", "auc" or scikit-learn scorers' names, or a dict of scorers by name.
-        results: A file that keeps each finished fit, so that a later run need not repeat it.
-        scheduler: The address of a Dask scheduler, whose workers then do the fits.
-        reading: Options of `c45.read`, for every file.
-        progress: Whether to show a bar. By default, only in a terminal or a notebook.
+    Parameters
+    ----------
+    learners : dict or None, default=None
+        scikit-learn classifiers by name. By default, C4.5 with each of the usual pruning methods.
+    datasets : str, list, dict or None, default=None
+        Bundled sets' names, files and folders; or a dict from names to a file, a bundled set's
+        name, `(X, y)` or `(X, y, weights)`. By default, the bundled UCI sets.
+    folds, repeats : int, default=10
+        The folds of each cross-validation, and how many times it is run.
+    random_state : int, default=0
+        The seed for the folds, and for learners whose own seed is None.
+    n_jobs : int or None, default=None
+        The number of processes; -1 for all cores. The scores do not depend on it.
+    test_share : float or None, default=None
+        Test on this share of the rows in each repeat, in place of folds.
+    metrics : str, callable, list or dict, default=()
+        Scores beside the error: "log_loss", "auc", `mean_cost(...)`, and scikit-learn scorers or
+        their names. A dict gives them names of your own. Of any scorer, higher is better.
+    results : path or None, default=None
+        A file that keeps each finished fit, so that a later run need not repeat it.
+    scheduler : str or None, default=None
+        The address of a Dask scheduler, whose workers then do the fits.
+    reading : dict or None, default=None
+        Options of `c45.read`, for every file.
+    progress : bool or None, default=None
+        Whether to show a bar. By default, only in a terminal or a notebook.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> learners = {"ebp": C45Classifier(), "pep": C45Classifier(pruning="pep")}
+    >>> compare(learners, ["iris", "vote"], folds=3, repeats=1).summary().means.shape
+    (2, 2)
     """
     plan = Resampling(folds, repeats, test_share, random_state)
     count_threads(n_jobs)
@@ -98,7 +121,7 @@ def compare(
                 if journal:
                     journal.add(key, record)
             bar.update(len(records) - bar.n)
-    return Comparison.of(records, list(models), list(scoring), ratios, str(plan))
+    return Comparison.of(records, list(models), scoring, ratios, str(plan))
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,7 @@ from c45.growth import grow
 from c45.learning import learn
 from c45.pruning import make_pruner
 from c45.schema import Cases, Columns, encode_rows, encode_training
-from c45.schema.arrays import as_array
 from c45.schema.costs import labelled_costs, read_costs
-from c45.schema.labels import read_labels
 
 Result = TypeVar("Result")
 
@@ -52,8 +50,7 @@ class Fold:
         """Fit a copy of the learner on the training rows, and classify the test rows."""
         if isinstance(learner, Classifier) and learner.cost_matrix is not None:
             learner = copy(learner)  # Its costs are for all the classes, and a fold may lack one.
-            classes = read_labels(as_array(self.data.rows.y)).classes.tolist()
-            learner.cost_matrix = labelled_costs(learner.cost_matrix, classes)
+            learner.cost_matrix = labelled_costs(learner.cost_matrix, self.data.classes.tolist())
         plain = getattr(type(learner), "fit", None) is TreeClassifier.fit
         if plain and isinstance(learner.random_state, int):
             return self._fit_tree(learner)
@@ -86,12 +83,13 @@ class Fold:
     def _fit_other(self, learner: Any) -> Fitted:
         train: Any
         test: Any
-        if takes_tables(learner):
-            train, test = self.train.X.copy(), self.test.X.copy()
+        y: Any
+        if takes_tables(learner):  # Its classes keep their declared order, which breaks ties.
+            train, test, y = self.train.X.copy(), self.test.X.copy(), self.train.y.copy()
         else:
             train, test = as_numbers(*self._encoded(None, None), learner)
+            y = np.array(self.train.y)
         weights = {} if self.train.weights is None else {"sample_weight": self.train.weights.copy()}
-        y = self.train.y.copy() if isinstance(learner, Classifier) else np.array(self.train.y)
         model, start = clone(learner), perf_counter()
         model.fit(train, y, **weights)
         seconds = perf_counter() - start

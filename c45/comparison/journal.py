@@ -29,7 +29,7 @@ class Journal:
 
     def add(self, key: str, record: Record) -> None:
         """Failures are left out, so that the next run tries them again."""
-        if "failure" not in record:
+        if "failures" not in record:
             self.file.write(json.dumps([key, record]).encode() + b"\n")
 
 

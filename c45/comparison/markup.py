@@ -62,6 +62,11 @@ def latex(page: Page) -> str:
     def plain(words: str) -> str:
         return printable(words).translate(_LATEX)
 
+    def line(name: str, *cells: str) -> str:
+        # A mark takes no room, so that the figures line up.
+        figures = (re.sub(r" ([+-])$", r"\\rlap{$^\1$}", plain(cell)) for cell in cells)
+        return " & ".join([plain(name), *figures]) + r" \\"
+
     lines = [
         r"\begin{table}",
         r"\centering",
@@ -70,7 +75,7 @@ def latex(page: Page) -> str:
         r"\hline",
     ]
     for rows in filter(None, ([page.head], page.body, page.foot)):
-        lines += [*(" & ".join(map(plain, row)) + r" \\" for row in rows), r"\hline"]
+        lines += [*(line(*row) for row in rows), r"\hline"]
     return "\n".join([*lines, r"\end{tabular}", r"\end{table}", ""])
 
 

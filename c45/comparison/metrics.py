@@ -1,7 +1,9 @@
 """Scoring learners on one fold."""
 
 import math
+import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,7 +13,7 @@ from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 from c45.comparison.data import DataSet
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import size
-from c45.errors import InputError, Option
+from c45.errors import InputError, InputWarning, Option
 from c45.schema.costs import CostMatrix, read_costs
 
 Scorer: TypeAlias = Callable[..., float]
@@ -19,7 +21,6 @@ Record: TypeAlias = dict[str, Any]
 
 PLACE = ("dataset", "learner", "repeat", "fold")
 ALWAYS = ("error", "nodes", "leaves", "fit_seconds")
-LOWER_IS_BETTER = (*ALWAYS, "log_loss", "cost")
 _LEAST_PROBABILITY = np.finfo(float).eps  # As in scikit-learn.
 
 
@@ -42,29 +43,53 @@ def auc(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float
     return float(np.average(areas, weights=np.bincount(labels, sample_weight)))
 
 
-def mean_cost(cost_matrix: CostMatrix) -> Scorer:
-    """The metric "cost": what any classifier's predictions cost per row. Lower is better.
+@dataclass(frozen=True, eq=False)
+class MeanCost:
+    cost_matrix: CostMatrix
 
-    `cost_matrix` is as for `C45Classifier`.
-    """
-
-    def cost(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
+    def __call__(self, model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
         classes = np.union1d(model.classes_, y)
-        costs = read_costs(cost_matrix, classes.tolist())
+        costs = read_costs(self.cost_matrix, classes.tolist())
         actual, predicted = np.searchsorted(classes, [y, np.ravel(model.predict(X))])
         return float(np.average(costs[actual, predicted], weights=sample_weight))
 
-    return cost
+
+def mean_cost(cost_matrix: CostMatrix) -> Scorer:
+    """Make a metric of what any classifier's predictions cost per row. Lower is better.
+
+    Parameters
+    ----------
+    cost_matrix : dict, DataFrame or array
+        As for `C45Classifier`.
+
+    Returns
+    -------
+    callable
+        A scorer for the `metrics` of `compare`. In a list, its name is "cost".
+    """
+    return MeanCost(cost_matrix)
+
+
+def losses(metrics: Mapping[str, Scorer]) -> list[str]:
+    """The scores of which lower is better. Of scikit-learn's scorers, higher is."""
+    return [*ALWAYS, *(name for name, m in metrics.items() if m is log_loss or type(m) is MeanCost)]
 
 
 def scorers(metrics: Any) -> dict[str, Scorer]:
     """From a name, several names, or a dict from names to names or scorers."""
     if not isinstance(metrics, Mapping):
         items = [metrics] if isinstance(metrics, str) or callable(metrics) else metrics
-        metrics = {getattr(m, "__name__", str(m)): m for m in items if m not in ALWAYS}
-    if taken := metrics.keys() & {*PLACE, *ALWAYS, "failure"}:
+        items = [item for item in dict.fromkeys(items) if item not in ALWAYS]
+        metrics = {_name(item): item for item in items}
+        if len(metrics) < len(items):
+            raise InputError("Two metrics have the same name. Pass a dict from names to metrics.")
+    if taken := metrics.keys() & {*PLACE, *ALWAYS, "failures"}:
         raise InputError(f"A metric cannot be called {taken.pop()!r}. Choose another name.")
     return {str(name): _scorer(metric) for name, metric in metrics.items()}
+
+
+def _name(metric: str | Scorer) -> str:
+    return "cost" if isinstance(metric, MeanCost) else getattr(metric, "__name__", str(metric))
 
 
 def _scorer(metric: str | Scorer) -> Scorer:
@@ -82,26 +107,29 @@ def _scorer(metric: str | Scorer) -> Scorer:
 def score_fold(
     data: DataSet, is_test: NDArray[np.bool_], learners: dict[Any, Any], metrics: dict[str, Scorer]
 ) -> dict[Any, Record]:
-    """A record for each learner. What fails is told under "failure", and the rest goes on."""
+    """A record for each learner. If one fails, the rest go on."""
     fold = Fold(data, is_test)
-    y = np.asarray(data.rows.y.array[is_test])
-    weights = None if data.rows.weights is None else data.rows.weights[is_test]
-    weighted = {} if weights is None else {"sample_weight": weights}
-    records: dict[Any, Record] = {}
-    for key, learner in learners.items():
+    with warnings.catch_warnings():  # The whole set has given this warning once.
+        warnings.filterwarnings("ignore", "Column .* identifier", InputWarning)
+        return {key: _score(fold, learner, metrics) for key, learner in learners.items()}
+
+
+def _score(fold: Fold, learner: Any, metrics: dict[str, Scorer]) -> Record:
+    """The scores by name. Under "failures" is the reason for each one lost; "error" is the fit."""
+    y, weights = fold.data.classes[fold.data.labels[fold.is_test]], fold.data.rows.weights
+    weighted = {} if weights is None else {"sample_weight": weights[fold.is_test]}
+    try:
+        model, seconds, predictions, test_table = fold.fit(learner)
+        error = float(np.average(predictions != y, weights=weighted.get("sample_weight")))
+    except Exception as problem:
+        return {"failures": {"error": _describe(problem)}}
+    record: Record = {"error": error, **size(model), "fit_seconds": seconds}
+    for name, scorer in metrics.items():
         try:
-            model, seconds, predictions, test_table = fold.fit(learner)
-            error = float(np.average(predictions != y, weights=weights))
+            record[name] = float(scorer(model, test_table(), y, **weighted))
         except Exception as problem:
-            records[key] = {"failure": _describe(problem)}
-            continue
-        records[key] = {"error": error, **size(model), "fit_seconds": seconds}
-        for name, scorer in metrics.items():
-            try:
-                records[key][name] = float(scorer(model, test_table(), y, **weighted))
-            except Exception as problem:
-                records[key]["failure"] = f"{name}: {_describe(problem)}"
-    return records
+            record.setdefault("failures", {})[name] = _describe(problem)
+    return record
 
 
 def _describe(problem: Exception) -> str:

@@ -41,7 +41,7 @@ class Picture(Figure):
 
 
 def critical_difference(ranks: pd.Series, difference: float) -> Figure:
-    """Mean ranks on a line, with bars over those within `difference` (Demšar, 2006, figure 1)."""
+    """Average ranks on a line, with bars over those within `difference` (Demšar, 2006)."""
     if math.isnan(difference):
         raise InputError("Ranks need two learners with results on the same two sets. Add more.")
     ranks, last = ranks.sort_values(kind="stable"), len(ranks)
@@ -57,7 +57,7 @@ def critical_difference(ranks: pd.Series, difference: float) -> Figure:
     axes.xaxis.tick_top()
     axes.set_xticks(range(1, last + 1, math.ceil(last / 15)))
     axes.set_title(
-        f"Mean rank; 1 is the best\nA bar joins ranks within {difference:.2f} "
+        f"Average rank; 1 is the best\nA bar joins ranks within {difference:.2f} "
         "of each other, the critical difference",
         fontsize="medium",
     )
@@ -131,9 +131,20 @@ def _over_all(means: pd.DataFrame) -> dict[Any, pd.DataFrame]:
 
 
 def pruning_curve(tree: Tree, title: str = "") -> Figure:
-    """The estimated error of each pruning that a method such as CCP chose this tree from."""
+    """Plot the estimated error of each pruning that a tree was chosen from.
+
+    Parameters
+    ----------
+    tree : Tree
+        One that a method such as CCP chose from a sequence of prunings.
+    title : str, default=""
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+    """
     steps = tree.candidates
-    if steps.empty:
+    if "estimate" not in steps:
         raise InputError(
             "This tree was not chosen from a sequence of prunings. "
             "Fit with pruning='ccp', on rows that grow more than one leaf."
@@ -161,7 +172,7 @@ def _scale(axes: Axes) -> None:
     axes.set_xscale("log")
     axes.margins(0.08)
     least, most = axes.get_xlim()
-    digits = 1 if most > 50 * least else 2
+    digits = 1 if most > 5 * least else 2
     evenly = np.geomspace(least, most, 9)[1::2]
     axes.set_xticks(np.unique([round(float(f"{size:.{digits}g}")) for size in evenly]))
     axes.xaxis.set_major_formatter("{x:,g}")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from c45.comparison.metrics import ALWAYS, PLACE, Record
+from c45.comparison.metrics import ALWAYS, PLACE, Record, Scorer, losses
 from c45.comparison.summary import Summary
 from c45.tree import Tree
 
@@ -16,29 +16,47 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """The scores of learners on shared folds. It prints as its summary."""
+    """The scores of learners on shared folds, as `compare` returns them. It prints its summary.
 
-    scores: pd.DataFrame  # A row for each data set, learner, repeat and fold.
-    failures: pd.DataFrame  # The same four columns, and the message.
+    Attributes
+    ----------
+    scores : DataFrame
+        A row for each `dataset`, `learner`, `repeat` and `fold`, with its `error`, `nodes`,
+        `leaves`, `fit_seconds` and further metrics.
+    failures : DataFrame
+        The same first four columns, the `metric` that was lost, and the `message`. A fit that
+        failed is under the metric "error", and has lost them all.
+    learners : list of str
+    losses : list of str
+        The metrics of which lower is better.
+    test_to_train : dict
+        By data set, the test rows per training row.
+    method : str
+        Such as "10 x 10-fold cross-validation".
+    """
+
+    scores: pd.DataFrame
+    failures: pd.DataFrame
     learners: list[str]
-    test_to_train: dict[str, float]  # By data set: test rows per training row.
-    method: str  # Such as "10 x 10-fold cross-validation".
+    losses: list[str]
+    test_to_train: dict[str, float]
+    method: str
 
     @classmethod
     def of(
         cls,
         records: dict[tuple[str, str, int, int], Record],
         learners: list[str],
-        metrics: list[str],
+        metrics: dict[str, Scorer],
         test_to_train: dict[str, float],
         method: str,
     ) -> "Comparison":
         """A figure that fails in one fold is dropped from all: the rest would be a biased few."""
         sets = list(test_to_train)
         places = sorted(records, key=lambda p: (sets.index(p[0]), learners.index(p[1]), p[2:]))
-        failed = [place for place in places if "failure" in records[place]]
+        failed = [(*p, *item) for p in places for item in records[p].get("failures", {}).items()]
         figures = [*ALWAYS, *metrics]
-        lost = {(*p[:2], name) for p in failed for name in figures if name not in records[p]}
+        lost = {(dataset, learner, name) for dataset, learner, _, _, name, _ in failed}
         scores = pd.DataFrame(
             [
                 [*p, *(None if (*p[:2], name) in lost else records[p][name] for name in figures)]
@@ -47,25 +65,58 @@ class Comparison:
             ],
             columns=[*PLACE, *figures],
         ).astype(dict.fromkeys(figures, float))
-        messages = [[*place, records[place]["failure"]] for place in failed]
-        failures = pd.DataFrame(messages, columns=[*PLACE, "message"])
-        return cls(scores, failures, learners, test_to_train, method)
+        failures = pd.DataFrame(failed, columns=[*PLACE, "metric", "message"])
+        return cls(scores, failures, learners, losses(metrics), test_to_train, method)
 
     def summary(
         self, metric: str = "error", baseline: str | None = None, alpha: float = 0.05
     ) -> Summary:
-        """Means and tests at the level `alpha` against a baseline, by default the first learner."""
+        """Sum up one metric, and test the learners' differences.
+
+        Parameters
+        ----------
+        metric : str, default="error"
+            A column of `scores`.
+        baseline : str or None, default=None
+            The learner that the others are tested against; by default the first.
+        alpha : float, default=0.05
+            The level of the tests.
+
+        Returns
+        -------
+        Summary
+        """
         return Summary(self, metric, self.learners[0] if baseline is None else baseline, alpha)
 
     def plot_critical_difference(self, metric: str = "error", alpha: float = 0.05) -> "Figure":
-        """Average ranks, with bars over the learners that Nemenyi's test cannot tell apart."""
+        """Plot average ranks, with bars over the learners that Nemenyi's test cannot tell apart.
+
+        Parameters
+        ----------
+        metric, alpha
+            As in `summary`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
         from c45.comparison.plots import critical_difference
 
         summary = self.summary(metric, alpha=alpha)
         return critical_difference(summary.ranks, summary.critical_difference)
 
     def plot_error_against_size(self, by_dataset: bool = False) -> "Figure":
-        """Each tree learner's error and nodes: averaged over the sets, or in a panel for each."""
+        """Plot each tree learner's error against its nodes.
+
+        Parameters
+        ----------
+        by_dataset : bool, default=False
+            Give each data set a panel, in place of the means over all of them.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+        """
         from c45.comparison.plots import error_against_size
 
         return error_against_size(self.scores, by_dataset)
@@ -76,7 +127,21 @@ class Comparison:
         baseline: str | None = None,
         curves: Mapping[str, Tree] | None = None,
     ) -> str:
-        """A whole page of summaries, tests and plots. `curves` names trees that CCP pruned."""
+        """Write a whole page of summaries, tests and plots.
+
+        Parameters
+        ----------
+        metrics : list of str, default=("error",)
+            The columns of `scores` to sum up.
+        baseline : str or None, default=None
+            As in `summary`.
+        curves : dict or None, default=None
+            By title, trees that CCP pruned. Each one's pruning curve is drawn.
+
+        Returns
+        -------
+        str
+        """
         from c45.comparison.report import page
 
         names = [metrics] if isinstance(metrics, str) else dict.fromkeys(metrics or ["error"])

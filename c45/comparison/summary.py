@@ -1,7 +1,7 @@
 """One metric of a comparison, summed up as papers do."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ import pandas as pd
 
 from c45.checks import check_choice, check_fraction
 from c45.comparison import markup, statistics
-from c45.comparison.metrics import LOWER_IS_BETTER, PLACE
+from c45.comparison.metrics import PLACE
 
 if TYPE_CHECKING:
     from c45.comparison.result import Comparison
@@ -22,7 +22,16 @@ _DECIMALS = {"error": 2, "nodes": 1, "leaves": 1, "fit_seconds": 4}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Summary:
-    """Means and tests. Its tables have a row for each data set and a column for each learner."""
+    """One metric's means and tests, as `Comparison.summary` returns them. It prints as a table.
+
+    Its DataFrames have a row for each data set and a column for each learner.
+
+    Attributes
+    ----------
+    comparison : Comparison
+    metric, baseline : str
+    alpha : float
+    """
 
     comparison: "Comparison"
     metric: str
@@ -36,17 +45,19 @@ class Summary:
 
     @cached_property
     def means(self) -> pd.DataFrame:
+        """The mean over the folds, or NaN if the learner failed."""
         return self._by_cell(lambda scores, _baseline, _ratio: scores.mean())
 
     @cached_property
     def standard_errors(self) -> pd.DataFrame:
+        """Those of the means, with Nadeau and Bengio's correction for overlapping folds."""
         return self._by_cell(
             lambda scores, _, ratio: statistics.corrected_standard_error(scores.dropna(), ratio)
         )
 
     @cached_property
     def p_values(self) -> pd.DataFrame:
-        """Of the corrected resampled t-test against the baseline."""
+        """The p-values of the corrected resampled t-test against the baseline."""
         return self._by_cell(
             lambda scores, baseline, ratio: (
                 statistics.corrected_t_test((scores - baseline).dropna(), ratio).p_value
@@ -75,12 +86,12 @@ class Summary:
 
     @cached_property
     def friedman(self) -> statistics.Outcome | None:
-        """None unless at least two learners share at least two sets."""
+        """Friedman's `statistic` and `p_value`, or None unless two learners share two sets."""
         return statistics.friedman(self._complete) if min(self._complete.shape) > 1 else None
 
     @cached_property
     def critical_difference(self) -> float:
-        """Nemenyi's, for `ranks`."""
+        """The gap in `ranks` beyond which Nemenyi's test separates two learners."""
         n_sets, n_learners = self._complete.shape
         if self.friedman is None:
             return math.nan
@@ -99,15 +110,19 @@ class Summary:
         return pd.DataFrame({"metric": self.metric, **cells}, index).reset_index()
 
     def to_csv(self) -> str:
+        """The text of `to_frame` as CSV."""
         return markup.csv(self.to_frame())
 
     def to_markdown(self) -> str:
+        """The printed table in Markdown."""
         return markup.markdown(self._page())
 
     def to_latex(self) -> str:
+        """The printed table in LaTeX. It needs no package."""
         return markup.latex(self._page())
 
     def to_html(self) -> str:
+        """The printed table as a part of an HTML page."""
         return markup.html(self._page())
 
     def __repr__(self) -> str:
@@ -136,7 +151,7 @@ class Summary:
 
     @property
     def _losses(self) -> pd.DataFrame:
-        return self.means if self.metric in LOWER_IS_BETTER else -self.means
+        return self.means if self.metric in self.comparison.losses else -self.means
 
     @property
     def _excess(self) -> pd.DataFrame:
@@ -154,7 +169,7 @@ class Summary:
             [label, *(cells.get(learner, "") for learner in learners)]
             for label, cells in self._totals().items()
         ]
-        return markup.Page(title, ["dataset", *learners], body, foot, self._notes())
+        return markup.Page(title, ["dataset", *learners], body, foot, list(self._notes()))
 
     def _cell(self, dataset: str, learner: str) -> str:
         mean, spread = self.means[learner][dataset], self.standard_errors[learner][dataset]
@@ -179,20 +194,22 @@ class Summary:
             totals["Wilcoxon p"] = self.wilcoxon.dropna().map("{:.3g}".format).to_dict()
         return totals
 
-    def _notes(self) -> list[str]:
-        notes = []
+    def _notes(self) -> Iterator[str]:
         if len(self.comparison.learners) > 1:
-            notes.append(
-                f"A + is better and a - is worse than {self.baseline}, "
+            better = "lower" if self.metric in self.comparison.losses else "higher"
+            yield (
+                f"A + is better ({better}) and a - is worse than {self.baseline}, "
                 f"by the corrected resampled t-test at {self.alpha:g}."
             )
         if self.friedman:
-            notes.append(
+            yield (
                 f"Friedman's test on {len(self._complete)} sets: p = {self.friedman.p_value:.3g}. "
                 f"Nemenyi's critical difference in rank: {self.critical_difference:.2f}."
             )
-        failures = self.comparison.failures.groupby(["dataset", "learner"], sort=False)["message"]
-        return notes + [
-            f"Failed: {learner} on {dataset}, in {len(messages)} of its fits. {messages.iloc[0]}"
-            for (dataset, learner), messages in failures
-        ]
+            if left_out := ", ".join(self.means.index.drop(self._complete.index)):
+                yield f"The mean and ranks leave out {left_out}, where a learner has no result."
+        failures = self.comparison.failures
+        failures = failures[failures["metric"].isin(["error", self.metric])]
+        firsts = failures.drop_duplicates(["dataset", "learner"])
+        for (dataset, message), alike in firsts.groupby(["dataset", "message"], sort=False):
+            yield f"Failed on {dataset}: {', '.join(alike['learner'])}. {message}"

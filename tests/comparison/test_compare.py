@@ -17,8 +17,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import c45
 from c45 import C45Classifier, ID3Classifier, InputError, compare
-from c45.comparison import folds
-from c45.comparison.data import collect
+from c45.comparison import folds, mean_cost
+from c45.comparison.data import collect, name_sources
 from c45.comparison.foreign import as_numbers, size
 from c45.pruning import METHODS
 from c45.sampling import stratified_folds
@@ -153,8 +153,43 @@ def test_failures_are_kept_apart():
     )
     assert result.summary().means.isna().to_numpy().tolist() == [[0, 1, 0], [0, 0, 0]]
     assert result.scores.query("learner == 'ridge'").auc.isna().all()
-    assert "Failed: picky on iris, in 2 of its fits. ValueError" in str(result)
-    assert "Failed: ridge on labor, in 2 of its fits. auc: AttributeError" in str(result)
+    assert "Failed on iris: picky. ValueError" in str(result)
+    assert "AttributeError" not in str(result)
+    assert "Failed on labor: ridge. AttributeError" in str(result.summary("auc"))
+
+
+def test_a_failure_is_told_once_for_all_its_learners():
+    result = compare(C45 | {"id3": ID3Classifier()}, "labor", 2, 1, metrics=["f1", "recall"])
+    assert result.failures.metric.value_counts().to_dict() == {"f1": 4, "recall": 4}
+    assert str(result.summary("f1")).count("Failed on labor: c45, id3. ValueError") == 1
+
+
+def test_a_metric_keeps_its_direction_under_any_name():
+    asked = {"fine": mean_cost({}), "nats": "log_loss", "cost": "accuracy"}
+    learners = {"leaf": C45Classifier(max_depth=0), "tree": C45Classifier(smoothing="laplace")}
+    result = compare(learners, "iris", 5, 1, metrics=asked)
+    assert [result.summary(name).verdicts.tree.iris for name in asked] == ["win"] * 3
+
+
+def test_a_pipeline_breaks_ties_as_its_tree_does():
+    y = pd.Categorical(["b", "a", "b", "a"], categories=["b", "a"])
+    fold = folds.Fold(collect({"tie": ([[0]] * 4, y)}, {})["tie"], np.arange(4) < 2)
+    assert fold.fit(make_pipeline(C45Classifier())).predictions.tolist() == ["b", "b"]
+
+
+def test_an_identifier_is_told_once():
+    X, y = c45.datasets.load("iris")
+    sets = {"named": (X.assign(name=[f"row {n}" for n in range(150)]), y)}
+    with pytest.warns(UserWarning, match="Data set 'named': Column 'name'") as caught:
+        compare(C45 | {"boost": c45.C45BoostClassifier(1)}, sets, 3, 1)
+    assert len(caught) == 1
+
+
+def test_a_set_counts_once(tmp_path):
+    files = [tmp_path / name for name in ("a.data.gz", "a.names", "a.test", "b.test")]
+    files[0].touch()
+    sources = name_sources([tmp_path, *files, tmp_path / ".." / tmp_path.name / "b.test"])
+    assert {name: source[-6:] for name, source in sources.items()} == {"a": "ata.gz", "b": "b.test"}
 
 
 @pytest.mark.parametrize(
@@ -164,6 +199,7 @@ def test_failures_are_kept_apart():
         ({"folds": 151}, "'iris' has 150 rows, too few"),
         ({"test_share": 0.001}, "too few for test_share"),
         ({"metrics": "nope"}, "metrics='nope' is not known"),
+        ({"metrics": [mean_cost({}), mean_cost({})]}, "Two metrics have the same name"),
         ({"learners": {"line": LinearRegression()}}, "Pass a classifier"),
         ({"learners": [C45Classifier()]}, "by name"),
         ({"datasets": ([[1], [2]], [0, 1])}, "needs a name"),

@@ -51,6 +51,7 @@ def test_names_stay_text(result):
     assert "<th>=&lt;b&gt;a|b" in result._repr_html_()
     assert r"| =\<b\>a\|b\_\$x\$%\\input |" in summary.to_markdown()
     assert r"a\textbar{}b\_\$x\$\%\textbackslash{}input \\" in summary.to_latex()
+    assert r"\rlap{$^-$} \\" in summary.to_latex()
     assert pd.read_csv(io.StringIO(summary.to_csv())).learner[1] == f"'{NAME}"
 
 
