@@ -5,7 +5,7 @@ functions inline across files. Each part uses only those above it; docs/architec
 """
 
 cimport cython
-from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, sqrt
+from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, pow, sqrt
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
@@ -20,6 +20,7 @@ include "kernel/arithmetic.pxi"
 include "kernel/labelling.pxi"
 include "kernel/sharing.pxi"
 include "kernel/impurity.pxi"
+include "kernel/limits.pxi"
 include "kernel/cases.pxi"
 
 include "kernel/sorting.pxi"
@@ -39,6 +40,7 @@ include "kernel/growing.pxi"
 
 include "kernel/routing.pxi"
 include "kernel/classifying.pxi"
+include "kernel/softness.pxi"
 include "kernel/placing.pxi"
 include "kernel/flowing.pxi"
 include "kernel/raising.pxi"

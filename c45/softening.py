@@ -1,64 +1,50 @@
 """Soft thresholds (Quinlan, 1993, chapter 8).
 
 A threshold could move some way before the training errors rise by a standard error. A row within
-that range takes both branches.
+that range takes both branches. The rows go down the tree together, a level at a time.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c45 import _core
 from c45.schema import Cases
-from c45.tree import Floats, Tree
+from c45.tree import Floats, Indices, Tree
 
 
 def soften(tree: Tree, cases: Cases) -> Tree:
     """The tree with a range around each threshold on a numeric column."""
     soft = np.column_stack([tree.threshold, tree.threshold])
-    view, router = _core.ColumnView(cases.columns), tree.router
-    weights = cases.row_weights
+    view, router, weights = _core.ColumnView(cases.columns), tree.router, cases.row_weights
+    numeric = np.array([attribute.kind == "numeric" for attribute in tree.schema.attributes])
 
-    def cost_under(node: int, rows: np.ndarray) -> Floats:
+    def loss_from(nodes: NDArray[np.int32], rows: NDArray[np.int32]) -> Floats:
         predictions = np.empty(len(rows), np.int32)
-        router.route(view, 0, len(rows), predictions=predictions, rows=rows, top=node)
-        losses: Floats = weights[rows] * tree.cost_of(cases.labels[rows], predictions)
-        return losses
+        router.route(view, 0, len(rows), predictions=predictions, rows=rows, tops=nodes)
+        return weights[rows] * tree.cost_of(cases.labels[rows], predictions)
 
-    stack = [(0, np.arange(len(cases), dtype=np.int32))] if tree.n_nodes > 1 else []
-    while stack:
-        node, rows = stack.pop()
-        children, branches = tree.children(node), router.branches(view, node, rows)
-        stack += [(c, rows[branches == b]) for b, c in enumerate(children) if not tree.is_leaf[c]]
-        rows, attribute = rows[branches >= 0], tree.attribute[node]
-        if len(rows) and tree.schema.attributes[attribute].kind == "numeric":
-            left, right = (cost_under(child, rows) for child in children)
-            values, position = np.unique(cases.columns[attribute][rows], return_inverse=True)
-            loss = right.sum() + np.cumsum(np.bincount(position, left - right))
-            now = np.where(branches[branches >= 0], right, left)
-            limit = _one_standard_error_above(now, weights[rows])
-            soft[node] = _range(values, loss - limit, tree.threshold[node])
+    first_child = tree.first_child.astype(np.int32)
+    rows, nodes = np.arange(len(cases), dtype=np.int32), np.zeros(len(cases), np.int32)
+    losses = loss_from(nodes, rows)
+    for _ in tree.levels:
+        branches, values = router.answers(view, nodes, rows)
+        met = np.flatnonzero((branches >= 0) & numeric[tree.attribute[nodes]])
+        met = met[_order(nodes[met], values[met])]
+        node, row, branch = nodes[met], rows[met], branches[met]
+        own, other = losses[row], loss_from(first_child[node] + 1 - branch, row)
+        left, right = np.where(branch, (other, own), (own, other))
+        meetings = [node, values[met], weights[row], left, right]
+        _core.widen(soft, np.rec.fromarrays(meetings, _core.MEETING))
+        nodes = first_child[nodes] + branches
+        going = (branches >= 0) & ~tree.is_leaf[nodes]
+        rows, nodes = rows[going], nodes[going]
     return replace(tree, soft=soft)
 
 
-def _one_standard_error_above(losses: Floats, weights: Floats) -> float:
-    """From each row's weighted cost. The standard error is that of the errors, at their price."""
-    loss, errors, n = float(losses.sum()), float(weights @ (losses > 0)), float(weights.sum())
-    price = loss / errors if errors else 1
-    return loss + price * math.sqrt((errors + 0.5) * (n - errors + 0.5) / (n + 1))
-
-
-def _range(values: Floats, excess: Floats, threshold: float) -> tuple[float, float]:
-    """The outermost points where the errors, joined by straight lines, cross their limit."""
-    above = excess > _core.TIE_TOLERANCE
-    falls = np.flatnonzero(above[:-1] & ~above[1:] & (values[1:] <= threshold))
-    rises = np.flatnonzero(~above[:-1] & above[1:] & (values[1:] > threshold))
-
-    def crossing(i: int) -> float:
-        share = float(excess[i] / (excess[i] - excess[i + 1]))
-        return (1 - share) * float(values[i]) + share * float(values[i + 1])
-
-    low = min(crossing(falls[0]) if len(falls) else float(values[0]), threshold)
-    high = max(crossing(rises[-1]) if len(rises) else float(values[-1]), threshold)
-    return (low, high) if math.isfinite(high - low) else (threshold, threshold)
+def _order(nodes: Indices, values: Floats) -> Indices:
+    """By node, then by value. Two plain sorts are several times as fast as `lexsort`."""
+    by_value = np.argsort(values)
+    keys = np.sort(nodes[by_value].astype(np.int64) << 32 | np.arange(len(nodes)))
+    return by_value[keys & 0xFFFFFFFF]

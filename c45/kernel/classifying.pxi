@@ -81,9 +81,9 @@ cdef class Router(Routes):
         int32_t[::1] predictions=None,
         int32_t[::1] leaves=None,
         const int32_t[::1] rows=None,
-        int32_t top=0,
+        const int32_t[::1] tops=None,
     ):
-        """Fill in the given outputs for a range of rows, or of `rows`, starting at the node `top`.
+        """Fill in the given outputs for a range of rows, or of `rows`, from the root or `tops`.
 
         `leaves` gets each row's likeliest.
         """
@@ -99,7 +99,7 @@ cdef class Router(Routes):
             while start < stop:
                 n = min(stop - start, ROWS_IN_FLIGHT)
                 for i in range(n):
-                    rests[i] = top
+                    rests[i] = 0 if tops is None else tops[start + i]
                 if rows is not None:
                     chosen = &rows[start]
                 self.advance(view.columns, chosen, start, n, rests)
@@ -152,14 +152,19 @@ cdef class Router(Routes):
                     )
         return counts.base
 
-    def branches(self, ColumnView view, int32_t node, const int32_t[::1] rows):
-        """The branch that each of some rows would take at one node's test, or -1."""
+    def answers(self, ColumnView view, const int32_t[::1] nodes, const int32_t[::1] rows):
+        """For some rows, each at a test: its branch or -1, and its value if that is a number."""
         cdef int32_t[::1] branches = np.empty(rows.shape[0], np.int32)
-        cdef const Test* test = &self.steps[node].test
+        cdef double[::1] values = np.empty(rows.shape[0])
+        cdef const Test* test
+        cdef const char* cell
         cdef Py_ssize_t i
         for i in range(rows.shape[0]):
-            branches[i] = branch_of(test, cell_of(test, view.columns, rows[i]))
-        return branches.base
+            test = &self.steps[nodes[i]].test
+            cell = cell_of(test, view.columns, rows[i])
+            branches[i] = branch_of(test, cell)
+            values[i] = NAN if isnan(test.threshold) else (<const double*>cell)[0]
+        return branches.base, values.base
 
     def reach(self, ColumnView view):
         """Three arrays with an item for each leaf that each row reaches: row, leaf and share."""

@@ -70,7 +70,7 @@ cdef class Draft(Flowing):
         slots, weights, errors, prices = (
             self.leaves.to_array(4 * self.n_leaves, float).reshape(-1, 4).T
         )
-        return slots.astype(np.intp), weights.copy(), errors.copy(), prices, carried.base
+        return slots.astype(np.intp), weights, errors, prices, carried.base
 
     def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] lift):
         """Make each node a leaf, lift its largest child to be judged again, or keep it."""

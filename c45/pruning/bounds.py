@@ -5,6 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from c45 import _core
 from c45.tree import Floats
 
 Bound = Callable[[Floats, Floats], Floats]
@@ -14,8 +15,6 @@ BOUNDS = ("release8", "j48", "binomial", "normal")
 # C4.5 interpolates z in this table, which gives 0.6925 at 0.25 where the true quantile is 0.6745.
 _CONFIDENCES = (0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 1)
 _DEVIATIONS = (4, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0)
-_NO_ERRORS = 1e-6
-_ONE_ERROR = 0.9999
 
 
 def error_bound(name: str, confidence: float, z: float | None = None) -> Bound:
@@ -27,14 +26,9 @@ def error_bound(name: str, confidence: float, z: float | None = None) -> Bound:
     elif z is None:
         z = -NormalDist().inv_cdf(min(confidence, 0.5))
     if name == "normal":
-        return lambda n, e: _wilson(n, e, z)
-    return lambda n, e: _quinlan(n, e, confidence, z, 0.67 if name == "release8" else 1)
-
-
-def _wilson(n: Floats, e: Floats, z: float) -> Floats:
-    """The normal approximation (Wilson, 1927)."""
-    variance = np.maximum(e * (1 - e / n), 0)
-    return n * (e + z * z / 2 + z * np.sqrt(variance + z * z / 4)) / (n + z * z)
+        return lambda n, e: _core.wilson_limits(n, e, z)
+    crowded = 0.67 if name == "release8" else 1
+    return lambda n, e: _core.quinlan_limits(n, e, confidence, z, crowded)
 
 
 def _binomial(n: Floats, e: Floats, confidence: float) -> Floats:
@@ -43,17 +37,3 @@ def _binomial(n: Floats, e: Floats, confidence: float) -> Floats:
 
     rate: Floats = np.where(e < n, betaincinv(e + 1, n - e, 1 - confidence), 1)
     return n * rate
-
-
-def _quinlan(n: Floats, e: Floats, confidence: float, z: float, crowded: float) -> Floats:
-    """Exact with no errors, Wilson's with a continuity correction from one on, linear between.
-
-    Where the correction leaves no right cases, a share `crowded` of them counts as wrong.
-    """
-    few = e < _ONE_ERROR
-    whole = np.where(few, 1.0, e)
-    corrected = whole + 0.5
-    estimate = np.where(corrected >= n, whole + crowded * (n - whole), _wilson(n, corrected, z))
-    flawless = n - n * confidence ** (1 / n)
-    between = flawless + np.where(e < _NO_ERRORS, e, e * (estimate - flawless))
-    return np.where(few, between, estimate)

@@ -107,7 +107,7 @@ class Tree(Deciding, Predictor):
         view, rows = _core.ColumnView(cases.columns), np.arange(len(cases), dtype=np.int32)
         weights = cases.row_weights
         for parent, child in pairwise(self.path(self.check_node(node))):
-            branches = self.router.branches(view, parent, rows)
+            branches, _ = self.router.answers(view, np.full_like(rows, parent), rows)
             known = branches == child - self.first_child[parent]
             weights = weights * np.where(branches < 0, self.share[child], known)
         return weights

@@ -7,7 +7,7 @@ from math import factorial, log2
 import numpy as np
 from scipy.stats import fisher_exact
 
-from c45.pruning.bounds import error_bound
+from support.oracle_pruning import extra_errors
 
 TIE = 1e-9
 
@@ -68,7 +68,7 @@ class PlainRules:
 
     def __init__(self, tree, X, y, confidence=0.25, fisher=None, redundancy=1, seed=0):
         self.X, self.y, self.everyone = X, list(y), frozenset(range(len(y)))
-        self.bound, self.fisher = error_bound("release8", confidence), fisher
+        self.confidence, self.fisher = confidence, fisher
         self.meeting = cache(
             lambda c: {i for i, value in enumerate(X[c.attribute]) if meets(value, c)}
         )
@@ -102,7 +102,9 @@ class PlainRules:
     def rates(self, body, label):
         right, wrong = map(np.float64, self.counts(body, label))
         n = right + wrong
-        return (self.bound(n, wrong) / n, wrong / n) if n else (self.prior_error(label), 0)
+        if not n:
+            return self.prior_error(label), 0
+        return (wrong + extra_errors(n, wrong, self.confidence)) / n, wrong / n
 
     def by_chance(self, body, shorter, label):
         inside = np.array(self.counts(body, label))
