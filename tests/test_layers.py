@@ -1,35 +1,99 @@
-"""Imports point down the table of layers in docs/architecture.md."""
+"""Imports, those inside functions too, keep to the table of layers in docs/architecture.md."""
 
 import ast
 import re
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
+
+import c45
 
 ROOT = Path(__file__).parents[1]
 SHOW_THEMSELVES = {("tree", "export")}
+CYTHON_IMPORT = re.compile(r"^ *(from c45\S* c?import (?:\([^)]*\)|.*)|c?import c45.*)", re.M)
 
 
-def layers():
-    """Each top-level module's row in the table."""
-    table = (ROOT / "docs/architecture.md").read_text().split("## Layers")[1].split("## ")[0]
-    rows = [line.split("|")[1] for line in table.splitlines() if line.startswith("| `")]
-    return {name: i for i, row in enumerate(rows) for name in re.findall(r"`(?:c45/)?(\w+)", row)}
+def module_name(file):
+    parts = file.relative_to(ROOT).with_suffix("").parts
+    return ".".join(["c45", *(part for part in parts if part not in ("c45", "__init__"))])
 
 
-def imported_modules(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-        if isinstance(node, ast.ImportFrom) and node.module == "c45":
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module.startswith("c45."):
-            yield node.module.split(".")[1]
+FILES = {
+    module_name(file): file
+    for pattern in ("c45/**/*.py", "c45/**/*.pyx", "c45/**/*.pxi", "datasets/*.py")
+    for file in ROOT.glob(pattern)
+}
+MODULES = FILES.keys() - {"c45", "c45.__main__"}  # These two only lead to the others.
+
+
+def layer(module):
+    name = module.split(".")[1]
+    return "_core" if name == "kernel" else name
+
+
+def rows():
+    """Each layer's row in the table."""
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    table = page.split("## Layers")[1].split("## ")[0]
+    cells = [line.split("|")[1] for line in table.splitlines() if line.startswith("| `")]
+    return {
+        name: i for i, cell in enumerate(cells) for name in re.findall(r"`(?:c45/)?(\w+)", cell)
+    }
+
+
+def statements(file, hints):
+    """All that a file holds, with or without what only type checkers read."""
+    text = file.read_text("utf-8")
+    if file.suffix != ".py":
+        text = "\n".join(CYTHON_IMPORT.findall(text)).replace("cimport", "import")
+    waiting = [ast.parse(text)]
+    while waiting:
+        yield (node := waiting.pop())
+        is_hint = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+        waiting += node.orelse if is_hint and not hints else ast.iter_child_nodes(node)
+
+
+def home(source, name):
+    """The module that `from source import name` loads."""
+    if source == "c45":
+        name = c45._HOMES.get(name, name)
+    return f"{source}.{name}" if f"{source}.{name}" in FILES else source
+
+
+def imports(module, hints=True):
+    """The modules of c45 that one imports, or reaches by a lazy name such as `c45.Tree`."""
+    file, found = FILES[module], set()
+    package = module if file.stem == "__init__" else module.rpartition(".")[0]
+    for node in statements(file, hints):
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            found |= {home(source, alias.name) for alias in node.names}
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "c45":
+            found.add(home("c45", node.attr))
+    return found & MODULES
+
+
+def test_the_table_lists_every_layer_and_no_other():
+    assert rows().keys() == set(map(layer, MODULES))
 
 
 def test_imports_point_down():
-    row = layers()
-    upward = set()
-    for file in [*ROOT.glob("c45/**/*.py"), *ROOT.glob("datasets/*.py")]:
-        own = Path(file.relative_to(ROOT).as_posix().removeprefix("c45/")).parts[0]
-        own = own.removesuffix(".py")
-        if not own.startswith("__"):
-            others = set(imported_modules(file)) & row.keys() - {own}
-            upward |= {(own, other) for other in others if row[other] <= row[own]}
+    row, upward = rows(), set()
+    for module in MODULES:
+        own, others = layer(module), set(map(layer, imports(module)))
+        upward |= {(own, other) for other in others - {own} if row[other] <= row[own]}
     assert upward == SHOW_THEMSELVES
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {
+        module: {
+            other
+            for other in imports(module, hints=False)
+            if (layer(module), layer(other)) not in SHOW_THEMSELVES
+        }
+        for module in MODULES
+    }
+    TopologicalSorter(graph).prepare()  # Raises CycleError, which names the circle.
