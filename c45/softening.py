@@ -5,6 +5,7 @@ that range takes both branches. The rows go down the tree together, a level at a
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +36,7 @@ def soften(tree: Tree, cases: Cases) -> Tree:
         node, row, branch = nodes[met], rows[met], branches[met]
         own, other = losses[row], loss_from(first_child[node] + 1 - branch, row)
         left, right = np.where(branch, (other, own), (own, other))
-        meetings = [node, values[met], weights[row], left, right]
+        meetings: list[NDArray[Any]] = [node, values[met], weights[row], left, right]
         _core.widen(soft, np.rec.fromarrays(meetings, _core.MEETING))
         nodes = first_child[nodes] + branches
         going = (branches >= 0) & ~tree.is_leaf[nodes]
@@ -47,4 +48,5 @@ def _order(nodes: Indices, values: Floats) -> Indices:
     """By node, then by value. Two plain sorts are several times as fast as `lexsort`."""
     by_value = np.argsort(values)
     keys = np.sort(nodes[by_value].astype(np.int64) << 32 | np.arange(len(nodes)))
-    return by_value[keys & 0xFFFFFFFF]
+    order: Indices = by_value[keys & 0xFFFFFFFF]
+    return order

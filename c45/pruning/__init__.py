@@ -1,49 +1,27 @@
 """Pruning methods. Each reads a tree's class histograms and returns a new tree."""
 
 from c45.checks import check_choice
-from c45.pruning.base import Pruner
-from c45.pruning.bootstrap import Bootstrap
-from c45.pruning.ccp import CCP
-from c45.pruning.custom import Cut, LeafCost, Where
-from c45.pruning.cvp import CVP
-from c45.pruning.early_stopping import EarlyStopping
-from c45.pruning.ebp import EBP
-from c45.pruning.max_leaves import MaxLeaves
-from c45.pruning.mdl import MDL
-from c45.pruning.mep import MEP
-from c45.pruning.pep import PEP
-from c45.pruning.rep import REP
+from c45.pruning.base import Pruner as Pruner
 
-__all__ = [
-    "CCP",
-    "CVP",
-    "EBP",
-    "MDL",
-    "MEP",
-    "METHODS",
-    "PEP",
-    "REP",
-    "Bootstrap",
-    "Cut",
-    "EarlyStopping",
-    "LeafCost",
-    "MaxLeaves",
-    "Pruner",
-    "Where",
-    "make_pruner",
-]
+# isort: off
+# A line here registers a method, in this order, with the estimators, commands and model files.
+from c45.pruning.ebp import EBP as EBP
+from c45.pruning.pep import PEP as PEP
+from c45.pruning.rep import REP as REP
+from c45.pruning.mep import MEP as MEP
+from c45.pruning.ccp import CCP as CCP
+from c45.pruning.bootstrap import Bootstrap as Bootstrap
+from c45.pruning.cvp import CVP as CVP
+from c45.pruning.mdl import MDL as MDL
+from c45.pruning.max_leaves import MaxLeaves as MaxLeaves
+from c45.pruning.early_stopping import EarlyStopping as EarlyStopping
+from c45.pruning.custom import Cut as Cut, LeafCost as LeafCost, Where as Where
+# isort: on
 
 METHODS: dict[str, type[Pruner]] = {
-    "ebp": EBP,
-    "pep": PEP,
-    "rep": REP,
-    "mep": MEP,
-    "ccp": CCP,
-    "bootstrap": Bootstrap,
-    "cvp": CVP,
-    "mdl": MDL,
-    "max_leaves": MaxLeaves,
-    "early_stopping": EarlyStopping,
+    method.name: method
+    for method in list(globals().values())
+    if isinstance(method, type) and issubclass(method, Pruner) and method.name
 }
 
 

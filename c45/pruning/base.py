@@ -3,7 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from c45.checks import check_names
 from c45.errors import InputError
@@ -14,6 +14,8 @@ from c45.tree import Evidence, Trace, Tree
 @dataclass(frozen=True)
 class Pruner(ABC):
     """A pruning method with its settings. Subclasses are frozen dataclasses that define `judge`."""
+
+    name: ClassVar[str] = ""  # For `pruning=` and `--prune`, if the method works with its defaults.
 
     @abstractmethod
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:

@@ -1,6 +1,6 @@
 """Cost-complexity pruning with alpha chosen by the bootstrap."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class Bootstrap(Pruner):
         Take the smallest tree within so many standard errors of the best.
     """
 
+    name = "bootstrap"
+
     n_samples: int = 25
     standard_errors: float = 1
 
@@ -42,11 +44,10 @@ class Bootstrap(Pruner):
         training = path.training_moments()
         moments, n_left_out = np.zeros_like(training), 0.0
         for _ in range(self.n_samples):
-            draws = np.bincount(random.integers(n, size=n), minlength=n).astype(float)
+            draws = np.bincount(random.integers(n, size=n), minlength=n)
             if draws.all():
                 continue
-            weights = draws if cases.weights is None else draws * cases.weights
-            sample = replace(cases, weights=weights).take(draws > 0)
+            sample = cases.reweighted(draws * cases.row_weights)
             left_out = cases.take(draws == 0)
             moments += moments_when_regrown(path, sample, left_out, evidence.n_jobs)
             n_left_out += left_out.total_weight

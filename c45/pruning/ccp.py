@@ -37,6 +37,8 @@ class CCP(Pruner):
         Have `fit` hold out this share of the rows in place of cross-validating.
     """
 
+    name = "ccp"
+
     alpha: float | None = None
     folds: int = 10
     standard_errors: float | None = None

@@ -32,6 +32,8 @@ class CVP(HoldoutPruner):
         The share of the rows that `fit` holds out if there is no critical value.
     """
 
+    name = "cvp"
+
     critical_value: float | None = None
     score: str = "G"
 

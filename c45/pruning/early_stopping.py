@@ -21,6 +21,8 @@ class EarlyStopping(HoldoutPruner):
         The share of the rows that `fit` holds out.
     """
 
+    name = "early_stopping"
+
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         as_leaf = loss_on(tree, self.holdout(evidence))
         as_split = tree.sum_over_children(as_leaf)

@@ -41,6 +41,8 @@ class EBP(Pruner):
         The number of standard deviations, in place of the one that follows from `confidence`.
     """
 
+    name = "ebp"
+
     confidence: float = 0.25
     bound: str = "release8"
     raising: bool = True

@@ -24,6 +24,8 @@ class MaxLeaves(Pruner):
         Empty leaves count.
     """
 
+    name = "max_leaves"
+
     n_leaves: int = 10
 
     def __post_init__(self) -> None:

@@ -30,6 +30,8 @@ class MDL(Pruner):
         n * entropy + (k - 1) / 2 * log2(n / 2) + log2(pi ** (k / 2) / gamma(k / 2)).
     """
 
+    name = "mdl"
+
     code: str = "exceptions"
 
     def __post_init__(self) -> None:

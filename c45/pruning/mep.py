@@ -32,6 +32,8 @@ class MEP(Pruner):
         the default is the class frequencies at the root.
     """
 
+    name = "mep"
+
     m: float | None = None
     priors: Mapping[Any, float] | Sequence[float] | None = None
 

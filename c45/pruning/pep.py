@@ -28,6 +28,8 @@ class PEP(Pruner):
         The charge for each leaf, empty ones included.
     """
 
+    name = "pep"
+
     standard_error: str = "binomial"
     correction: float = 0.5
 

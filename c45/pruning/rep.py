@@ -25,6 +25,8 @@ class REP(HoldoutPruner):
         The share of the rows that `fit` holds out.
     """
 
+    name = "rep"
+
     strict: bool = False
 
     def __post_init__(self) -> None:
