@@ -1,11 +1,11 @@
 """`c45 export`: write a saved model in another form."""
 
 import sys
-from contextlib import nullcontext
 from typing import Any
 
 import click
 
+from c45.cli import options
 from c45.errors import Option
 
 _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
@@ -14,7 +14,7 @@ _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 @click.command()
 @click.argument("model")
 @click.option("--to", required=True, type=click.Choice(_FORMATS), help="The form to write.")
-@click.option("--output", metavar="FILE", help="Write here instead of to standard output.")
+@options.output_option
 @click.option("--table", metavar="[SCHEMA.]NAME", help="SQL: the table to read.  [default: data]")
 @click.option(
     "--dialect",
@@ -37,15 +37,12 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
         sql["table"] = sql["table"].split(".")
 
     from c45 import export as writers
-    from c45.cli.outputs import check_output
+    from c45.cli.outputs import check_output, write
     from c45.persistence import load_single
-    from c45.persistence.atomic import replacing
 
     if output is not None:
         check_output(Option("output", output), model)
     predictor = load_single(model)
     result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
-    with nullcontext(sys.stdout.buffer) if output is None else replacing(output) as file:
-        file.write(content)
-        file.flush()
+    write([content], output)

@@ -15,10 +15,10 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("data")
-@click.option("--save", "model_file", metavar="FILE", help="Write the model, for c45 predict.")
+@options.save_option
 @click.option("--draw", "picture", metavar="FILE", help="Draw the tree as .svg, .html or .dot.")
-@click.option("--test", metavar="FILE", help="Count the errors on this file too.")
-@click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
+@options.test_option
+@options.cv_option
 @click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
 @click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
 @click.option("--auto", is_flag=True, help="Choose the settings by cross-validation.")
@@ -47,24 +47,28 @@ def fit(
     DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a
     bundled set such as vote.
     """
-    from c45.cli.auto import AutoLearner
-    from c45.cli.boost import BoostLearner, boost_options
-    from c45.cli.learners import TreeLearner
-    from c45.cli.picture import check_picture
     from c45.cli.run import run
 
     context, seed, n_jobs = click.get_current_context(), job["random_state"], job["n_jobs"]
     of_any_learner = {"cost", *job, *job["reading"]}
     if picture is not None:
+        from c45.cli.picture import check_picture
+
         check_picture(Option("picture", picture), job["data"], job["test"], holdout)
     if n_estimators is not None:
+        from c45.cli.boost_learner import BoostLearner, boost_options
+
         settings = boost_options(_typed(context, of_any_learner), context.params)
         run(BoostLearner(settings, n_jobs), **job)
     elif auto:
+        from c45.cli.auto_learner import AutoLearner
+
         if typed := _typed(context, of_any_learner | {"auto", "picture", "unpruned", "trace"}):
             raise click.UsageError(f"--auto chooses what {typed[0].opts[0]} would set. Drop one.")
         run(AutoLearner(picture, unpruned, trace, seed, n_jobs), **job)
     else:
+        from c45.cli.tree_learner import TreeLearner
+
         learner = TreeLearner(picture, unpruned, trace, growth, pruner, holdout, seed, n_jobs)
         run(learner, holdout, **job)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from c45.checks import check_choice
 from c45.errors import InputError, Option
 from c45.options import CATEGORICAL_SPLITS, CRITERIA, SMOOTHINGS, THRESHOLDS, GrowthOptions
 
@@ -19,7 +20,7 @@ Command = Callable[..., None]
 Decorator = Callable[[Command], Command]
 
 
-def bundle(name: str, build: Callable[..., Any], options: Sequence[click.Option]) -> Decorator:
+def _bundle(name: str, build: Callable[..., Any], options: Sequence[click.Option]) -> Decorator:
     """A decorator that adds the options and hands their command one argument, built from them."""
 
     def decorate(command: Command) -> Command:
@@ -50,7 +51,7 @@ _COLUMNS = [
 ]
 _LAYOUT = [
     _option("--missing", "A cell that means unknown. Repeatable.", multiple=True),
-    _option("--encoding", "Such as cp1252.  [default: UTF-8]", metavar="NAME"),
+    _option("--encoding", "Such as cp1252 or gbk.  [default: UTF-8]", metavar="NAME"),
     _option("--separator", r"What stands between cells; \t is a tab.", metavar="CHARACTER"),
     _option("--decimal", "The decimal mark.", metavar="[.|,]"),
     _option("--header/--no-header", "Whether the first row holds names.", default=None),
@@ -58,8 +59,8 @@ _LAYOUT = [
     _option("--date-format", "Such as %d/%m/%Y.", metavar="FORMAT"),
     _option("--sheet", "The sheet of a workbook.", metavar="NAME"),
 ]
-reading_options = bundle("reading", dict, [*_COLUMNS, *_LAYOUT])
-layout_options = bundle("reading", dict, _LAYOUT)  # For when a model settles the columns.
+reading_options = _bundle("reading", dict, [*_COLUMNS, *_LAYOUT])
+layout_options = _bundle("reading", dict, _LAYOUT)  # For when a model settles the columns.
 
 _GROWTH: dict[str, tuple[Any, str]] = {
     "criterion": (click.Choice(CRITERIA), "The score that chooses a test."),
@@ -93,29 +94,17 @@ def _growth_option(name: str, default: Any) -> click.Option:
 
 
 _GROWTH_FLAGS = [_growth_option(f.name, f.default) for f in fields(GrowthOptions)]
-growth_options = bundle("growth", GrowthOptions, _GROWTH_FLAGS)
+growth_options = _bundle("growth", GrowthOptions, _GROWTH_FLAGS)
 _FOR_TREES_ONLY = ("soft_thresholds", "smoothing", "smoothing_weight")
-hard_growth_options = bundle(
+hard_growth_options = _bundle(
     "growth", GrowthOptions, [flag for flag in _GROWTH_FLAGS if flag.name not in _FOR_TREES_ONLY]
 )
-
-
-class _MethodName(click.Choice[str]):
-    """The names of the pruning methods, looked up late because that loads NumPy."""
-
-    def __init__(self) -> None:
-        self.case_sensitive = False
-
-    @property
-    def choices(self) -> Sequence[str]:  # type: ignore[override]
-        from c45.pruning import METHODS
-
-        return [*METHODS, "none"]
 
 
 def _pruner(pruning: str, confidence: float | None, prune_with: Sequence[str]) -> "Pruner | None":
     from c45.pruning import METHODS
 
+    check_choice("pruning", pruning, [*METHODS, "none"])
     settings = dict(map(read_setting, prune_with))
     if confidence is not None:
         settings["confidence"] = confidence
@@ -138,12 +127,16 @@ def read_setting(text: str) -> tuple[str, Any]:
         return name, value
 
 
-pruning_options = bundle(
+pruning_options = _bundle(
     "pruner",
     _pruner,
     [
         _option(
-            "--prune pruning", "The method.", type=_MethodName(), default="ebp", show_default=True
+            "--prune pruning",
+            "A method such as pep, ccp or rep, or none.  [default: ebp]",
+            metavar="NAME",
+            type=str.lower,
+            default="ebp",
         ),
         _option("--confidence", "For ebp; lower prunes more.  [default: 0.25]", type=float),
         _option(
@@ -155,7 +148,7 @@ pruning_options = bundle(
     ],
 )
 
-cost_options = bundle(
+cost_options = _bundle(
     "typed_costs",
     lambda cost: {(actual, predicted): amount for actual, predicted, amount in cost} or None,
     [
@@ -193,6 +186,14 @@ id3_option = click.option(
     callback=_default_to_id3,
     help="Start from the textbooks' ID3: gain, midpoints, no least size, no pruning.",
 )
+save_option = click.option(
+    "--save", "model_file", metavar="FILE", help="Write the model, for c45 predict."
+)
+output_option = click.option(
+    "--output", metavar="FILE", help="Write here instead of to standard output."
+)
+test_option = click.option("--test", metavar="FILE", help="Count the errors on this file too.")
+cv_option = click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
 seed_option = click.option(
     "--seed",
     "random_state",

@@ -1,11 +1,13 @@
-"""Checks on the files that a command is to write."""
+"""The files that a command writes."""
 
 import os
 import re
-from contextlib import suppress
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext, suppress
 
 from c45.errors import InputError, Option
-from c45.persistence.atomic import check_writable
+from c45.persistence.atomic import check_writable, replacing
 
 
 def check_output(output: Option, *inputs: str | None) -> None:
@@ -16,6 +18,14 @@ def check_output(output: Option, *inputs: str | None) -> None:
             if os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(source)):
                 raise InputError(output, " would overwrite a file being read. Choose another name.")
     check_writable(path)
+
+
+def write(pieces: Iterable[bytes], path: str | None) -> None:
+    """Write to a file, whole or not at all, or else to standard output."""
+    with nullcontext(sys.stdout.buffer) if path is None else replacing(path) as file:
+        for piece in pieces:
+            file.write(piece)
+            file.flush()
 
 
 def _files_behind(data: str) -> list[str | int]:

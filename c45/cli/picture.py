@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from c45.cli.outputs import check_output
+from c45.cli.outputs import check_output, write
 from c45.errors import InputError, Option
 from c45.export import to_dot, to_html, to_svg
-from c45.persistence.atomic import replacing
 from c45.tree import Tree
 
 _OTHER_THAN_SVG: dict[str, Callable[[Tree], str]] = {
@@ -23,12 +22,11 @@ def check_picture(picture: Option, *inputs: str | None) -> None:
 
 
 def draw(tree: Tree, path: str, *, with_cuts: bool) -> None:
-    if write := _OTHER_THAN_SVG.get(_suffix(path)):
-        text = write(tree)
+    if render := _OTHER_THAN_SVG.get(_suffix(path)):
+        text = render(tree)
     else:
         text = to_svg(tree, pruning=with_cuts and tree.record is not None)
-    with replacing(path) as file:
-        file.write(text.encode())
+    write([text.encode()], path)
 
 
 def _suffix(path: object) -> str:

@@ -1,20 +1,19 @@
 """`c45 predict`: classify a file's rows with a saved model."""
 
-import sys
-from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import click
 
 from c45.cli import options
-from c45.errors import Option
+from c45.errors import InputError, Option
 
 
 @click.command()
 @click.argument("model")
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's probability.")
-@click.option("--output", metavar="FILE", help="Write here instead of to standard output.")
+@options.output_option
 @options.layout_options
 def predict(
     model: str, data: str, proba: bool, output: str | None, reading: dict[str, Any]
@@ -24,19 +23,20 @@ def predict(
     MODEL is a file from c45 fit --save or c45 rules --save. DATA is a data file, - for standard
     input, or the name of a bundled set. Its columns are matched by name.
     """
-    from c45.cli.outputs import check_output
+    from c45.cli.outputs import check_output, write
     from c45.cli.predictions import as_csv
     from c45.formats import read_chunks
+    from c45.formats.files import PARQUET, WORKBOOKS
     from c45.persistence import load_predictor
-    from c45.persistence.atomic import replacing
     from c45.sources import locate
 
     if output is not None:
-        check_output(Option("output", output), model, data)
+        option = Option("output", output)
+        check_output(option, model, data)
+        if Path(output).suffix.lower() in WORKBOOKS + PARQUET:
+            raise InputError(option, " would hold CSV text. End its name with .csv.")
     predictor = load_predictor(model)
-    destination = nullcontext(sys.stdout.buffer) if output is None else replacing(output)
-    with locate(data) as path, destination as file:
+    with locate(data) as path:
         chunks = (table.X for table in read_chunks(path, predictor.schema, **reading))
-        for text in as_csv(predictor, chunks, proba=proba):
-            file.write(text.encode(errors="backslashreplace"))
-            file.flush()
+        texts = as_csv(predictor, chunks, proba=proba)
+        write((text.encode(errors="backslashreplace") for text in texts), output)

@@ -10,9 +10,9 @@ from c45.options import GrowthOptions
 
 @click.command()
 @click.argument("data")
-@click.option("--save", "model_file", metavar="FILE", help="Write the model, for c45 predict.")
-@click.option("--test", metavar="FILE", help="Count the errors on this file too.")
-@click.option("--cv", "n_folds", type=int, metavar="FOLDS", help="Cross-validate too.")
+@options.save_option
+@options.test_option
+@options.cv_option
 @click.option("--trace", is_flag=True, help="Print the figures behind each dropped condition.")
 @click.option("--confidence", default=0.25, show_default=True, help="Lower drops more conditions.")
 @click.option("--fisher", type=float, help="Drop conditions not significant at this level too.")
@@ -33,7 +33,7 @@ def rules(
 
     DATA is a data file or the name of a bundled set, as for c45 fit.
     """
-    from c45.cli.learners import RuleLearner
+    from c45.cli.rule_learner import RuleLearner
     from c45.cli.run import run
     from c45.rules import RuleOptions
 

@@ -6,14 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from c45.cli import costs, layout, report
-from c45.cli.outputs import check_output
 from c45.errors import InputWarning, Option
 from c45.evaluation import Confusion, Rows, cross_validate
-from c45.persistence import Model, save
 from c45.schema import Cases, encode_training
 from c45.sources import read_rows
 from c45.tree import Predictor
 
+Estimator = tuple[str, dict[str, Any], dict[str, Any]]  # Its class, options and fitted attributes.
 Stages = TypeVar("Stages", bound=Sequence[Predictor])
 
 
@@ -25,7 +24,7 @@ class Learner(ABC, Generic[Stages]):
         """The models whose errors are reported. The last is the final one."""
 
     @abstractmethod
-    def model(self, stages: Stages) -> Model:
+    def estimator(self, stages: Stages) -> Estimator:
         """The estimator to save."""
 
     @abstractmethod
@@ -54,6 +53,8 @@ def run(
 ) -> None:
     """`other_inputs` are files that the learner reads, and that saving must not overwrite."""
     if model_file is not None:
+        from c45.cli.outputs import check_output
+
         check_output(Option("model_file", model_file), data, test, *other_inputs)
     train, summary = read_rows(data, reading)
     summaries = [summary, *learner.prepare(train, reading)]
@@ -64,8 +65,10 @@ def run(
 
     stages = learn(train)
     if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
-        model = learner.model(stages)
-        save(model._replace(params=model.params | cost), model_file)
+        from c45.persistence import Model, save
+
+        name, params, attributes = learner.estimator(stages)
+        save(Model(name, params | cost, attributes), model_file)
     learner.keep(stages)
 
     results = {"training": [Confusion.of(stage, train, n_jobs) for stage in stages]}

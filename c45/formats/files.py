@@ -7,11 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from c45.formats.arff import is_arff, open_arff
-from c45.formats.delimited import open_delimited
-from c45.formats.names import Declarations, open_data, read_names
 from c45.formats.options import Options
 from c45.formats.source import Place, Source
-from c45.formats.text import open_text, place_of
+from c45.formats.text import Text, open_text, place_of
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
@@ -50,12 +48,22 @@ def _open(path: Path, place: Place, options: Options, known: Collection[str]) ->
             yield source
     else:
         with open_text(path, options.encoding) as text:
-            if suffix == ".arff" or is_arff(text):
-                yield open_arff(text, options)
-            elif suffix in (".data", ".test") and (declared := _declarations(path, options)):
-                yield open_data(text, declared, options)
-            else:
-                yield open_delimited(text, suffix, options, known)
+            yield _from_text(text, _unzipped(path), options, known)
+
+
+def _from_text(text: Text, path: Path, options: Options, known: Collection[str]) -> Source:
+    suffix = path.suffix.lower()
+    if suffix == ".arff" or is_arff(text):
+        return open_arff(text, options)
+    if suffix in (".data", ".test") and (names := _beside(path.with_suffix(""), ".names")):
+        from c45.formats.names import open_data, read_names
+
+        with open_text(names, options.encoding) as declarations:
+            if declared := read_names(declarations):
+                return open_data(text, declared, options)
+    from c45.formats.delimited import open_delimited
+
+    return open_delimited(text, suffix, options, known)
 
 
 def _require(module: str, extra: str, place: Place) -> None:
@@ -80,10 +88,3 @@ def _rows_file(path: Path) -> Path:
             raise place_of(path).error(f"found no rows. Put them beside it, in {stem.name}.data.")
         return data
     return path if path.is_file() else _beside(path, ".data") or path
-
-
-def _declarations(path: Path, options: Options) -> Declarations | None:
-    if not (names := _beside(_unzipped(path).with_suffix(""), ".names")):
-        return None
-    with open_text(names, options.encoding) as text:
-        return read_names(text)

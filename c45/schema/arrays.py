@@ -1,7 +1,7 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
 from dataclasses import dataclass, replace
-from types import NoneType
+from itertools import compress, count
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -14,8 +14,8 @@ from c45.schema.attribute import UNKNOWN
 from c45.schema.values import UNKNOWN_MARKS
 
 _MARKS = {*UNKNOWN_MARKS, *map(str.encode, UNKNOWN_MARKS)}
-_TINY = 200  # Up to this many rows, a dict hashes text before pandas starts.
-_SHORT = 2_000  # Up to this many rows, Python's strings are hashed before Arrow or polars start.
+_TINY = 200  # Up to this many rows, a dict hashes text before pandas or Arrow start.
+_SHORT = 2_000  # Up to this many rows, Python's strings are hashed before polars starts.
 _ARROW_TYPES_TO_CONVERT = ("null", "timestamp", "date", "string_view")
 
 
@@ -36,16 +36,20 @@ class Coded:
         part = replace(self, codes=self.codes[rows])
         return part if self.declared else part.keeping(part.used())
 
-    def used(self) -> NDArray[np.bool_]:
+    def used(self) -> list[bool]:
         """For each value, whether a row holds it."""
         used = np.zeros(len(self.values) + 1, dtype=bool)
         used[self.codes] = True
-        return used[:-1]
+        return list(used[:-1].tolist())
 
-    def keeping(self, keep: NDArray[np.bool_]) -> "Coded":
+    def keeping(self, keep: list[bool]) -> "Coded":
         """The column with only the marked values. The others become unknown."""
-        codes = self.recode(np.where(keep, np.cumsum(keep) - 1, UNKNOWN).tolist())
-        return replace(self, codes=codes, values=[self.values[i] for i in np.flatnonzero(keep)])
+        if all(keep):
+            return self
+        positions = count()
+        codes = self.recode([next(positions) if kept else UNKNOWN for kept in keep])
+        values = list(compress(self.values, keep))
+        return Coded(codes, values, self.categories, self.declared, self.ordered)
 
     def recode(self, new_codes: list[int]) -> NDArray[np.int32]:
         """Each row's new code, given the new code of each value."""
@@ -67,10 +71,14 @@ def as_array(column: Any) -> Array:
         return _from_pandas(column)
     if isinstance(column, pd.Series | pd.Index):
         return _from_pandas(column.array)
-    library = type(column).__module__.partition(".")[0]
-    if library == "pyarrow":
+    if library(column) == "pyarrow":
         return _from_pandas(pd.arrays.ArrowExtensionArray(column))
-    return _from_polars(column) if library == "polars" else as_numpy(column)
+    return _from_polars(column) if library(column) == "polars" else as_numpy(column)
+
+
+def library(data: Any) -> str:
+    """The package that an object's type comes from, found without importing any."""
+    return type(data).__module__.partition(".")[0]
 
 
 def as_numpy(values: Any) -> NDArray[Any]:
@@ -100,15 +108,29 @@ def as_coded(array: Array, where: str) -> Coded:
         array = _factorize(array, where)
     if array.categories:
         return array
-    known = [not (isinstance(v, str | bytes) and v.strip() in _MARKS) for v in array.values]
-    return array if all(known) else array.keeping(np.array(known))
+    return array.keeping(
+        [not (isinstance(v, str | bytes) and v.strip() in _MARKS) for v in array.values]
+    )
 
 
 def _factorize(array: Any, where: str) -> Coded:
-    if len(array) <= _TINY and {str, NoneType}.issuperset(map(type, cells := array.tolist())):
-        positions: dict[str, int] = {}
-        found = [UNKNOWN if c is None else positions.setdefault(c, len(positions)) for c in cells]
-        return Coded(np.array(found, np.intp), list(positions))
+    if len(array) <= _TINY or not (isinstance(array, np.ndarray) and array.dtype == object):
+        return _by_value(array, where)
+    # Rows mostly share a few objects, and an address is hashed ten times as fast as a string.
+    objects, addresses = pd.factorize(np.frombuffer(array.tobytes(), np.intp))
+    rows = np.empty_like(addresses)
+    rows[objects] = np.arange(len(array))
+    distinct = _by_value(array[rows], where)
+    return Coded(distinct.codes.take(objects), distinct.values)
+
+
+def _by_value(array: Any, where: str) -> Coded:
+    if len(array) <= _TINY:
+        cells = array.tolist()
+        if all(type(cell) is str or cell is None or cell is np.nan for cell in cells):
+            seen: dict[str, int] = {}
+            found = [seen.setdefault(c, len(seen)) if type(c) is str else UNKNOWN for c in cells]
+            return Coded(np.array(found, np.intp), list(seen))
     if isinstance(array, np.ndarray) and array.dtype.kind in "SUT":
         array = array.astype(object)
     elif array.dtype.kind in "Mm":
@@ -133,11 +155,20 @@ def _from_pandas(array: Any) -> Array:
         return _from_pandas(array.__arrow_array__().to_pandas(date_as_object=False).array)
     if dtype.kind == "f":  # Arrow and nullable floats have two kinds of gap: null and NaN.
         return np.asarray(array.to_numpy(np.float64, na_value=np.nan))
-    if isinstance(array, pd.arrays.ArrowStringArray) and len(array) <= _SHORT:
-        return np.asarray(array.__arrow_array__().to_numpy())
+    if isinstance(array, pd.arrays.ArrowStringArray):
+        return _from_arrow_text(array.__arrow_array__())
     if type(array) is pd.arrays.NumpyExtensionArray:
         return np.asarray(array)
     return cast(ExtensionArray, array)
+
+
+def _from_arrow_text(column: Any) -> Array:
+    if len(column) <= _TINY:
+        return np.asarray(column.to_numpy())
+    whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    coded = whole.dictionary_encode(null_encoding="encode")
+    values = coded.dictionary.to_pylist()
+    return Coded(coded.indices.to_numpy(), values).keeping([v is not None for v in values])
 
 
 def _from_dictionary(column: Any) -> Coded:
@@ -161,7 +192,7 @@ def _from_polars(series: Any) -> Array:
         return Coded(codes, dtype.categories.to_list(), categories=True, declared=True)
     if isinstance(dtype, pl.String | pl.Categorical):
         if len(series) <= _SHORT:
-            coded = _factorize(series.to_numpy(), series.name)
+            coded = _by_value(series.to_numpy(), series.name)
         else:
             text = series.cast(pl.String)
             coded = cast(Coded, _from_polars(text.cast(pl.Enum(text.unique().drop_nulls()))))

@@ -164,7 +164,7 @@ def _refuse_merged_numbers(name: str, column: Coded) -> None:
 
 def _warn_if_identifier(where: str, column: Coded) -> None:
     enough = max(_ID_SHARE * len(column), _ID_MIN_ROWS)
-    if len(column.values) >= enough and (distinct := column.used().sum()) >= enough:
+    if len(column.values) >= enough and (distinct := sum(column.used())) >= enough:
         warnings.warn(
             f"{where} has {distinct:,} different values in {len(column):,} rows. "
             "If it is an identifier, drop it: it says nothing about new rows.",

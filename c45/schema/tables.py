@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
-from narwhals.stable.v2.dependencies import is_polars_dataframe
 from numpy.typing import NDArray
 
 from c45.errors import InputError, InputWarning
-from c45.schema.arrays import Array, as_array, as_list, as_numpy, native
+from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, native
 from c45.schema.cases import Schema
 
 
@@ -71,7 +69,7 @@ def as_table(X: Any) -> Table:
         return _from_pandas(pd.DataFrame(native(X))) if X.dtype.names else _from_matrix(as_numpy(X))
     if isinstance(X, pd.DataFrame):
         return _from_pandas(X)
-    if is_polars_dataframe(X):
+    if library(X) == "polars" and hasattr(X, "get_columns"):
         return Table(X.get_columns(), len(X), X.columns, named=True)
     if hasattr(X, "column_names"):  # An Arrow table or batch.
         return Table(X.columns, len(X), _checked_names(X.column_names), named=True)
@@ -80,6 +78,8 @@ def as_table(X: Any) -> Table:
     if isinstance(X, list | tuple):
         records = X and isinstance(X[0], Mapping | pd.Series)
         return _from_pandas(pd.DataFrame(X, dtype=object)) if records else _from_matrix(as_numpy(X))
+    import narwhals.stable.v2 as nw  # Late, because only the rarer libraries need it.
+
     frame = nw.from_native(X, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
         raise InputError("X is a lazy frame. Pass X.collect().")

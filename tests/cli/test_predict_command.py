@@ -40,7 +40,8 @@ def test_id3_has_the_settings_of_the_estimator(fit):
 
 def test_columns_go_by_name_with_the_models_types(model, predict, write, folder):
     write("new.csv", "extra,size,code\nu,1,01\nv,1,02\nw,?,?\n")
-    assert predict("m.json", "new.csv", "--proba", "--output", "out.csv") == (0, "", "")
+    unseen = "Warning: Column 'code' has '02', which training never saw. That counts as unknown.\n"
+    assert predict("m.json", "new.csv", "--proba", "--output", "out.csv") == (0, "", unseen)
     assert (folder / "out.csv").read_text() == "kind,P(a),P(b)\na,1.0,0.0\n" + "b,0.4,0.6\n" * 2
 
 
@@ -99,3 +100,10 @@ assert c45.load("tree.json").n_nodes == 3 and "sklearn" not in sys.modules
 """
     out = subprocess.check_output([sys.executable, "-c", code], input=b"code,size\nx,1\n01,9\n")
     assert out == b"kind\nb\na\n"
+
+
+def test_csv_is_not_written_under_a_workbooks_name(model, predict, write, folder):
+    write("new.csv", "size,code\n1,01\n")
+    run = predict("m.json", "new.csv", "--output", "out.xlsx")
+    assert (run.status, (folder / "out.xlsx").exists()) == (1, False)
+    assert "End its name with .csv" in run.err

@@ -16,7 +16,11 @@ C45 = [sys.executable, "-m", "c45"]
 
 @pytest.mark.parametrize(
     ("args", "unwanted"),
-    [("--help", {"numpy", "pandas"}), ("fit vote --cv 2", {"sklearn", "scipy.stats"})],
+    [
+        ("--help", {"numpy", "pandas"}),
+        ("fit --help", {"numpy", "pandas"}),
+        ("fit vote --cv 2", {"sklearn", "scipy", "narwhals", "c45.persistence", "c45.rules"}),
+    ],
 )
 def test_slow_imports_are_left_out(args, unwanted):
     code = "import sys, c45.cli; assert c45.cli.main() == 0; print(*sys.modules)"

@@ -1,23 +1,17 @@
-"""The kinds of model that the command can make."""
+"""`c45 fit`: one tree, grown and pruned as the flags say."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from c45.cli import report
-from c45.cli.layout import frame_table
-from c45.cli.picture import draw
-from c45.cli.run import Learner
+from c45.cli.run import Estimator, Learner
 from c45.evaluation import Rows
-from c45.export import to_text
 from c45.learning import Learned, learn
 from c45.options import GrowthOptions
-from c45.persistence import Model
 from c45.pruning import Pruner
-from c45.rules import RuleOptions, RuleSet, make_rules
 from c45.schema import Cases, encode_cases, encode_training
 from c45.sources import read_rows
-from c45.tree import Tree
 
 
 @dataclass
@@ -30,6 +24,8 @@ class TreeView(Learner[Learned]):
 
     def keep(self, stages: Learned) -> None:
         if self.picture is not None:
+            from c45.cli.picture import draw
+
             draw(stages.pruned, self.picture, with_cuts=self.unpruned)
 
     def paragraphs(
@@ -64,38 +60,9 @@ class TreeLearner(TreeView):
             random_state=self.random_state,
         )
 
-    def model(self, stages: Learned) -> Model:
+    def estimator(self, stages: Learned) -> Estimator:
         params = vars(self.growth) | {"pruning": self.pruner, "random_state": self.random_state}
-        return Model("C45Classifier", params, stages.attributes)
+        return "C45Classifier", params, stages.attributes
 
     def describe(self, stages: Learned, results: report.Results) -> Iterator[str]:
         return self.paragraphs(stages, self.pruner, results)
-
-
-@dataclass
-class RuleLearner(Learner[tuple[Tree, RuleSet]]):
-    growth: dict[str, Any]  # Only the options that rules have.
-    options: RuleOptions
-    trace: bool
-    random_state: int
-    n_jobs: int
-
-    def learn(self, cases: Cases) -> tuple[Tree, RuleSet]:
-        growth, seed = GrowthOptions(**self.growth), self.random_state
-        tree = learn(cases, growth, None, n_jobs=self.n_jobs, random_state=seed).unpruned
-        return tree, make_rules(tree, cases, self.options, seed, self.n_jobs)
-
-    def model(self, stages: tuple[Tree, RuleSet]) -> Model:
-        params = self.growth | vars(self.options) | {"random_state": self.random_state}
-        tree, rules = stages
-        return Model("C45RulesClassifier", params, {"rules_": rules, "unpruned_tree_": tree})
-
-    def describe(self, stages: tuple[Tree, RuleSet], results: report.Results) -> Iterator[str]:
-        tree, rules = stages
-        if self.trace:
-            drops = frame_table(rules.trace, text_columns=3) if len(rules.trace) else "none"
-            yield f"Unpruned tree:\n{to_text(tree, node_numbers=True)}"
-            yield f"Dropped conditions:\n{drops}"
-        yield str(rules)
-        sizes = [["unpruned tree", f"{tree.n_leaves} leaves"], ["rules", f"{len(rules)} rules"]]
-        yield report.errors_table(["size"], sizes, results)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import click
 
 from c45.cli import report
-from c45.cli.learners import TreeView
 from c45.cli.options import as_flag
+from c45.cli.run import Estimator
+from c45.cli.tree_learner import TreeView
 from c45.errors import Option
 from c45.learning import Learned
-from c45.persistence import Model
 from c45.pruning import EBP
 from c45.schema import Cases
 from c45.tuning import chosen_settings, learn_automatically
@@ -24,8 +24,8 @@ class AutoLearner(TreeView):
     def learn(self, cases: Cases) -> Learned:
         return learn_automatically(cases, n_jobs=self.n_jobs, random_state=self.random_state)
 
-    def model(self, stages: Learned) -> Model:
-        return Model("AutoTreeClassifier", {"random_state": self.random_state}, stages.attributes)
+    def estimator(self, stages: Learned) -> Estimator:
+        return "AutoTreeClassifier", {"random_state": self.random_state}, stages.attributes
 
     def describe(self, stages: Learned, results: report.Results) -> Iterator[str]:
         growth, pruning = chosen_settings(stages.pruned)

@@ -9,8 +9,7 @@ import click
 from c45.boosting import BoostOptions, Committee, boost
 from c45.cli import report
 from c45.cli.layout import frame_table
-from c45.cli.run import Learner
-from c45.persistence import Model
+from c45.cli.run import Estimator, Learner
 from c45.schema import Cases
 
 
@@ -36,8 +35,8 @@ class BoostLearner(Learner[tuple[Committee]]):
     def learn(self, cases: Cases) -> tuple[Committee]:
         return (boost(cases, self.options, self.n_jobs),)
 
-    def model(self, stages: tuple[Committee]) -> Model:
-        return Model("C45BoostClassifier", vars(self.options), {"committee_": stages[0]})
+    def estimator(self, stages: tuple[Committee]) -> Estimator:
+        return "C45BoostClassifier", vars(self.options), {"committee_": stages[0]}
 
     def describe(self, stages: tuple[Committee], results: report.Results) -> Iterator[str]:
         [committee] = stages
