@@ -21,12 +21,24 @@ from c45.tree.explanation import one_row_table
 
 @dataclass(frozen=True, eq=False)
 class Poll:
-    """How a committee classifies one row. Both tables are indexed by tree."""
+    """How a committee classifies one row. It prints as a table.
+
+    Attributes
+    ----------
+    prediction
+        The row's class.
+    probabilities : dict
+        By class.
+    votes : DataFrame
+        A row for each tree and a column for each class.
+    leaves : DataFrame
+        By tree, the leaf with most of the row: its `node`, that `share`, and its `conditions`.
+    """
 
     prediction: Any
     probabilities: dict[Any, float]
-    votes: pd.DataFrame  # a column for each class
-    leaves: pd.DataFrame  # the leaf with most of the row: node, share and conditions
+    votes: pd.DataFrame
+    leaves: pd.DataFrame
 
     def __repr__(self) -> str:
         rows: list[list[object]] = [["tree", *self.votes.columns]]
@@ -51,12 +63,25 @@ class Committee(Predictor):
 
     A class's probability is in proportion to exp(sharpness * its votes). The class with most votes
     is predicted or, with costs, the one of least expected cost.
+
+    Attributes
+    ----------
+    schema : Schema
+        The columns and classes.
+    trees : tuple of Tree
+        One for each round. Their counts are the weights of that round.
+    sharpness : float
+        The factor that turns votes into probabilities.
+    training_errors : ndarray
+        The error rate of the majority after each round.
+    cost_matrix : ndarray or None
+        By actual and predicted class.
     """
 
     schema: Schema
     trees: tuple[Tree, ...]
     sharpness: float
-    training_errors: Floats  # the error rate of the majority after each round
+    training_errors: Floats
     cost_matrix: Floats | None = None
 
     def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
@@ -66,7 +91,16 @@ class Committee(Predictor):
         return probabilities(total_votes(self.trees, columns, n_jobs), self.sharpness)
 
     def explain(self, row: Any) -> Poll:
-        """Each tree's vote on one row (a dict, Series, list or table), and the leaf behind it."""
+        """Tell each tree's vote on one row, and the leaf behind it.
+
+        Parameters
+        ----------
+        row : dict, Series, list or table of one row
+
+        Returns
+        -------
+        Poll
+        """
         row = one_row_table(row)
         columns = self.encode(row)
         if len(columns[0]) != 1:
@@ -101,15 +135,17 @@ class Committee(Predictor):
 
     @property
     def n_nodes(self) -> int:
+        """The nodes of all the trees."""
         return sum(tree.n_nodes for tree in self.trees)
 
     @property
     def n_leaves(self) -> int:
+        """The leaves of all the trees."""
         return sum(tree.n_leaves for tree in self.trees)
 
     @property
     def feature_importances(self) -> Floats:
-        """The mean over the trees that have a test."""
+        """Each column's mean importance in the trees that have a test."""
         totals: Floats = np.sum([tree.feature_importances for tree in self.trees], axis=0)
         return totals / (totals.sum() or 1.0)
 

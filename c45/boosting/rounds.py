@@ -21,7 +21,7 @@ _LEAST_DOUBT = 1e-12  # Beside the greatest. It keeps every weight positive.
 
 class Round(NamedTuple):
     tree: Tree
-    votes: Floats  # of all the trees so far, by training case and class
+    votes: Floats  # Of all the trees so far, by training case and class.
 
 
 def rounds(

@@ -43,6 +43,7 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 @click.option("--results", metavar="FILE", help="Keep finished fits here, and resume from them.")
 @click.option("--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 for all cores.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@options.cost_options
 @options.seed_option
 @options.reading_options
 def compare(
@@ -53,36 +54,41 @@ def compare(
     table_file: str | None,
     scores_file: str | None,
     report: str | None,
+    typed_costs: dict[tuple[str, str], float] | None,
     **settings: Any,
 ) -> None:
     """Compare learners by repeated cross-validation.
 
     DATA is any number of files, folders and bundled sets' names; by default, the bundled UCI sets.
+    --cost adds the metric cost, and goes to every learner that takes costs. To keep it from one,
+    write -l ebp:cost_matrix=None.
     """
+    from c45.cli.costs import by_class
     from c45.cli.layout import show
-    from c45.cli.outputs import check_output
-    from c45.comparison import experiment, markup
+    from c45.comparison import experiment, markup, mean_cost
     from c45.comparison.data import collect, name_sources
 
-    models = {text: _learner(text) for text in learners or experiment.PRUNING_METHODS}
+    learners = learners or experiment.PRUNING_METHODS
     if baseline is not None:
-        check_choice("baseline", baseline, models)
+        check_choice("baseline", baseline, learners)
     if table_file is not None and Path(table_file).suffix.lower() not in _WRITERS:
         raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
     sources = name_sources(data or None)
-    files = {"results": settings["results"], "table_file": table_file, "scores_file": scores_file}
-    files["report"] = report
-    taken = set()
-    for output in (Option(name, file) for name, file in files.items() if file is not None):
-        check_output(output, *sources.values())
-        if (path := Path(str(output.value)).resolve()) in taken:
-            raise InputError(output, " names a file that another option writes. Choose another.")
-        taken.add(path)
+    files = {"table_file": table_file, "scores_file": scores_file, "report": report}
+    _check_outputs(files | {"results": settings["results"]}, list(sources.values()))
     if report is not None:
         import_module("c45.comparison.plots")  # Miss matplotlib now, not after the run.
-        sources = collect(sources, settings["reading"])  # The curves need the rows too.
 
-    result = experiment.compare(models, sources, metrics=metrics, **settings)
+    sets = collect(sources, settings["reading"])
+    shared, scorers = {"random_state": settings["random_state"]}, list[Any](metrics)
+    if typed_costs:
+        for dataset in sets.values():
+            shared["cost_matrix"] = by_class(typed_costs, dataset.rows.y)
+        scorers = [*(name for name in metrics if name != "cost"), mean_cost(shared["cost_matrix"])]
+        metrics = [*metrics, "cost"]
+    models = {text: _learner(text, shared) for text in learners}
+
+    result = experiment.compare(models, sets, metrics=scorers, **settings)
     summaries = [result.summary(metric, baseline) for metric in dict.fromkeys(metrics)]
     if scores_file is not None:
         _write(scores_file, markup.csv(result.scores))
@@ -90,13 +96,24 @@ def compare(
         _write(table_file, _tables(summaries, _WRITERS[Path(table_file).suffix.lower()]))
     show(*map(str, summaries))
     if report is not None:
-        _write(report, result.to_html(metrics, baseline, _curves(models, sources, result.scores)))
+        _write(report, result.to_html(metrics, baseline, _curves(models, sets, result.scores)))
     if result.scores.empty:
         raise InputError("Every learner failed. See the reasons above.")
 
 
-def _learner(text: str) -> Any:
-    """From a name and its options, such as ebp:confidence=0.1,min_cases=5."""
+def _check_outputs(files: dict[str, str | None], sources: list[str]) -> None:
+    from c45.cli.outputs import check_output
+
+    taken = set()
+    for output in (Option(name, file) for name, file in files.items() if file is not None):
+        check_output(output, *sources)
+        if (path := Path(str(output.value)).resolve()) in taken:
+            raise InputError(output, " names a file that another option writes. Choose another.")
+        taken.add(path)
+
+
+def _learner(text: str, shared: dict[str, Any]) -> Any:
+    """From such as ebp:confidence=0.1,min_cases=5, and the `shared` options that it takes."""
     from sklearn.tree import DecisionTreeClassifier
 
     import c45
@@ -117,10 +134,15 @@ def _learner(text: str) -> Any:
         raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
     settings = dict(map(options.read_setting, items))
     of_pruner = METHODS[name]().get_params() if name in METHODS else {}
-    check_names(name, settings, of_pruner | models[name].get_params())
-    return models[name].set_params(
-        **{f"pruning__{key}" if key in of_pruner else key: v for key, v in settings.items()}
-    )
+    of_model = models[name].get_params()
+    check_names(name, settings, of_pruner | of_model)
+    settings = {key: shared[key] for key in shared.keys() & of_model} | settings
+    try:
+        return models[name].set_params(
+            **{f"pruning__{key}" if key in of_pruner else key: v for key, v in settings.items()}
+        )
+    except InputError as error:  # Its options are not flags of this command.
+        raise InputError(Option("learners", text), f": {error}") from None
 
 
 def _curves(models: dict[str, Any], sets: dict[str, Any], scores: Any) -> dict[str, Any]:

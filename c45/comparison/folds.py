@@ -15,8 +15,9 @@ from sklearn.base import clone
 from c45.comparison.data import DataSet
 from c45.comparison.foreign import as_numbers, takes_tables
 from c45.estimators import Classifier, TreeClassifier
+from c45.estimators.base import options_of
 from c45.evaluation import Rows
-from c45.growth import grow
+from c45.growth import GrowthOptions, grow
 from c45.learning import learn
 from c45.pruning import make_pruner
 from c45.schema import Cases, Columns, encode_rows, encode_training
@@ -58,7 +59,7 @@ class Fold:
 
     def _fit_tree(self, learner: TreeClassifier) -> Fitted:
         """Learners that grow alike on the same rows share the tree, and each is charged for it."""
-        growth = learner.growth_options()
+        growth = options_of(learner, GrowthOptions)
         pruner = make_pruner(learner.pruning)
         cases, test = self._encoded(learner.categorical_features, learner.class_weight)
         share = pruner and pruner.share_to_hold_out

@@ -131,7 +131,7 @@ def _over_all(means: pd.DataFrame) -> dict[Any, pd.DataFrame]:
 
 
 def pruning_curve(tree: Tree, title: str = "") -> Figure:
-    """Plot the estimated error of each pruning that a tree was chosen from.
+    """Plot the estimated error, or cost, of each pruning that a tree was chosen from.
 
     Parameters
     ----------
@@ -150,25 +150,26 @@ def pruning_curve(tree: Tree, title: str = "") -> Figure:
             "Fit with pruning='ccp', on rows that grow more than one leaf."
         )
     leaves, estimate, spread = (steps[name] for name in ("leaves", "estimate", "standard_error"))
+    costly = "cost" in steps
     figure = Picture(figsize=(6, 4.2), layout="constrained")
-    axes = figure.add_subplot(xlabel="Leaves (log scale)", ylabel="Error")
+    axes = figure.add_subplot(xlabel="Leaves (log scale)", ylabel="Cost" if costly else "Error")
     axes.set_title(_label(title, 60), fontsize="medium", **_as_text())
     axes.plot(leaves, estimate, marker=".", label="Estimated, ± 1 SE")
     axes.fill_between(leaves, estimate - spread, estimate + spread, alpha=0.2, linewidth=0)
-    training = steps["errors"] / tree.weight[0]
+    training = steps["cost" if costly else "errors"] / tree.weight[0]
     axes.plot(leaves, training, color="0.5", linewidth=1, label="On the training rows")
     limit = (estimate + spread).iloc[int(estimate.argmin())]
     axes.axhline(limit, color="C1", linestyle="--", linewidth=1, label="Least estimate + 1 SE")
     chosen = steps[steps["chosen"]].iloc[0]
     label = f"Chosen: size {chosen['leaves']}, {steps.columns[0]} {chosen.iloc[0]:.3g}"
     axes.plot(chosen["leaves"], chosen["estimate"], "o", color="C3", label=label)
-    _scale(axes)
+    _scale(axes, percent=not costly)
     figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return figure
 
 
-def _scale(axes: Axes) -> None:
-    """Sizes across, on a log scale but in plain numbers, and error rates upward."""
+def _scale(axes: Axes, percent: bool = True) -> None:
+    """Sizes across, on a log scale but in plain numbers."""
     axes.set_xscale("log")
     axes.margins(0.08)
     least, most = axes.get_xlim()
@@ -177,7 +178,8 @@ def _scale(axes: Axes) -> None:
     axes.set_xticks(np.unique([round(float(f"{size:.{digits}g}")) for size in evenly]))
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.minorticks_off()
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    if percent:
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.92")
 

@@ -56,7 +56,17 @@ class AutoTreeClassifier(OneTreeClassifier):
         self._keep_options(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Choose the settings, then grow and prune a tree with them on all the rows."""
+        """Choose the settings, then grow and prune a tree with them on all the rows.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `C45Classifier.fit`.
+
+        Returns
+        -------
+        self
+        """
         self.unpruned_tree_, self.tree_ = learn_automatically(
             self._encode(X, y, sample_weight),
             self.size_penalty,
@@ -67,6 +77,7 @@ class AutoTreeClassifier(OneTreeClassifier):
 
     @property
     def best_params_(self) -> dict[str, Any]:
+        """The options with which `C45Classifier` gives the same tree."""
         names = ("categorical_features", "class_weight", "cost_matrix")
         given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
         growth, pruning = chosen_settings(self._predictor)
@@ -74,4 +85,5 @@ class AutoTreeClassifier(OneTreeClassifier):
 
     @property
     def search_(self) -> pd.DataFrame:
+        """A row for each of the settings that were tried, with its cross-validated figures."""
         return self._predictor.candidates

@@ -11,12 +11,19 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils import Tags
 
 from c45.errors import InputError
-from c45.growth import GrowthOptions
 from c45.pruning import make_pruner
 from c45.schema import Cases, CategoricalFeatures, ClassWeight, CostMatrix, encode_training
 from c45.tree import Predictor
 
 Fitted = TypeVar("Fitted", bound=Predictor)
+Options = TypeVar("Options")
+
+
+def options_of(estimator: "Classifier[Any]", kind: type[Options]) -> Options:
+    """A dataclass of options, filled with those that the estimator has under the same names."""
+    given = vars(estimator)
+    names = given.keys() & {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: given[name] for name in names})
 
 
 class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: ignore[misc]
@@ -34,10 +41,6 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         for name in arguments.keys() - {"self"}:
             setattr(self, name, arguments[name])
 
-    def growth_options(self) -> GrowthOptions:
-        names = vars(self).keys() & {field.name for field in fields(GrowthOptions)}
-        return GrowthOptions(**{name: getattr(self, name) for name in names})
-
     def _encode(self, X: Any, y: Any, sample_weight: Any) -> Cases:
         if getattr(y, "shape", ())[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected."
@@ -52,33 +55,68 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         )
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class of each row or, with costs, the one of least expected cost."""
+        """Give each row its most probable class or, with costs, the one of least expected cost.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
         return self._predictor.predict(X, n_jobs=self.n_jobs)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each row's class probabilities, in the order of `classes_`."""
+        """Give each row its class probabilities.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+            In the order of `classes_`.
+        """
         return self._predictor.predict_proba(X, n_jobs=self.n_jobs)
 
     @property
     def classes_(self) -> NDArray[Any]:
+        """The classes, sorted."""
         return self._predictor.schema.classes
 
     @property
     def n_features_in_(self) -> int:
+        """The number of columns that `fit` was given."""
         return len(self._predictor.schema.attributes)
 
     @property
     def feature_names_in_(self) -> NDArray[np.object_]:
+        """The names of those columns, if they had any."""
         if not self._predictor.schema.named:
             raise AttributeError("The table given to fit had no column names.")
         return np.array(self._predictor.schema.names, dtype=object)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
+        """Each column's share in the model's decisions."""
         return self._predictor.feature_importances
 
     def set_params(self, **params: Any) -> Self:
-        """Set options. `pruning__confidence` and its like work even if `pruning` is a name."""
+        """Set options.
+
+        Parameters
+        ----------
+        **params
+            Options by name. `pruning__confidence` and its like work even if `pruning` is a name.
+
+        Returns
+        -------
+        self
+        """
         nested = [name for name in params if name.startswith("pruning__")]
         changes = {name.removeprefix("pruning__"): params[name] for name in nested}
         if changes and hasattr(self, "pruning"):

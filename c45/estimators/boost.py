@@ -1,10 +1,9 @@
 """The estimator of boosted trees."""
 
-from dataclasses import fields
 from typing import Any, Self
 
 from c45.boosting import BoostOptions, Committee, Poll, boost
-from c45.estimators.base import Classifier
+from c45.estimators.base import Classifier, options_of
 from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
 
 
@@ -24,6 +23,7 @@ class C45BoostClassifier(Classifier[Committee]):
         "auto" is "binary", but "multiway" above 50,000 cases, where that is faster, or if a column
         has very many categories, which two groups would overfit.
     threshold : {"training", "midpoint", "node"}, default="midpoint"
+        As in `C45Classifier`, with another default.
     cost_matrix : dict, DataFrame, array or None, default=None
         Predict the class of least expected cost. The trees and probabilities stay the same.
 
@@ -64,11 +64,30 @@ class C45BoostClassifier(Classifier[Committee]):
         self._keep_options(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow the trees and calibrate their votes. A row of weight 3 counts as three rows."""
-        options = BoostOptions(*(getattr(self, field.name) for field in fields(BoostOptions)))
+        """Grow the trees and calibrate their votes.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `C45Classifier.fit`.
+
+        Returns
+        -------
+        self
+        """
+        options = options_of(self, BoostOptions)
         self.committee_ = boost(self._encode(X, y, sample_weight), options, self.n_jobs)
         return self
 
     def explain(self, row: Any) -> Poll:
-        """Each tree's vote on one row, and the leaf behind it. See `Committee.explain`."""
+        """Tell each tree's vote on one row, and the leaf behind it.
+
+        Parameters
+        ----------
+        row : dict, Series, list or table of one row
+
+        Returns
+        -------
+        Poll
+        """
         return self._predictor.explain(row)

@@ -81,9 +81,11 @@ class C45Classifier(TreeClassifier):
     classes_ : ndarray
         The classes, sorted.
     n_features_in_ : int
+        The number of columns.
     feature_names_in_ : ndarray
-        Only if the table had column names.
+        Their names, if the table had any.
     feature_importances_ : ndarray
+        Each column's share in the tree's decisions.
 
     Examples
     --------

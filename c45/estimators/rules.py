@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from c45.errors import InputError
-from c45.estimators.base import Classifier
+from c45.estimators.base import Classifier, options_of
+from c45.growth import GrowthOptions
 from c45.learning import learn
 from c45.rules import Rule, RuleOptions, RuleSet, make_rules
 from c45.schema import CategoricalFeatures, ClassWeight
@@ -34,6 +35,7 @@ class C45RulesClassifier(Classifier[RuleSet]):
     Attributes
     ----------
     rules_ : RuleSet
+        The rules in order, and the default class.
     unpruned_tree_ : Tree
         The tree whose leaves the rules started as.
     classes_, n_features_in_, feature_names_in_
@@ -47,10 +49,6 @@ class C45RulesClassifier(Classifier[RuleSet]):
     >>> print(model.rules_[0])
     if x0 = blue then go  (cover 8, errors 0, confidence 84.1%, lift 1.68)
     """
-
-    confidence: float
-    fisher: float | None
-    redundancy: float
 
     _predictor_name = "rules_"
     rules_: RuleSet
@@ -87,24 +85,64 @@ class C45RulesClassifier(Classifier[RuleSet]):
         self._keep_options(locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow a tree and make rules of it. A row of weight 3 counts as three rows."""
-        growth, seed = self.growth_options(), self.random_state
-        options = RuleOptions(self.confidence, self.fisher, self.redundancy)
-        cases = self._encode(X, y, sample_weight)
+        """Grow a tree and make rules of it.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As in `C45Classifier.fit`.
+
+        Returns
+        -------
+        self
+        """
+        growth, options = options_of(self, GrowthOptions), options_of(self, RuleOptions)
+        cases, seed = self._encode(X, y, sample_weight), self.random_state
         tree = learn(cases, growth, None, n_jobs=self.n_jobs, random_state=seed).unpruned
         self.rules_, self.unpruned_tree_ = make_rules(tree, cases, options, seed, self.n_jobs), tree
         return self
 
     def apply(self, X: Any) -> NDArray[Any]:
-        """The position in `rules_` of the rule that classifies each row, or -1 for the default."""
+        """Find the rule that classifies each row.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+            Positions in `rules_`, or -1 for the default class.
+        """
         return self._predictor.apply(X, n_jobs=self.n_jobs)
 
     def decision_path(self, X: Any) -> Any:
-        """A sparse matrix with a 1 for each rule that each row meets. The first one decides."""
+        """Find all the rules that each row meets. The first one decides.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        sparse matrix of shape (rows, rules)
+        """
         return csr_matrix(self._predictor.matches(X), dtype=float)
 
     def explain(self, row: Any) -> Rule | None:
-        """The rule that classifies one row (a dict, Series, list or table), or else None."""
+        """Tell the rule that classifies one row.
+
+        Parameters
+        ----------
+        row : dict, Series, list or table of one row
+
+        Returns
+        -------
+        Rule or None
+            None if the row gets the default class.
+        """
         fired = self.apply(one_row_table(row))
         if len(fired) != 1:
             raise InputError(f"explain takes one row, but got {len(fired):,}. For many, use apply.")

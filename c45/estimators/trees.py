@@ -4,7 +4,8 @@ from typing import Any, Self
 
 from numpy.typing import NDArray
 
-from c45.estimators.base import Classifier
+from c45.estimators.base import Classifier, options_of
+from c45.growth import GrowthOptions
 from c45.learning import learn
 from c45.pruning import Pruner, make_pruner
 from c45.tree import Explanation, Tree, encode_given
@@ -18,15 +19,44 @@ class OneTreeClassifier(Classifier[Tree]):
     unpruned_tree_: Tree
 
     def apply(self, X: Any) -> NDArray[Any]:
-        """The node of `tree_` at which each row ends. See `Tree.apply`."""
+        """Find the node of `tree_` at which each row ends. See `Tree.apply`.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
         return self._predictor.apply(X, n_jobs=self.n_jobs)
 
     def decision_path(self, X: Any) -> Any:
-        """A sparse matrix: the share of each row that passes through each node of `tree_`."""
+        """Find the share of each row that passes through each node of `tree_`.
+
+        Parameters
+        ----------
+        X : table
+            With the columns that `fit` was given.
+
+        Returns
+        -------
+        sparse matrix of shape (rows, nodes)
+        """
         return self._predictor.decision_path(X)
 
     def explain(self, row: Any) -> Explanation:
-        """The tests that one row meets and the leaves that it reaches. See `Tree.explain`."""
+        """Tell the tests that one row meets, and the leaves that it reaches.
+
+        Parameters
+        ----------
+        row : dict, Series, list or table of one row
+
+        Returns
+        -------
+        Explanation
+        """
         return self._predictor.explain(row)
 
 
@@ -40,11 +70,23 @@ class TreeClassifier(OneTreeClassifier):
     ) -> Self:
         """Grow and prune a tree. If this fails, the estimator stays as it was.
 
-        `X` is a pandas, polars or Arrow table, an array or a list of rows; `y` has a class for
-        each row. A row of weight 3 counts as three rows. `holdout` is a pruning set of your own,
-        `(X, y)` or `(X, y, weights)`, for a method that would otherwise hold out rows of `X`.
+        Parameters
+        ----------
+        X : table
+            A pandas, polars or Arrow table, an array or a list of rows.
+        y : array-like of shape (rows,)
+            The class of each row.
+        sample_weight : array-like of shape (rows,) or None, default=None
+            A row of weight 3 counts as three rows.
+        holdout : tuple or None, default=None
+            A pruning set of your own, `(X, y)` or `(X, y, weights)`, for a method that would
+            otherwise hold out rows of `X`.
+
+        Returns
+        -------
+        self
         """
-        growth, pruner = self.growth_options(), make_pruner(self.pruning)
+        growth, pruner = options_of(self, GrowthOptions), make_pruner(self.pruning)
         cases = self._encode(X, y, sample_weight)
         held = None
         if holdout is not None:

@@ -77,3 +77,10 @@ def test_nothing_to_plot_is_explained():
         plots.error_against_size(scores(("d", "bayes", None, 0.1)))
     with pytest.raises(c45.InputError, match="by_dataset=True"):
         plots.error_against_size(scores(("p", "a", 1, 0.1), ("q", "b", 1, 0.1)))
+
+
+def test_a_curve_with_costs_is_all_in_costs():
+    model = c45.C45Classifier(pruning="ccp", cost_matrix={("bad", "good"): 5})
+    [axes] = plots.pruning_curve(model.fit(*c45.datasets.load("labor")).tree_).axes
+    assert axes.get_ylabel() == "Cost"
+    assert axes.lines[1].get_ydata()[-1] == pytest.approx(37 / 57)  # The lone leaf says bad.

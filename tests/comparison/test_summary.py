@@ -1,6 +1,7 @@
 """The summary's figures, its formats, and the command that prints it."""
 
 import io
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -81,12 +82,21 @@ def test_the_command_reads_a_folder_and_writes_tables(command):
     assert pd.read_csv("s.csv").dataset.tolist() == [*"aaaabbbb"]
 
 
+def test_the_command_learns_and_scores_with_costs(command):
+    Path("rare.csv").write_text("x,c\n" + "1,0\n" * 6 + "1,1\n" * 2)
+    _, out, _ = command("rare.csv --cost 1 0 5 -l ebp -l ebp:cost_matrix=None -l cart --scores s")
+    assert "cost: mean" in out
+    assert pd.read_csv("s").cost.tolist() == [0.75] * 2 + [1.25] * 4
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
         ("iris -l nope", "--learner nope is not allowed"),
         ("iris -l pep:nope=1", "pep has no option 'nope'"),
         ("iris -l ebp:confidence", "lacks a value"),
+        ("iris -l ebp:confidence=7", ": confidence=7 is not allowed"),
+        ("iris vote --cost Iris-setosa Iris-virginica 5", "--cost has 'Iris-setosa'"),
         ("iris --baseline nope", "--baseline nope is not allowed"),
         ("iris --table t.doc", "must end in"),
         ("sets --scores sets/a.csv", "would overwrite"),
