@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from c45 import _core
 from c45.checks import check_names
 from c45.errors import InputError
-from c45.growth import GrowthOptions, Nursery
+from c45.growth import Nursery
+from c45.options import GrowthOptions
 from c45.schema import Attribute, CategoricalFeatures, ClassWeight, encode_training
 from c45.tree import Tree
 from c45.tree.conditions import members
@@ -25,8 +27,8 @@ _VERDICTS = {
     _core.Verdict.ONE_VALUE: "one value only",
 }
 _COLUMNS = (
-    *("gain", "split_info", "gain_ratio", "gini", "threshold", "subsets"),
-    *("entropy", "threshold_cost", "n_cuts", "chi_square", "p_value", "verdict"),
+    *("gain", "threshold_cost", "split_info", "gain_ratio", "gini", "threshold", "subsets"),
+    *("entropy", "n_cuts", "chi_square", "p_value", "verdict"),
 )
 
 
@@ -41,17 +43,35 @@ def split_scores(
     class_weight: ClassWeight = None,
     **options: Any,
 ) -> pd.DataFrame:
-    """How each attribute scores at the root, or at a `node` of a `tree` grown on these rows.
+    """How each column scores at the root, or at any node of a tree grown on these rows.
 
-    `options` are the growth options of `C45Classifier`. They default to the tree's.
+    Parameters
+    ----------
+    X, y, sample_weight
+        As in `C45Classifier.fit`.
+    tree : Tree, optional
+        A tree that was grown on these rows. It brings its own options.
+    node : int, default=0
+        The node of that tree, as `Tree.find` gives it.
+    categorical_features, class_weight
+        As in `C45Classifier`, unless there is a `tree`.
+    **options
+        Growth options of `C45Classifier`. For a book's plain gains on numbers, pass
+        `mdl_correction=False`.
 
     Returns
     -------
     DataFrame
-        A row per attribute, for its best test. `gain` is in bits, less `threshold_cost`, which is
+        A row for each column's best test. `gain` is in bits, less `threshold_cost`, which is
         log2(`n_cuts`) per case. `entropy` and `gini` are what is left among the known cases after
         the test. `verdict` says why it won or lost. `attrs` holds the node's own `cases`,
         `entropy` and `gini`.
+
+    Examples
+    --------
+    >>> scores = split_scores([["a"], ["a"], ["b"], ["b"]], ["no", "no", "yes", "yes"])
+    >>> scores["gain"].to_dict()
+    {'x0': 1.0}
     """
     if tree is None:
         if node != 0:
@@ -64,6 +84,8 @@ def split_scores(
             class_weight=class_weight,
         )
         weights = cases.weights
+    elif not isinstance(tree, Tree):
+        raise InputError(f"This {type(tree).__name__} is no Tree. Pass tree=model.unpruned_tree_.")
     elif categorical_features is not None or class_weight is not None:
         raise InputError("The tree has its own categorical_features and class_weight. Omit them.")
     else:
@@ -104,7 +126,7 @@ def _verdicts(scores: list[dict[str, Any]], criterion: str) -> list[str]:
     return verdicts
 
 
-def _impurities(table: np.ndarray) -> dict[str, float]:
+def _impurities(table: NDArray[Any]) -> dict[str, float]:
     table = table.astype(float)
     return {
         name: float(_core.costs(table, gini=name == "gini").sum() / table.sum())

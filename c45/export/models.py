@@ -5,6 +5,7 @@ from c45.tree import Tree
 
 
 def tree_of(model: object) -> Tree:
+    """The tree itself, or a fitted estimator's `tree_`."""
     if hasattr(getattr(model, "committee_", model), "trees"):
         raise InputError(
             f"This {type(model).__name__} is a vote of boosted trees, not one tree. "

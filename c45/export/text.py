@@ -1,13 +1,26 @@
 """The indented text that users of C4.5 and J48 know."""
 
+from decimal import Decimal
+from typing import Any
+
+from c45.export.models import tree_of
 from c45.printing import printable
 from c45.tree import Explanation, Tree
 
 _INDENT = "|   "
 
 
-def to_text(tree: Tree, *, node_numbers: bool = False) -> str:
-    """One line per branch. A leaf shows its class and (cases/errors) from training."""
+def to_text(model: Any, *, node_numbers: bool = False) -> str:
+    """The tree as it prints: a line for each branch, and each leaf's class and (cases/errors).
+
+    Parameters
+    ----------
+    model : Tree or estimator
+        A tree, or a fitted estimator that has one.
+    node_numbers : bool, default=False
+        End each line with its node's number.
+    """
+    tree = tree_of(model)
     leaves = [
         f"{name} ({format_cases(cases, errors)})" if is_leaf else ""
         for is_leaf, name, cases, errors in zip(
@@ -27,10 +40,21 @@ def to_text(tree: Tree, *, node_numbers: bool = False) -> str:
 
 
 def branch_text(tree: Tree, node: int) -> str:
-    """The condition that leads to a node and, for a soft threshold, its range."""
-    text = str(tree.condition(node))
-    low, high = (0, 0) if tree.soft is None else tree.soft[tree.parent[node]]
-    return f"{text} [{low:.6g}, {high:.6g}]" if low < high else text
+    """The condition that leads to a node. A soft threshold's first branch adds its range."""
+    condition = tree.condition(node)
+    soft = condition.op == "<=" and soft_text(tree, tree.parent[node])
+    return f"{condition} [{soft}]" if soft else str(condition)
+
+
+def soft_text(tree: Tree, node: int) -> str:
+    """The range of a soft threshold, rounded to two digits of its width. A hard one has none."""
+    if not (ends := tree.soft_range(node)):
+        return ""
+    threshold = float(tree.threshold[node])
+    digits = 1 - (Decimal(ends[1]) - Decimal(ends[0])).adjusted()
+    low, high = (end if end == threshold else float(round(Decimal(end), digits)) for end in ends)
+    write = tree.tested(node).format_threshold
+    return f"soft {write(min(low, threshold))} to {write(max(high, threshold))}"
 
 
 def explanation_text(explanation: Explanation) -> str:
@@ -54,4 +78,5 @@ def explanation_text(explanation: Explanation) -> str:
 
 
 def format_cases(cases: float, errors: float) -> str:
+    """A leaf's cases and, if it has any, its errors."""
     return f"{round(cases, 2)}/{round(errors, 2)}" if round(errors, 2) else f"{round(cases, 2)}"

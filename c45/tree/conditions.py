@@ -7,7 +7,17 @@ from c45.tree.shape import Indices
 
 
 class Condition(NamedTuple):
-    """Such as `outlook = sunny`. For `in`, the value is a tuple of categories."""
+    """One outcome of a test, such as `outlook = sunny`.
+
+    Attributes
+    ----------
+    column : Attribute
+        The column that is tested.
+    op : {"==", "in", "<=", ">"}
+        The comparison.
+    value : object
+        A category, a tuple of them for "in", or a threshold.
+    """
 
     column: Attribute
     op: Literal["==", "in", "<=", ">"]
@@ -15,6 +25,7 @@ class Condition(NamedTuple):
 
     @property
     def attribute(self) -> str:
+        """The column's name."""
         return self.column.name
 
     @property

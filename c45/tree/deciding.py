@@ -25,18 +25,26 @@ class Deciding(Nodes):
     def smoothed(self, method: str | None = "parent", weight: float | None = None) -> Self:
         """The same tests and counts, with probabilities that trust a small node less.
 
-        Each node gets `weight` more cases: with "parent" (by default 2) in the shares that its
-        parent predicts, and with "laplace" (one for each class) in equal shares. None undoes it.
+        Parameters
+        ----------
+        method : {"parent", "laplace"} or None, default="parent"
+            Each node gets more cases, in the shares that its parent predicts or in equal shares.
+            None undoes smoothing.
+        weight : float, optional
+            How many cases: by default 2 for "parent", and one for each class for "laplace".
         """
         smoothing = Smoothing.of(method, weight)
         return self if smoothing == self.smoothing else replace(self, smoothing=smoothing)
 
     def with_costs(self, cost_matrix: CostMatrix) -> Self:
-        """The same tests and counts, predicting and pruning for the least cost. None undoes it.
+        """The same tests and counts, predicting and pruning for the least cost.
 
-        Rows are actual classes and columns predicted ones: an array in the order of
-        `schema.classes`, a DataFrame, or a dict such as `{("bad", "good"): 5}` in which the errors
-        left out cost 1.
+        Parameters
+        ----------
+        cost_matrix : dict, DataFrame, array or None
+            Rows are actual classes and columns predicted ones; an array has them in the order of
+            `schema.classes`. In a dict such as `{("bad", "good"): 5}`, the errors left out cost 1.
+            None takes the costs away.
         """
         if cost_matrix is None and self.cost_matrix is None:
             return self
@@ -91,4 +99,5 @@ class Deciding(Nodes):
         return np.not_equal(actual, predicted) * 1.0 if costs is None else costs[actual, predicted]
 
     def labeller(self) -> _core.Labeller:
+        """The kernel's rule for a class, with this tree's costs and order of ties."""
         return _core.Labeller(self.tie_order, self.unit_costs)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from c45.tree.deciding import Deciding
-from c45.tree.shape import Floats
+from c45.tree.routing import Routing
 
 
-def to_dict(tree: Deciding, soft: Floats | None) -> dict[str, Any]:
+def to_dict(tree: Routing) -> dict[str, Any]:
     classes = tree.schema.classes.tolist()
     nodes: list[dict[str, Any]] = [
         {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}
@@ -31,8 +30,8 @@ def to_dict(tree: Deciding, soft: Floats | None) -> dict[str, Any]:
             node["values"] = [condition.value for condition in conditions]
         else:
             node["subsets"] = [list(condition.value) for condition in conditions]
-        if soft is not None and soft[test, 0] < soft[test, 1]:
-            node["soft"] = soft[test].tolist()
+        if ends := tree.soft_range(test):
+            node["soft"] = list(ends)
         node["children"] = nodes[children.start : children.stop]
     root = nodes[0]
     if not tree.follows_majority:  # Then the labels do not show which count is whose.

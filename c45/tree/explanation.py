@@ -1,32 +1,42 @@
-"""Where rows go in a tree, and why."""
+"""Where one row goes in a tree, and why."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from c45 import _core
 from c45.errors import InputError
 from c45.schema import Columns
-from c45.tree.shape import Floats, Indices
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_matrix
-
-    from c45.tree.tree import Tree
+from c45.schema.tables import as_table
+from c45.tree.routing import Routing
+from c45.tree.shape import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """How a tree classifies one row. Both tables are indexed by node, in the printed order."""
+    """How a tree classifies one row. It prints as the branches that the row takes.
+
+    Attributes
+    ----------
+    prediction : object
+        The class.
+    probabilities : dict
+        The probability of each class.
+    steps : DataFrame
+        By node, each branch taken: `depth`, `condition`, the row's `value`, `reason` and `share`.
+    leaves : DataFrame
+        By node, each leaf reached: `label`, training `cases` and `errors`, and the row's `share`.
+    expected_costs : dict or None
+        If the tree has costs, the expected cost of predicting each class.
+    """
 
     prediction: Any
     probabilities: dict[Any, float]
-    steps: pd.DataFrame  # the branches taken: depth, condition, value, reason and share
-    leaves: pd.DataFrame  # the leaves reached: label, cases, errors and share
-    expected_costs: dict[Any, float] | None = None  # of predicting each class, if there are costs
+    steps: pd.DataFrame
+    leaves: pd.DataFrame
+    expected_costs: dict[Any, float] | None = None
 
     def __repr__(self) -> str:
         from c45.export.text import explanation_text
@@ -34,36 +44,26 @@ class Explanation:
         return explanation_text(self)
 
 
-def decision_path(tree: "Tree", columns: Columns) -> "csr_matrix":
-    """The share of each row that passes through each node."""
-    from scipy.sparse import csr_matrix
-
-    shape = (len(columns[0]), tree.n_nodes)
-    if not shape[0]:
-        return csr_matrix(shape)
-    rows, leaves, shares = tree.router.reach(_core.ColumnView(columns))
-    below: Indices = np.unique(leaves)
-    above = below
-    pairs = [(below, above)]
-    while above.any():
-        below, above = below[above > 0], tree.parent[above[above > 0]]
-        pairs.append((below, above))
-    below, above = np.hstack(pairs)
-    ancestors = csr_matrix((np.ones(len(below)), (below, above)), (tree.n_nodes, tree.n_nodes))
-    return (csr_matrix((shares, (rows, leaves)), shape) @ ancestors).sorted_indices()
+def one_row_table(row: Any) -> Any:
+    """The argument of any model's `explain` as a table. More or fewer rows are refused."""
+    if isinstance(row, Mapping | pd.Series):
+        return pd.DataFrame([dict(row)])
+    if isinstance(row, list | tuple | np.ndarray) and len(row) and pd.api.types.is_scalar(row[0]):
+        return row[None] if isinstance(row, np.ndarray) else [row]
+    if (n_rows := as_table(row).n_rows) != 1:
+        raise InputError(f"explain takes one row, but got {n_rows:,}. Call it for each row.")
+    return row
 
 
-def explain(tree: "Tree", row: Any) -> Explanation:
-    columns = tree.encode(one_row_table(row))
-    if len(columns[0]) != 1:
-        raise InputError(
-            f"explain takes one row, but got {len(columns[0]):,}. For many, use decision_path."
-        )
-    [share] = decision_path(tree, columns).toarray()
+def explain(tree: Routing, row: Any) -> Explanation:
+    table = one_row_table(row)
+    columns = tree.encode(table)
+    cells = table.iloc[0].to_dict() if isinstance(table, pd.DataFrame) else {}
+    [share] = tree.path_shares(columns).toarray()
     depth = {node: depth for node, depth in tree.depth_first() if share[node]}
     steps = pd.DataFrame(
         [
-            (node, depth[node], tree.condition(node), *_answer(tree, node, columns, share))
+            (node, depth[node], tree.condition(node), *_answer(tree, node, cells, columns, share))
             for node in list(depth)[1:]
         ],
         columns=["node", "depth", "condition", "value", "reason"],
@@ -92,20 +92,15 @@ def explain(tree: "Tree", row: Any) -> Explanation:
     )
 
 
-def one_row_table(row: Any) -> Any:
-    if isinstance(row, Mapping | pd.Series):
-        return pd.DataFrame([dict(row)])
-    if isinstance(row, list | tuple | np.ndarray) and len(row) and pd.api.types.is_scalar(row[0]):
-        return row[None] if isinstance(row, np.ndarray) else [row]
-    return row
-
-
-def _answer(tree: "Tree", node: int, columns: Columns, share: Floats) -> tuple[Any, str]:
+def _answer(
+    tree: Routing, node: int, cells: Mapping[Any, Any], columns: Columns, share: Floats
+) -> tuple[Any, str]:
     """The row's value at the test above a node, and why some of the row went that way."""
     test = int(tree.parent[node])
-    attribute, code = tree.schema.attributes[tree.attribute[test]], columns[tree.attribute[test]][0]
+    attribute, code = tree.tested(test), columns[tree.attribute[test]][0]
     if code < 0 if attribute.is_categorical else np.isnan(code):
-        return None, "unknown"
+        given = cells.get(attribute.name)  # An unseen category is shown: it may be misspelt.
+        return given if isinstance(given, str) else None, "unknown"
     if not attribute.is_categorical:
         divides = share[tree.children(test)].all()
         return attribute.decode_threshold(code), "near the threshold" if divides else "met"

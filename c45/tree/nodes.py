@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError
-from c45.schema import Schema
+from c45.schema import Attribute, Schema
 from c45.tree.conditions import Condition, members
 from c45.tree.shape import Floats, Indices, Shape, row_sums
 
@@ -53,6 +53,7 @@ class Nodes(Shape):
         return self.errors_of(self.label)
 
     def errors_of(self, labels: NDArray[np.int32]) -> Floats:
+        """The training cases at each node that are not of the class given for it."""
         return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), labels], 0)
 
     @cached_property
@@ -68,6 +69,7 @@ class Nodes(Shape):
 
     @cached_property
     def tie_order(self) -> NDArray[np.int32]:
+        """The classes' positions, in the order in which they win ties."""
         return self.schema.class_order.astype(np.int32)
 
     @cached_property
@@ -81,16 +83,28 @@ class Nodes(Shape):
             empty = empty[self.weight[nodes[empty]] == 0]
         return nodes
 
+    def node_fields(self) -> dict[str, Any]:
+        """The arguments that make bare `Nodes` like these."""
+        return {field.name: getattr(self, field.name) for field in fields(Nodes)}
+
     def check_node(self, node: object) -> int:
+        """A node's number as a user gave it, unless there is no such node."""
         if not isinstance(node, int | np.integer) or not 0 <= node < self.n_nodes:
-            raise InputError(f"There is no node {node!r}. Nodes run from 0 to {self.n_nodes - 1}.")
+            raise InputError(
+                f"There is no node {node!r}. Nodes run from 0 to {self.n_nodes - 1}, and "
+                "tree.find(...) gives the number of one."
+            )
         return int(node)
+
+    def tested(self, test: int) -> Attribute:
+        """The attribute that a node tests."""
+        return self.schema.attributes[int(self.attribute[test])]
 
     def condition(self, node: int) -> Condition:
         """What a case must meet to pass from a node's parent to the node."""
         parent = self.parent[node]
         branch = node - self.first_child[parent]
-        attribute = self.schema.attributes[self.attribute[parent]]
+        attribute = self.tested(parent)
         if not attribute.is_categorical:
             threshold = attribute.decode_threshold(float(self.threshold[parent]))
             return Condition(attribute, ">" if branch else "<=", threshold)
@@ -100,25 +114,43 @@ class Nodes(Shape):
 
     def branch_of_value(self, test: int) -> NDArray[np.int32]:
         """At a test that groups categories, the branch of each, or -1."""
-        start, attribute = self.subset_start[test], self.schema.attributes[self.attribute[test]]
-        return self.subset_branches[start : start + len(attribute.values)]
+        start = self.subset_start[test]
+        return self.subset_branches[start : start + len(self.tested(test).values)]
 
     def conditions(self, node: int) -> list[Condition]:
-        """The conditions on the way from the root to a node."""
+        """The conditions on the way from the root to a node.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        """
         return [self.condition(step) for step in self.path(self.check_node(node))[1:]]
 
     def find(self, *conditions: str) -> int:
-        """The node that these conditions, as printed, lead to from the root."""
+        """The number of the node that some conditions lead to.
+
+        Parameters
+        ----------
+        *conditions : str
+            One for each test from the root down, as printed or drawn: `"outlook = sunny"`,
+            `"humidity <= 75"`. Spaces may be left out.
+        """
         node = 0
-        for wanted in conditions:
+        for wanted in map(str, conditions):
             ways = {str(self.condition(child)): child for child in self.children(node)}
-            if wanted not in ways:
+            found = [wanted] if wanted in ways else [w for w in ways if _bare(w) == _bare(wanted)]
+            if len(found) != 1:
                 choices = f"Choose from {list(ways)}." if ways else "It is a leaf."
                 raise InputError(f"Node {node} has no branch {wanted!r}. {choices}")
-            node = ways[wanted]
+            node = ways[found[0]]
         return node
 
     def impurity_decrease(self, *, gini: bool) -> Floats:
         """For each test, the fall in weight times entropy (in bits) or Gini index."""
         cost = _core.costs(self.distribution, gini)
         return np.where(self.is_leaf, 0, np.maximum(cost - self.sum_over_children(cost), 0))
+
+
+def _bare(condition: str) -> str:
+    return "".join(condition.split()).replace("≤", "<=").replace("==", "=")

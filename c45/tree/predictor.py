@@ -30,11 +30,31 @@ class Predictor(ABC):
         """Each column's share in the decisions."""
 
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
-        """The class of each row. A tie goes to the class declared first."""
+        """The class of each row. A tie goes to the class declared first.
+
+        Parameters
+        ----------
+        X : table
+            A pandas, polars or Arrow table, an array or a list of rows. Columns are matched by
+            name if they have names.
+        n_jobs : int, optional
+            The number of threads.
+        """
         return self.schema.classes[self.classify(self.encode(X), n_jobs)]
 
     def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
-        """Class probabilities by row, in the order of `schema.classes`."""
+        """The probability of each class for each row.
+
+        Parameters
+        ----------
+        X, n_jobs
+            As in `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            The classes are in the order of `schema.classes`.
+        """
         return self.estimate(self.encode(X), n_jobs)
 
     def encode(self, X: Any) -> Columns:

@@ -25,7 +25,7 @@ def why_leaf(
     tree: Deciding, node: int, growth: GrowthOptions | None, passes: tuple[str, ...]
 ) -> str:
     if not tree.is_leaf[node]:
-        name = tree.schema.attributes[tree.attribute[node]].name
+        name = tree.tested(node).name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
     growth = growth or GrowthOptions()
     stop, needed = Stop(tree.stop[node]), max(2 * growth.min_cases, growth.min_samples_split)

@@ -57,6 +57,7 @@ class Shape:
 
     @cached_property
     def is_leaf(self) -> Mask:
+        """Whether each node is a leaf."""
         return np.equal(self.n_children, 0)
 
     @cached_property
@@ -66,6 +67,7 @@ class Shape:
 
     @cached_property
     def first_child(self) -> Indices:
+        """Each test's first child. The others follow it."""
         return 1 + np.cumsum(self.n_children) - self.n_children
 
     @cached_property
@@ -75,7 +77,7 @@ class Shape:
 
     @cached_property
     def levels(self) -> list[Level]:
-        """From the root down."""
+        """The tests at each depth, from the root down."""
         starts = [0, 1]
         while starts[-1] < self.n_nodes:
             starts.append(int(self.first_child[starts[-1]]))
@@ -93,6 +95,7 @@ class Shape:
         return np.concatenate([self.tests[:0], *(level.tests for level in reversed(self.levels))])
 
     def children(self, node: int) -> range:
+        """The nodes right below a node, in the order of its branches."""
         first = int(self.first_child[node])
         return range(first, first + int(self.n_children[node]))
 
@@ -114,6 +117,7 @@ class Shape:
             stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
 
     def sum_over_children(self, values: Floats) -> Floats:
+        """For each node, the sum of `values` over its children."""
         return sum_by(self.parent[1:], values[1:], self.n_nodes)
 
     def sum_over_leaves(self, values: NDArray[Any]) -> NDArray[Any]:

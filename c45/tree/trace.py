@@ -1,18 +1,16 @@
 """The record of a pruning pass. It is kept as arrays, and becomes a table only when asked for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from c45.tree.nodes import Nodes
 from c45.tree.shape import Indices, Mask
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 KEEP, PRUNE, RAISE = 0, 1, 2
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
@@ -30,8 +28,7 @@ class Trace:
 
     def __post_init__(self) -> None:
         # Only the nodes are kept. With its own trace, a tree would hold on to all its forerunners.
-        arrays = {field.name: getattr(self.source, field.name) for field in fields(Nodes)}
-        object.__setattr__(self, "source", Nodes(**arrays))
+        object.__setattr__(self, "source", Nodes(**self.source.node_fields()))
 
     @classmethod
     def of(
@@ -40,9 +37,8 @@ class Trace:
         """From decisions and figures that have an item for every node of the tree."""
         return cls(tree, judged, {name: f[judged] for name, f in figures.items()}, cut[judged])
 
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def to_frame(self) -> pd.DataFrame:
+        """The table that `Tree.trace` gives."""
         return pd.DataFrame(
             {
                 "node": self.nodes,

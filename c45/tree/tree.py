@@ -3,127 +3,114 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError
 from c45.options import GrowthOptions
-from c45.parallel import count_threads, for_each_range
-from c45.schema import Cases, Columns, Schema, encode_cases
+from c45.schema import Cases
 from c45.tree import dicts
-from c45.tree.deciding import Deciding
-from c45.tree.explanation import Explanation, decision_path, explain
-from c45.tree.predictor import Predictor
+from c45.tree.evidence import Evidence, encode_given
+from c45.tree.explanation import Explanation, explain
 from c45.tree.reasons import why_leaf
+from c45.tree.routing import Routing
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
 from c45.tree.typed_in import read_nested
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from scipy.sparse import csr_matrix
-
-_ROWS_PER_TASK = 1 << 15
-
-
-class Evidence(NamedTuple):
-    """What a pruning pass may use besides the tree."""
-
-    train: Cases | None = None
-    holdout: Cases | None = None
-    random_state: Any = 0
-    n_jobs: int | None = None
-
 
 @runtime_checkable
 class PruningPass(Protocol):
+    """What `Tree.prune` needs of a method. `c45.pruning.Pruner` provides it."""
+
     def prune(self, tree: "Tree", evidence: Evidence) -> "Tree": ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Deciding, Predictor):
+class Tree(Routing):
     """A decision tree with a class histogram at every node. It never changes, and holds no rows.
 
-    Nodes are numbered level by level, so the root is 0 and parents come before their children.
-    A row whose value at a test is unknown or unseen takes every branch, in proportion to the
-    training cases that took it.
+    It is an estimator's `tree_`, or comes from `from_dict`. It prints as indented text, and shows
+    as a picture in a notebook. Nodes are numbered level by level from the root, 0. A row whose
+    value at a test is unknown or unseen takes every branch, in proportion to the training cases.
+
+    Attributes
+    ----------
+    schema : Schema
+        The columns, their categories and the `classes`.
+    distribution : ndarray of shape (n_nodes, n_classes)
+        The training cases by node and class.
+    gain, split_info : ndarray of shape (n_nodes,)
+        What each test scored during growth.
+    growth : GrowthOptions or None
+        The options that it was grown with. A typed-in tree has none.
+    pruned_by : tuple of str
+        The pruning passes that it has been through.
     """
 
-    growth: GrowthOptions | None = None  # None if the tree was typed in
+    growth: GrowthOptions | None = None
     class_weight: Floats | None = None
-    soft: Floats | None = None  # by node, where its threshold starts and stops dividing rows
-    pruned_by: tuple[str, ...] = ()  # the passes so far
-    record: Trace | None = None  # of the last one
+    pruned_by: tuple[str, ...] = ()
+    record: Trace | None = None  # of the last pass
 
     @classmethod
     def from_dict(cls, root: Mapping[str, Any], *, classes: Sequence[Any] | None = None) -> "Tree":
-        """A tree from nested dicts like those of `to_dict`.
+        """A tree from nested dicts, typed in or given by `to_dict`.
 
-        Only `distribution` (a count per class) and `children` are needed. `classes` names the
-        positions of a distribution; by default the nodes' labels do, or else their numbers.
+        Parameters
+        ----------
+        root : dict
+            A leaf needs only `distribution`, a count for each class, and a test only `children`.
+        classes : sequence, optional
+            The class of each position in a distribution. By default the nodes' labels name them,
+            or else they are numbered.
+
+        Examples
+        --------
+        >>> leaves = [{"distribution": [6, 1]}, {"distribution": [0, 9]}]
+        >>> test = {"attribute": "age", "threshold": 30, "children": leaves}
+        >>> print(Tree.from_dict(test, classes=["no", "yes"]))
+        age <= 30: no (7.0/1.0)
+        age > 30: yes (9.0)
         """
         tree = cls(**read_nested(root, classes)).with_costs(root.get("cost_matrix"))
         return tree.smoothed(root.get("smoothing"), root.get("smoothing_weight"))
 
-    def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
-        """The leaf that each row reaches or, if it reaches several, the one with most of it."""
-        columns = self.encode(X)
-        out = np.empty(len(columns[0]), np.int32)
-        self._route(columns, n_jobs, leaves=out)
-        return out.astype(np.intp)
+    def to_dict(self) -> dict[str, Any]:
+        """The tree as nested dicts.
 
-    def decision_path(self, X: Any) -> "csr_matrix":
-        """A sparse matrix of rows by nodes: the share of each row that passes through each node."""
-        return decision_path(self, self.encode(X))
+        Returns
+        -------
+        dict
+            A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
+            `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
+            With smoothing or costs, the root adds those, `classes` and `class_order`.
+        """
+        return dicts.to_dict(self)
 
     def explain(self, row: Any) -> Explanation:
         """The tests that one row meets, its share in each leaf, and the probabilities that follow.
 
-        `row` is a dict, a Series, a list of values or a table of one row.
+        Parameters
+        ----------
+        row : dict, Series, list of values or table of one row
+            For many rows, use `decision_path`.
         """
         return explain(self, row)
 
-    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
-        out = np.empty(len(columns[0]), np.int32)
-        self._route(columns, n_jobs, predictions=out)
-        return out
+    def why_leaf(self, node: int = 0) -> str:
+        """The rule that stopped growth at a leaf, or the pass that cut it.
 
-    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
-        out = np.empty((len(columns[0]), len(self.schema.classes)))
-        self._route(columns, n_jobs, probabilities=out)
-        return out
-
-    def count(self, cases: Cases) -> Floats:
-        """The weight of other cases by node and class. A last column holds unseen classes."""
-        at_leaves = self.router.count(_core.ColumnView(cases.columns), cases.labels, cases.weights)
-        return self.sum_over_leaves(at_leaves)
-
-    def weights_at(self, node: int, cases: Cases) -> Floats:
-        """The weight with which each case reaches a node."""
-        view, rows = _core.ColumnView(cases.columns), np.arange(len(cases), dtype=np.int32)
-        weights = cases.row_weights
-        for parent, child in pairwise(self.path(self.check_node(node))):
-            branches, _ = self.router.answers(view, np.full_like(rows, parent), rows)
-            known = branches == child - self.first_child[parent]
-            weights = weights * np.where(branches < 0, self.share[child], known)
-        return weights
-
-    @cached_property
-    def router(self) -> _core.Router:
-        return _core.Router(self)
-
-    def _route(self, columns: Columns, n_jobs: int | None, **outputs: Any) -> None:
-        view, route = _core.ColumnView(columns), self.router.route
-        for_each_range(
-            lambda start, stop: route(view, start, stop, **outputs),
-            len(columns[0]),
-            _ROWS_PER_TASK,
-            count_threads(n_jobs),
-        )
+        Parameters
+        ----------
+        node : int, default=0
+            The leaf's number, as `find` or `apply` gives it.
+        """
+        return why_leaf(self, self.check_node(node), self.growth, self.pruned_by)
 
     def prune(
         self,
@@ -134,22 +121,28 @@ class Tree(Deciding, Predictor):
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> "Tree":
-        """A new tree, pruned by a method from `c45.pruning`.
+        """A new tree, pruned by one method. Its `trace` has the figures that were compared.
 
-        `train` (the rows this tree was grown on) and `holdout` (rows it was not grown on) are
-        `(X, y)` or `(X, y, weights)`. A method that needs either says so.
+        Parameters
+        ----------
+        pruner : Pruner
+            A method from `c45.pruning`, such as `PEP()`.
+        train, holdout : (X, y) or (X, y, weights), optional
+            The rows that grew this tree, and rows that did not. A method that needs either says so.
+        random_state : int, default=0
+            The seed for a method that draws folds or samples.
+        n_jobs : int, optional
+            The threads for a method that grows further trees.
         """
         if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
-            raise InputError(f"{pruner!r} is not a pruner. Pass one such as c45.pruning.EBP().")
-        evidence = Evidence(
-            None if train is None else self.encode_training(train),
-            None
-            if holdout is None
-            else encode_given("holdout", holdout, self.schema, self.class_weight),
-            random_state,
-            n_jobs,
-        )
-        return pruner.prune(self, evidence)
+            raise InputError(
+                f"{pruner!r} is not a pruner. Pass one such as c45.pruning.PEP(), with brackets."
+            )
+        grown_on = None if train is None else self.encode_training(train)
+        held = None
+        if holdout is not None:
+            held = encode_given("holdout", holdout, self.schema, self.class_weight)
+        return pruner.prune(self, Evidence(grown_on, held, random_state, n_jobs))
 
     def encode_training(self, train: tuple[Any, ...]) -> Cases:
         """Encode the rows that this tree was grown on, and refuse any others."""
@@ -163,7 +156,7 @@ class Tree(Deciding, Predictor):
         return cases
 
     @cached_property
-    def trace(self) -> "pd.DataFrame":
+    def trace(self) -> pd.DataFrame:
         """A row for each node that the last pruning pass judged: the figures and the decision.
 
         `node` is the node's number in the tree before that pass.
@@ -172,15 +165,9 @@ class Tree(Deciding, Predictor):
         return (self.record or Trace(self, nothing, {}, nothing)).to_frame()
 
     @property
-    def candidates(self) -> "pd.DataFrame":
+    def candidates(self) -> pd.DataFrame:
         """The prunings that the last pass chose from, with their estimated error rates."""
-        import pandas as pd
-
         return pd.DataFrame(self.record.candidates if self.record else None)
-
-    def why_leaf(self, node: int = 0) -> str:
-        """The rule that stopped growth at a leaf, or the pass that cut it."""
-        return why_leaf(self, self.check_node(node), self.growth, self.pruned_by)
 
     def cut(self, record: Trace, method: str) -> "Tree":
         """A new tree in which the nodes that a pass decided to prune are leaves."""
@@ -226,20 +213,15 @@ class Tree(Deciding, Predictor):
 
     @property
     def feature_importances(self) -> Floats:
-        """Each attribute's share of the fall in impurity from the root to the leaves."""
+        """Each column's share of the fall in impurity from the root to the leaves."""
         gini = self.growth is not None and self.growth.criterion == "gini"
         fall = self.impurity_decrease(gini=gini)[self.tests]
         totals = np.bincount(self.attribute[self.tests], fall, len(self.schema.attributes))
         return totals / (totals.sum() or 1.0)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The tree as nested dicts.
-
-        A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
-        `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
-        With smoothing or costs, the root adds those, `classes` and `class_order`.
-        """
-        return dicts.to_dict(self, self.soft)
+    @cached_property
+    def router(self) -> _core.Router:
+        return _core.Router(self)
 
     def __str__(self) -> str:
         from c45.export import to_text
@@ -253,13 +235,3 @@ class Tree(Deciding, Predictor):
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"
-
-
-def encode_given(
-    name: str, rows: tuple[Any, ...], schema: Schema, class_weight: Floats | None
-) -> Cases:
-    """Encode the argument `name`, which is `(X, y)` or `(X, y, weights)`."""
-    if not isinstance(rows, tuple | list) or len(rows) not in (2, 3):
-        raise InputError(f"{name} must be (X, y) or (X, y, weights).")
-    X, y, weights = (*rows, None)[:3]
-    return encode_cases(schema, X, y, weights, class_weight)

@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
@@ -16,11 +17,13 @@ from c45.tree.typed_tests import Node, place, read_tests
 
 MAX_TYPED_NODES = 10_000_000
 _ROUNDING = 1e-6  # in a count that was written out with six decimals
+_KEYS = ("distribution", "children", "attribute", "threshold", "values", "subsets")
 
 
 def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
     """The fields of a `Tree`. The classes stay in the order of the distributions."""
     nodes, shape = _by_level(root)
+    _check_keys(nodes, shape)
     counts = _distribution(nodes, shape)
     leading = counts >= counts.max(axis=1, keepdims=True) - _ROUNDING
     classes = root.get("classes") if classes is None else classes
@@ -74,8 +77,8 @@ def _by_level(root: Node) -> tuple[list[Node], Shape]:
         children = node.get("children") or [] if isinstance(node, Mapping) else None
         if not isinstance(children, list | tuple) or len(children) == 1:
             raise InputError(
-                f"{reprlib.repr(node)} is not a node. Give a dict with 'distribution' and, for a "
-                "test, a list of two or more 'children'."
+                f"{reprlib.repr(node)} is not a node. Give a dict with a 'distribution' for a "
+                "leaf, or with a list of two or more 'children' for a test."
             )
         nodes += children
         n_children.append(len(children))
@@ -84,22 +87,41 @@ def _by_level(root: Node) -> tuple[list[Node], Shape]:
     return nodes, Shape(np.array(n_children, np.int32))
 
 
+def _check_keys(nodes: list[Node], shape: Shape) -> None:
+    """Further keys are ignored, unless they look like a slip that would give another tree."""
+    first_with = {key: i for i, node in reversed(list(enumerate(nodes))) for key in node}
+    for key, i in first_with.items():
+        if key in _KEYS:
+            continue
+        value = nodes[i][key]
+        listed = isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)
+        if meant := ["children"] if listed else get_close_matches(str(key), _KEYS, 1, 0.8):
+            raise InputError(
+                f"{place(shape, i)} has the key {key!r}. Write {meant[0]!r}, or leave it out."
+            )
+
+
 def _distribution(nodes: list[Node], shape: Shape) -> Floats:
+    """A test that has none gets the sum of its children's."""
+    given = [i for i, node in enumerate(nodes) if "distribution" in node or shape.is_leaf[i]]
     rows: list[Floats] = []
-    for i, node in enumerate(nodes):
+    for i in given:
         try:
-            row = np.array(node["distribution"], dtype=float)
+            row = np.array(nodes[i]["distribution"], dtype=float)
         except (KeyError, TypeError, ValueError):
             row = np.array(np.nan)
         if row.ndim != 1 or (rows and len(row) != len(rows[0])) or not (np.abs(row) == row).all():
             raise InputError(
-                f"{place(shape, i)} has the distribution {node.get('distribution')!r}. "
-                "Give every node a list with a count of 0 or more for each class."
+                f"{place(shape, i)} has the distribution {nodes[i].get('distribution')!r}. "
+                "Give a list with a count of 0 or more for each class."
             )
         rows.append(row)
-    counts = np.array(rows)
+    counts = np.zeros((shape.n_nodes, len(rows[0])))
+    counts[given] = rows
+    counts = shape.sum_over_leaves(counts)
+    counts[given] = rows
     if not 0 < counts[0].sum() < np.inf:
-        raise InputError(f"The root has the distribution {rows[0].tolist()}. Give it some cases.")
+        raise InputError(f"The root has the distribution {counts[0].tolist()}. Give it some cases.")
     sums = np.array([shape.sum_over_children(column) for column in counts.T]).T
     close = np.isclose(sums, counts, rtol=1e-10, atol=_ROUNDING * shape.n_children[:, None])
     wrong = ~close.all(axis=1) & ~shape.is_leaf

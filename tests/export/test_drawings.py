@@ -73,9 +73,24 @@ def test_empty_leaves_share_a_box_and_small_branches_are_counted():
 
 def test_soft_thresholds_show_their_range():
     model = fitted("labor", soft_thresholds=True)
-    label = "≤ 2.5 [{:.6g}, {:.6g}]".format(*model.tree_.soft[0])
+    assert model.tree_.soft_range(0) == pytest.approx((2.15972, 2.90347), abs=1e-5)
     for drawing in (to_svg(model), to_svg(model, pruning=True), to_dot(model), to_html(model)):
-        assert label in drawing
+        assert "soft 2.16 to 2.9" in drawing
+    assert "soft 2.16 to 2.9" in words(nodes(to_svg(model))[0])
+
+
+@pytest.mark.parametrize(
+    ("options", "remark"),
+    [
+        ({"soft_thresholds": True}, "takes both branches"),
+        ({"smoothing": "parent"}, "are smoothed"),
+        ({"cost_matrix": ((0, 5), (1, 0))}, "least cost"),
+    ],
+)
+def test_a_drawing_says_what_bends_its_predictions(options, remark):
+    for draw in (to_svg, to_html):
+        assert remark in draw(fitted("labor", **options))
+        assert remark not in draw(fitted("labor"))
 
 
 def test_a_lone_leaf_and_a_very_deep_tree():

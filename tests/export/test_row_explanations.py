@@ -28,6 +28,10 @@ def test_an_unknown_value_divides_the_row_as_in_quinlans_book(golf):
     assert explanation.steps.reason.tolist() == ["met", "unknown", "unknown"]
 
 
+def test_a_misspelt_category_is_shown(golf):
+    assert "outlook = sunny [suny, unknown, " in str(golf.explain(ROW | {"outlook": "suny"}))
+
+
 def test_a_row_comes_in_any_form(golf):
     row = ROW | {"humidity": 80}
     texts = {str(golf.explain(form)) for form in (row, pd.Series(row), pd.DataFrame([row]))}

@@ -88,6 +88,9 @@ def test_labels_name_the_classes_and_settle_ties():
         ({"children": LEAVES[:1]}, "two or more 'children'"),
         ({"children": [[3, 0], [1, 2]]}, r"\[3, 0\] is not a node"),
         ({"children": [LEAVES[0] | {"label": "b"}, LEAVES[1]], "label": "a"}, "Correct the label"),
+        ({"children": [{}, LEAVES[1]]}, r"\[0\] has the distribution None"),
+        ({"branches": LEAVES}, "key 'branches'. Write 'children'"),
+        ({"treshold": 3}, "key 'treshold'. Write 'threshold'"),
         ({"threshold": "high"}, "Give a number or date"),
         ({"threshold": float("nan")}, "Give a number or date"),
         ({"threshold": "xl", "order": ["s", "m"]}, "does not fit"),
@@ -100,6 +103,20 @@ def test_labels_name_the_classes_and_settle_ties():
 def test_a_mistake_is_placed_and_explained(change, message):
     with pytest.raises(InputError, match=message):
         Tree.from_dict(STUMP | change)
+
+
+def test_a_test_without_counts_has_its_childrens():
+    tree = Tree.from_dict({"children": [{"children": LEAVES}, STUMP], "name": "t1"})
+    assert tree.distribution[:3].tolist() == [[8, 4], [4, 2], [4, 2]]
+
+
+def test_a_node_is_found_as_printed_drawn_or_typed_in_haste():
+    tree = Tree.from_dict(STUMP | {"attribute": "age", "threshold": 30})
+    assert [tree.find(text) for text in ("age <= 30", "age ≤ 30", "age>30")] == [1, 1, 2]
+    tree = Tree.from_dict(STUMP | {"attribute": "x", "values": ["a b", "ab"]})
+    assert [tree.find("x = a b"), tree.find("x = ab")] == [1, 2]
+    with pytest.raises(InputError, match="Choose from"):
+        tree.find("x=ab")
 
 
 def test_one_case_in_millions_is_missed():

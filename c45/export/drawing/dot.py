@@ -12,7 +12,13 @@ _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "&": "&amp;"})
 
 
 def to_dot(model: Any) -> str:
-    """Every node of a tree or a fitted estimator, named by its number."""
+    """A tree as Graphviz text, with every node named by its number.
+
+    Parameters
+    ----------
+    model : Tree or estimator
+        A tree, or a fitted estimator that has one.
+    """
     view = View(tree_of(model))
     colours = class_colours(len(view.classes))
     lines = [
@@ -22,17 +28,17 @@ def to_dot(model: Any) -> str:
         "ordering=out;",
     ]
     for node, parent in enumerate(view.before.parent.tolist()):
-        test, label, counts, _ = view.face(node)
+        test, label, counts, _, soft = view.face(node)
         if test is None:
             paint = f'color="{colours[label]}", fillcolor="{tint(colours[label])}"'
             lines.append(f"{node} [label={_label(view.classes[label], counts)}, {paint}];")
         else:
-            lines.append(f"{node} [label={_label(test, counts)}];")
+            lines.append(f"{node} [label={_label(test, counts, soft)}];")
         if node:
             lines.append(f"{parent} -> {node} [label={_label(view.outcome(node))}];")
     return "\n  ".join(lines) + "\n}\n"
 
 
 def _label(*texts: str) -> str:
-    lines = (line.translate(_ESCAPES) for text in texts for line in wrap(text, None, cells=48))
-    return '"' + r"\n".join(lines) + '"'
+    lines = (line for text in texts if text for line in wrap(text, None, cells=48))
+    return '"' + r"\n".join(line.translate(_ESCAPES) for line in lines) + '"'

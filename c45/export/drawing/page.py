@@ -12,7 +12,7 @@ import numpy as np
 from c45.export.drawing.cards import depth_that_fits
 from c45.export.drawing.colours import class_colours
 from c45.export.drawing.lettering import counted, figure, legible, tally, wrap
-from c45.export.drawing.view import View
+from c45.export.drawing.view import View, remarks
 from c45.export.models import tree_of
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
@@ -28,12 +28,19 @@ def to_html(
     train: tuple[Any, ...] | None = None,
     holdout: tuple[Any, ...] | None = None,
 ) -> str:
-    """One self-contained page for a tree or a fitted estimator.
+    """A page for exploring a tree, as the text of an HTML file that loads nothing else.
 
     It shows the tree before its last pruning pass, and what that pass, each of `pruners` and each
-    step of the cost-complexity path make of it. By default the pruners are the usual ones that
-    can work with the rows given. `train` and `holdout` are as in `Tree.prune`, and no row is
-    written into the page.
+    step of the cost-complexity path make of it.
+
+    Parameters
+    ----------
+    model : Tree or estimator
+        A tree, or a fitted estimator that has one.
+    pruners : str, Pruner or a list of them, optional
+        The methods to offer. By default, the usual ones that can work with the rows given.
+    train, holdout : (X, y) or (X, y, weights), optional
+        As in `Tree.prune`. No row is written into the page.
     """
     if isinstance(pruners, str | Pruner):
         pruners = [pruners]
@@ -87,12 +94,14 @@ def _describe(view: View, node: int) -> dict[str, Any]:
         scores = f", with gain {tree.gain[at]:.3g} and split info {tree.split_info[at]:.3g}"
         note = f"It tests {view.test(node)}{scores if tree.growth else ''}."
     face, parent = view.face(node), int(view.before.parent[node])
+    if face.soft:
+        note += f" Threshold: {face.soft}."
     return {
         "branch": f"{view.test(parent)} {view.outcome(node)}" if node else "All cases",
         "label": face.label,
         "counts": tally(float(tree.weight[at]), float(tree.errors[at])),
         "classes": [(k, figure(weights[k]), f"{share:.1%}") for k, share in face.shares],
-        "note": note,
+        "note": note if node else " ".join([note, *remarks(tree)]),
     }
 
 

@@ -9,7 +9,7 @@ from c45.export.drawing.cards import MOST_ROWS, Card, deal, depth_that_fits
 from c45.export.drawing.colours import class_colours, tint
 from c45.export.drawing.layout import BAR, FORK, LINE, PADDING, Box, Layout, arrange
 from c45.export.drawing.lettering import FONT_SIZE, legible, text_width, wrap
-from c45.export.drawing.view import View, size
+from c45.export.drawing.view import View, remarks, size
 from c45.export.models import tree_of
 
 _INK, _GREY, _RULE, _PALE, _RED = "#1f2933", "#5f6b7a", "#a9b3bf", "#eceff3", "#b3261e"
@@ -20,11 +20,19 @@ _FADED = 0.45
 
 
 def to_svg(model: Any, *, depth: int | None = None, root: int = 0, pruning: bool = False) -> str:
-    """Draw a tree or a fitted estimator.
+    """A picture of a tree, as the text of an SVG file.
 
-    `depth` levels below the node `root` are drawn; by default, as many as stay easy to read.
-    With `pruning`, draw the tree before its last pass, with the cut parts faded and the figures
-    that decided each cut.
+    Parameters
+    ----------
+    model : Tree or estimator
+        A tree, or a fitted estimator that has one.
+    depth : int, optional
+        The levels to draw. By default, as many as stay easy to read.
+    root : int, default=0
+        The node to start from.
+    pruning : bool, default=False
+        Draw the tree before its last pruning pass, with the cut parts faded and the figures that
+        decided each cut.
     """
     check_flag("pruning", pruning)
     view = View(tree_of(model), pruning=pruning)
@@ -66,6 +74,7 @@ def _caption(view: View, layout: Layout, root: int, depth: int) -> Iterator[str]
         yield f"Before: {size(view.before)}. After: {size(view.after)}."
     else:
         yield f"{size(view.before)}. Leaves show cases/errors."
+    yield from remarks(view.after)
     if root:
         yield f"This is the part under #{root}."
     if any(card.folded for card in layout.boxes):
@@ -127,7 +136,8 @@ def _node(card: Card, box: Box, colours: list[str]) -> str:
     for k, share in face.shares:
         parts.append(_rect(x, y, share * (right - left), BAR, colours[k]))
         x += share * (right - left)
-    for row, (name, value) in enumerate(box.verdict, 1):
+    parts += _lines([face.soft], left, y + BAR + LINE, fill=_GREY)
+    for row, (name, value) in enumerate(box.verdict, 2 if face.soft else 1):
         baseline = y + BAR + LINE * row
         parts += _lines([name], left, baseline, fill=_GREY if value else _RED)
         parts += _lines([value], right, baseline, text_anchor="end")

@@ -1,15 +1,13 @@
 """What every drawing says about a node, and what became of the node in pruning."""
 
-from dataclasses import fields
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from c45.errors import InputError
 from c45.export.drawing.lettering import counted, figure, legible, tally
-from c45.export.text import branch_text
+from c45.export.text import soft_text
 from c45.tree import Tree
-from c45.tree.nodes import Nodes
 from c45.tree.trace import RAISE
 
 # A "replaced" test gave way to one of its branches, in subtree raising.
@@ -21,6 +19,7 @@ class Face(NamedTuple):
     label: int
     counts: str
     shares: list[tuple[int, float]]  # of each class that has cases here
+    soft: str = ""  # the range of its threshold
 
 
 class View:
@@ -46,7 +45,7 @@ class View:
                 "This tree has no record of pruning to draw. Draw the result of tree.prune(...)."
             )
         self.before = before = Tree(
-            **{field.name: getattr(record.source, field.name) for field in fields(Nodes)},
+            **record.source.node_fields(),
             growth=after.growth,
             class_weight=after.class_weight,
             cost_matrix=after.cost_matrix,
@@ -88,17 +87,18 @@ class View:
             int(tree.prediction[at]),
             tally(cases, float(tree.errors[at]) if tree.is_leaf[at] else 0),
             [(k, float(weights[k]) / cases) for k in np.flatnonzero(weights).tolist()],
+            soft_text(tree, at),
         )
 
     def test(self, node: int) -> str:
-        return legible(self.before.schema.attributes[self.before.attribute[node]].name)
+        return legible(self.before.tested(node).name)
 
     def outcome(self, node: int) -> str:
         """The label of the branch that leads to a node."""
         parent = int(self.before.parent[node])
         in_use = self.fate[parent] == "kept" and self.fate[node] != "gone"
         tree, at = (self.after, self.place[node]) if in_use else (self.before, node)
-        text = legible(branch_text(tree, at)).removeprefix(f"{self.test(parent)} ")
+        text = legible(tree.condition(at).outcome)
         return f"≤{text[2:]}" if text.startswith("<=") else text
 
     def figures(self, node: int) -> list[tuple[str, str]]:
@@ -116,3 +116,14 @@ class View:
 def size(tree: Tree) -> str:
     leaves = counted(tree.n_leaves, "leaf", "leaves")
     return f"{counted(tree.n_nodes, 'node', 'nodes')}, {leaves}, depth {tree.depth:,}"
+
+
+def remarks(tree: Tree) -> list[str]:
+    """Where the tree predicts otherwise than its boxes suggest."""
+    said = {
+        "A row in a soft range takes both branches.": tree.soft is not None
+        and (tree.soft[:, 0] < tree.soft[:, 1]).any(),
+        "Predictions are smoothed; the bars are not.": tree.smoothing is not None,
+        "Each leaf predicts its class of least cost.": tree.cost_matrix is not None,
+    }
+    return [remark for remark, applies in said.items() if applies]
