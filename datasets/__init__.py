@@ -21,29 +21,61 @@ OPENML = "openml:"
 
 
 def names(group: str | None = None) -> list[str]:
-    """The names of the bundled sets: all, or those of the group "uci" or "textbook"."""
+    """The names of the bundled sets, sorted.
+
+    Parameters
+    ----------
+    group : {"uci", "textbook"}, optional
+        Only the sets of this group.
+    """
     if group is not None:
         check_choice("group", group, GROUPS)
     return sorted(CATALOGUE if group is None else GROUPS[group])
 
 
 def entry(name: str) -> Entry:
-    """What a bundled set is about, with its authors, source and terms."""
+    """What a bundled set is about, with its authors, source and terms.
+
+    Parameters
+    ----------
+    name : str
+        One of `names()`.
+    """
     if name not in CATALOGUE:
         raise InputError(f"No bundled data set is called {name!r}. Use {', '.join(names())}.")
     return CATALOGUE[name]
 
 
 def locate(name: str) -> AbstractContextManager[Path]:
-    """A bundled set's ARFF file, gzipped if it is large, for use in a `with` block."""
+    """A bundled set's ARFF file, gzipped if it is large, for use in a `with` block.
+
+    Parameters
+    ----------
+    name : str
+        One of `names()`.
+    """
     entry(name)  # Refuses any other name.
     plain = files(__name__) / f"{name}.arff"
     return as_file(plain if plain.is_file() else files(__name__) / f"{name}.arff.gz")
 
 
 def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
-    """The columns and the classes of a bundled set, or of "openml:ID", which is downloaded once.
+    """The columns and the classes of a data set.
 
+    Parameters
+    ----------
+    name : str
+        One of `names()`, or "openml:ID", which is downloaded once.
+
+    Returns
+    -------
+    X : DataFrame
+        The columns. Categories keep their declared order, which breaks ties.
+    y : Series
+        The classes.
+
+    Examples
+    --------
     >>> X, y = load("iris")
     >>> X.shape, y.name
     ((150, 4), 'class')
@@ -60,7 +92,13 @@ def load(name: str) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def listing(group: str | None = None) -> pd.DataFrame:
-    """By bundled set: its size, column types, classes and unknown values, and its credits."""
+    """By bundled set: its size, column types, classes and unknown values, and its credits.
+
+    Parameters
+    ----------
+    group : {"uci", "textbook"}, optional
+        Only the sets of this group.
+    """
     import pandas as pd
 
     rows = {name: _measure(name) | entry(name)._asdict() for name in names(group)}

@@ -9,7 +9,15 @@ BOOK_TERMS = "A short teaching table, quoted with credit; no licence is known"
 
 
 class Entry(NamedTuple):
-    """The credits of one data set."""
+    """The credits of one data set.
+
+    Attributes
+    ----------
+    about, authors : str
+        What it holds, and who made it.
+    source, terms : str
+        Where this copy comes from, and on what terms.
+    """
 
     about: str
     authors: str

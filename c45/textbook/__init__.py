@@ -40,7 +40,13 @@ def names() -> list[str]:
 
 
 def run(name: str) -> Lesson:
-    """Compute an example. Print the result, or read the tables and trees of its `steps`."""
+    """Compute a worked example. Print the result, or read the tables and trees of its `steps`.
+
+    Parameters
+    ----------
+    name : str
+        One of `names()`.
+    """
     if name not in EXAMPLES:
         raise InputError(f"No worked example is called {name!r}. Use {', '.join(EXAMPLES)}.")
     example = EXAMPLES[name]

@@ -4,7 +4,6 @@ A printed figure is text, with the digits that its source gives. Only figures th
 against the source, or against notes that quote it, are given.
 """
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -17,43 +16,10 @@ Node = dict[str, Any]
 
 CUT_COST = "g = (errors as a leaf - errors of the subtree) / (N * (leaves - 1))"
 UNCHECKED = "Its printed figures could not be checked, so only computed ones are shown."
-
-
-class Grown:
-    """A model's tree with the rows that grew it."""
-
-    def __init__(self, model: Any, X: pd.DataFrame, y: "pd.Series") -> None:
-        self.X, self.y = X, y
-        self.tree: Tree = model.fit(X, y).tree_
-        self.unpruned: Tree = model.unpruned_tree_
-
-    def rows(self) -> pd.DataFrame:
-        return numbered(self.X, self.y)
-
-    def scores(self, *conditions: str, **options: Any) -> pd.DataFrame:
-        """The split scores at the node that these conditions lead to."""
-        node = self.unpruned.find(*conditions)
-        return c45.split_scores(self.X, self.y, tree=self.unpruned, node=node, **options)
-
-    def thresholds(self, condition: str, attribute: str, *rules: str) -> list[str]:
-        """Where each of these rules would put the threshold of a test at a node."""
-        found = (self.scores(condition, threshold=rule)["threshold"][attribute] for rule in rules)
-        return [f"{threshold:g}" for threshold in found]
-
-    def scores_with_row_number(self, name: str) -> pd.DataFrame:
-        """The scores at the root, if a column with a category for each row could compete."""
-        X = self.X.assign(**{name: pd.Categorical(self.X.index)})
-        with warnings.catch_warnings(action="ignore", category=c45.InputWarning):
-            scores = c45.split_scores(X, self.y, criterion="gain", min_cases=0)
-        return scores[["gain", "split_info", "gain_ratio"]]
-
-
-def id3(name: str) -> Grown:
-    return Grown(c45.ID3Classifier(), *c45.datasets.load(name))
-
-
-def release8(name: str) -> Grown:
-    return Grown(c45.C45Classifier(), *c45.datasets.load(name))
+KANTARDZIC = (
+    f'After Kantardzic, "Data Mining: Concepts, Models, Methods, and Algorithms". {UNCHECKED}'
+)
+QUINLAN = 'Quinlan, "C4.5: Programs for Machine Learning", 1993'
 
 
 def numbered(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
@@ -92,16 +58,10 @@ def decisions(pruned: Tree, root: str = "(root)") -> pd.DataFrame:
 
 
 def leaf(*counts: int) -> Node:
+    """A leaf for `Tree.from_dict`."""
     return {"distribution": counts}
 
 
 def fork(branches: dict[str, Node], attribute: str = "node") -> Node:
-    """A test for `Tree.from_dict`, whose counts are those of its branches."""
-    children = list(branches.values())
-    counts = np.sum([child["distribution"] for child in children], axis=0)
-    return {
-        "attribute": attribute,
-        "values": list(branches),
-        "distribution": counts,
-        "children": children,
-    }
+    """A test for `Tree.from_dict`, from the name of each branch and the node at its end."""
+    return {"attribute": attribute, "values": list(branches), "children": list(branches.values())}

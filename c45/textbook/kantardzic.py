@@ -2,15 +2,15 @@
 
 import pandas as pd
 
-import c45
-from c45.textbook.exhibits import UNCHECKED, Grown, id3
+from c45.options import GrowthOptions
+from c45.textbook.exhibits import KANTARDZIC
+from c45.textbook.grown import Grown, id3, release8
 from c45.textbook.lesson import Step, Steps, example
 
 
 @example(
     "Database T: three ways to place a threshold",
-    'After Kantardzic, "Data Mining: Concepts, Models, Methods, and Algorithms". '
-    f"{UNCHECKED} The table is recalled.",
+    f"{KANTARDZIC} The table is recalled.",
 )
 def database_t() -> Steps:
     grown = id3("database_t")
@@ -30,10 +30,10 @@ def database_t() -> Steps:
         pd.DataFrame(
             {"threshold": grown.thresholds("Attribute1 = A", "Attribute2", *rules)}, rules
         ),
-        c45.C45Classifier(threshold="node").fit(X, y).tree_,
+        release8("database_t", threshold="node").tree,
     )
     hidden = X.assign(Attribute1=X["Attribute1"].mask(X.index == 5))
-    unknown = Grown(c45.C45Classifier(threshold="node"), hidden, y)
+    unknown = Grown(hidden, y, GrowthOptions(threshold="node"), "ebp")
     yield Step(
         "Now hide Attribute1 in row 6. Its gain falls, its split info rises because unknown counts "
         "as a branch, and the row is shared among A, B and C.",

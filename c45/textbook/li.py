@@ -1,7 +1,7 @@
 """Li Hang's loan applications."""
 
-import c45
-from c45.textbook.exhibits import beside, figures, gini_by_value, id3
+from c45.textbook.exhibits import beside, figures, gini_by_value
+from c45.textbook.grown import id3
 from c45.textbook.lesson import Step, Steps, example
 
 
@@ -33,5 +33,5 @@ def loan() -> Steps:
         "The book's CART tests one category against the rest. The lowest Gini index leads to "
         "the same tree.",
         beside(tests, gini="0.44 0.48 0.44 0.32 0.27 0.36 0.47 0.32"),
-        c45.ID3Classifier(criterion="gini", categorical_splits="binary").fit(X, y).tree_,
+        id3("loan", criterion="gini", categorical_splits="binary").tree,
     )

@@ -4,10 +4,9 @@ import pandas as pd
 
 import c45
 from c45.pruning import EBP
-from c45.textbook.exhibits import beside, decisions, figures, fork, id3, leaf, release8
+from c45.textbook.exhibits import QUINLAN, beside, decisions, figures, fork, leaf
+from c45.textbook.grown import id3, release8
 from c45.textbook.lesson import Step, Steps, example
-
-_BOOK = 'Quinlan, "C4.5: Programs for Machine Learning", 1993'
 
 
 @example(
@@ -58,11 +57,11 @@ def play_tennis() -> Steps:
         "The chi-square test asks whether a split could be chance. With so few days no p-value is "
         "below 0.05, so pre-pruning by this test leaves a single leaf.",
         root[["chi_square", "p_value"]],
-        c45.ID3Classifier(chi_square=0.05).fit(days.X, days.y).tree_,
+        id3("play_tennis", chi_square=0.05).tree,
     )
 
 
-@example("Golf: thresholds and C4.5's safeguards", f"{_BOOK}, chapter 2.")
+@example("Golf: thresholds and C4.5's safeguards", f"{QUINLAN}, chapter 2.")
 def golf() -> Steps:
     days = release8("golf")
     columns = ["threshold", "gain", "split_info", "gain_ratio", "verdict"]
@@ -91,7 +90,7 @@ def golf() -> Steps:
     )
 
 
-@example("Golf with an unknown value: fractional cases", f"{_BOOK}, chapter 3.")
+@example("Golf with an unknown value: fractional cases", f"{QUINLAN}, chapter 3.")
 def golf_unknown() -> Steps:
     days = release8("golf_unknown")
     known = days.X["outlook"].notna()
@@ -126,7 +125,7 @@ def golf_unknown() -> Steps:
     )
 
 
-@example("Education spending: error-based pruning (EBP)", f"{_BOOK}, chapter 4.")
+@example("Education spending: error-based pruning (EBP)", f"{QUINLAN}, chapter 4.")
 def education() -> Steps:
     classes = ["democrat", "republican"]
     spending = fork({"n": leaf(6, 0), "y": leaf(9, 0), "u": leaf(0, 1)}, "education spending")
@@ -164,8 +163,9 @@ def education() -> Steps:
     )
     yield Step(
         "Slides after Kantardzic repeat this example with two slips: the sum for the subtree, and "
-        "the new leaf's class. They also write U(N, E), and once call the method pessimistic "
-        "pruning, which is another one (see node27).",
+        "the new leaf's class. They also write U(N, E), label the leaf's estimate PEtree as they "
+        "do the subtree's, and once call the method pessimistic pruning, which is another one "
+        "(see node27).",
         figures(
             ("errors of the subtree", pruned.trace.at[0, "as_subtree"], "3.257"),
             ("class of the leaf, by number", int(pruned.label[0]) + 1, "2"),

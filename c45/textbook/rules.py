@@ -1,16 +1,15 @@
-"""Rules from trees: Quinlan's two examples, and Kantardzic's table."""
+"""Rules from trees: Quinlan's two examples, and Kantardzic's."""
 
 import numpy as np
 import pandas as pd
 
-import c45
-from c45.rules import RuleOptions, from_tree
+from c45.options import GrowthOptions
+from c45.rules import RuleOptions, RuleSet, from_tree, make_rules
 from c45.rules.dropping import judge, pessimistic
-from c45.textbook.exhibits import UNCHECKED, beside
+from c45.textbook.exhibits import KANTARDZIC, QUINLAN, beside
+from c45.textbook.grown import Grown, release8
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Floats
-
-_BOOK = 'Quinlan, "C4.5: Programs for Machine Learning" (1993)'
 
 _HYPO_CONDITIONS = "TSH > 6", "FTI <= 64", "TSH measured = t", "T4U measured = t", "surgery = t"
 # By round, the right and wrong cases that the rule covers without each of its conditions.
@@ -22,29 +21,30 @@ _HYPO_ROUNDS = (
 )
 
 
-@example("Golf: from a tree to rules", f"{_BOOK}, chapter 5, on the table of chapter 2.")
+@example("Golf: from a tree to rules", f"{QUINLAN}, chapter 5, on the table of chapter 2.")
 def golf_rules() -> Steps:
-    model = c45.C45RulesClassifier().fit(*c45.datasets.load("golf"))
+    days = release8("golf")
+    rules = make_rules(days.unpruned, days.cases, RuleOptions(), 0, None)
     yield Step(
         "Each leaf of the unpruned tree is a rule. Its confidence is one minus the pessimistic "
         "error rate of the cases that it covers.",
-        model.unpruned_tree_,
-        _listed(from_tree(model.unpruned_tree_)),
+        days.unpruned,
+        _listed(from_tree(days.unpruned)),
     )
     yield Step(
         "A condition goes if the rule does no worse without it.",
-        model.rules_.trace.set_index("dropped").drop(columns=["leaf", "reason"]).T.rename_axis(""),
+        rules.trace.set_index("dropped").drop(columns=["leaf", "reason"]).T.rename_axis(""),
     )
     yield Step(
         "Each class keeps the rules that describe it in the fewest bits. The cases that no rule "
-        f"covers decide the default class, {model.rules_.default_class}.",
-        beside(_listed(model.rules_), confidence="70.7% 63.0% 63.0% 50.0%"),
+        f"covers decide the default class, {rules.default_class}.",
+        beside(_listed(rules), confidence="70.7% 63.0% 63.0% 50.0%"),
     )
 
 
 @example(
     "Hypothyroid: dropping conditions one by one",
-    f"{_BOOK}, chapter 5. The counts are those of his 2514 cases, which are not bundled.",
+    f"{QUINLAN}, chapter 5. The counts are those of his 2514 cases, which are not bundled.",
 )
 def hypothyroid_rule() -> Steps:
     conditions, covered = list(_HYPO_CONDITIONS), np.array([[2.0, 1.0]])
@@ -66,21 +66,32 @@ def hypothyroid_rule() -> Steps:
     )
 
 
-@example(
-    "Database T: rules, and the 2x2 table of a condition",
-    f'After Kantardzic, "Data Mining: Concepts, Models, Methods, and Algorithms". {UNCHECKED}',
-)
+@example("Database T: rules, the 2x2 table of a condition, and grouping", KANTARDZIC)
 def database_t_rules() -> Steps:
-    tree = c45.C45Classifier(threshold="node").fit(*c45.datasets.load("database_t")).tree_
+    tree = release8("database_t", threshold="node").tree
     yield Step("The path to each leaf is a rule.", _listed(from_tree(tree)))
     yield Step(
         "Suppose that a rule covers 8 right cases and 1 wrong one, and that 7 right cases and no "
         "wrong one fail only the condition in question. The rate falls without it, so it goes.",
         _rates(np.array([[8.0, 1.0], [15.0, 1.0]]), pd.Index(["with", "without"])),
     )
+    X = pd.DataFrame({"attribute": list("AABBCC")})
+    y = pd.Series(["C1", "C1", "C2", "C2", "C1", "C1"])
+    apart, grouped = (
+        Grown(X, y, GrowthOptions(categorical_splits=splits)) for splits in ("multiway", "subsets")
+    )
+    scores = pd.concat([apart.scores(), grouped.scores()]).set_axis(["apart", "grouped"])
+    yield Step(
+        "Suppose that the categories A and C lead to one class and B to another, here with two "
+        "made-up cases each. Grouping A with C keeps the gain and lowers the split info, so the "
+        "gain ratio rises, and three rules become two.",
+        _listed(from_tree(apart.tree)),
+        scores[["gain", "split_info", "gain_ratio"]],
+        _listed(from_tree(grouped.tree)),
+    )
 
 
-def _listed(rules: "c45.rules.RuleSet") -> pd.DataFrame:
+def _listed(rules: RuleSet) -> pd.DataFrame:
     names = pd.Index([f"{rule.premise}: {rule.label}" for rule in rules], name="rule")
     return rules.to_frame()[["cover", "confidence"]].set_axis(names)
 

@@ -83,7 +83,7 @@ def bratko() -> Steps:
 
 @example(
     "Eighty cases: PEP and cost-complexity pruning (CCP) on one tree",
-    f"After Wei Hongning, 决策树剪枝方法的比较, 2005. "
+    "After Wei Hongning, 决策树剪枝方法的比较, 2005. "
     f"{UNCHECKED} The counts are rebuilt from recalled figures.",
 )
 def eighty() -> Steps:

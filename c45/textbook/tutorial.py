@@ -62,8 +62,8 @@ def walkthrough() -> Steps:
     its_answers = np.where(tree.apply(days[10:]) == 3, "Yes", tree.predict(days[10:]))
     yield Step(
         "The validation days choose among these trees. Their error rates (estimate) are equal, so "
-        "the smaller wins. The tutorial keeps two leaves "
-        "that both say Yes, and miscounts the errors of its own full tree.",
+        "the smaller wins. The tutorial keeps two leaves that both say Yes, and miscounts the "
+        "errors of its own full tree.",
         chosen.candidates[["alpha", "leaves", "estimate", "chosen"]].rename_axis("tree"),
         figures(
             ("validation errors with node 4 as Yes", (its_answers != played[10:]).sum(), "1"),
@@ -71,6 +71,11 @@ def walkthrough() -> Steps:
             source=_SOURCE,
         ),
         chosen,
+    )
+    yield Step(
+        "The tutorial also defines reduced-error pruning (REP) in two ways: cut if a leaf does "
+        "better on the validation days, and cut if it does no worse. They differ on a tie. The "
+        "second is Quinlan's; watermelon_pruning works through both."
     )
 
 

@@ -4,7 +4,8 @@ import pandas as pd
 
 import c45
 from c45.pruning import EBP
-from c45.textbook.exhibits import UNCHECKED, decisions, fork, id3, leaf, release8
+from c45.textbook.exhibits import UNCHECKED, decisions, fork, leaf
+from c45.textbook.grown import id3, release8
 from c45.textbook.lesson import Step, Steps, example
 
 _SOURCE = f'Witten and Frank, "Data Mining", chapter 1 and section 6.1. {UNCHECKED}'
@@ -42,7 +43,7 @@ def contact_lenses() -> Steps:
     )
     small = release8("contact_lenses").tree
     yield Step(
-        f"C4.5 adds no test for the sake of one row. It accepts "
+        "C4.5 adds no test for the sake of one row. It accepts "
         f"{small.errors[small.is_leaf].sum():g} training errors for a tree of {small.n_leaves} "
         "leaves.",
         small,

@@ -4,7 +4,8 @@ import pandas as pd
 
 import c45
 from c45.pruning import REP, Cut, EarlyStopping
-from c45.textbook.exhibits import Grown, beside, decisions, figures, id3, numbered
+from c45.textbook.exhibits import beside, decisions, figures, numbered
+from c45.textbook.grown import ID3, Grown, id3
 from c45.textbook.lesson import Step, Steps, example
 
 _SOURCE = (
@@ -90,7 +91,7 @@ def watermelon_pruning() -> Steps:
     X = X[["脐部", *X.columns.drop("脐部")]]
     held = (X.index + 1).isin([4, 5, 8, 9, 11, 12, 13])
     holdout = X[held], y[held]
-    melons = Grown(c45.ID3Classifier(), X[~held], y[~held])
+    melons = Grown(X[~held], y[~held], ID3)
     full = melons.tree
 
     def accuracy(name: str, tree: c45.Tree, printed: str) -> tuple[str, str, str]:

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 from fractions import Fraction
 from functools import cache
 
@@ -7,6 +9,7 @@ import pytest
 
 import c45
 from c45.cli import main
+from c45.textbook.grown import ID3
 
 run = cache(c45.textbook.run)
 
@@ -48,6 +51,25 @@ def test_unchecked_figures_are_not_put_in_a_books_mouth(name):
     assert "could not be checked" in run(name).source
     assert "(book)" not in str(run(name))
     assert "misprint" not in str(run(name))
+
+
+def test_the_lessons_grow_as_the_estimator_does_but_do_not_import_scikit_learn():
+    assert c45.ID3Classifier().growth_options() == ID3
+    code = "import sys, c45.textbook as t; [t.run(n) for n in t.names()]; print(*sys.modules)"
+    assert b"sklearn" not in subprocess.check_output([sys.executable, "-c", code]).split()
+
+
+def test_grouping_turns_three_rules_into_two():
+    apart, scores, grouped = run("database_t_rules").steps[-1].exhibits
+    assert len(apart) == 3
+    assert sorted(grouped.index) == ["attribute = B: C2", "attribute in {A, C}: C1"]
+    assert scores["gain_ratio"].tolist() == pytest.approx([0.9183 / 1.5850, 1], abs=1e-4)
+
+
+def test_a_notebook_gets_tables_and_pictures():
+    page = run("weather_numeric")._repr_html_()
+    assert [page.count(tag) for tag in ("<li>", "<table", "<svg")] == [2, 2, 1]
+    assert "<td>temperature &lt; 71.5</td>" in page
 
 
 def test_chinese_tables_stay_aligned():

@@ -1,0 +1,65 @@
+"""The trees of the books' tables. They are grown without scikit-learn, which is slow to import."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+import c45
+from c45.learning import learn
+from c45.options import GrowthOptions
+from c45.schema import encode_training
+from c45.textbook.exhibits import numbered
+
+ID3 = GrowthOptions(
+    criterion="gain",
+    min_cases=0,
+    threshold="midpoint",
+    mdl_correction=False,
+    scale_min_cases=False,
+    collapse=False,
+)
+
+
+class Grown:
+    """A tree with the rows that grew it."""
+
+    def __init__(
+        self, X: pd.DataFrame, y: "pd.Series", growth: GrowthOptions, pruning: str | None = None
+    ) -> None:
+        self.X, self.y, self.cases = X, y, encode_training(X, y)
+        self.unpruned, self.tree = learn(self.cases, growth, pruning)
+
+    def rows(self) -> pd.DataFrame:
+        """The table as the book prints it."""
+        return numbered(self.X, self.y)
+
+    def scores(self, *conditions: str, **options: Any) -> pd.DataFrame:
+        """The split scores at the node that these conditions lead to."""
+        node = self.unpruned.find(*conditions)
+        return c45.split_scores(self.X, self.y, tree=self.unpruned, node=node, **options)
+
+    def thresholds(self, condition: str, attribute: str, *rules: str) -> list[str]:
+        """Where each of these rules would put the threshold of a test at a node."""
+        found = (self.scores(condition, threshold=rule)["threshold"][attribute] for rule in rules)
+        return [f"{threshold:g}" for threshold in found]
+
+    def scores_with_row_number(self, name: str) -> pd.DataFrame:
+        """The scores at the root, if a column with a category for each row could compete."""
+        X = self.X.assign(**{name: pd.Categorical(self.X.index)})
+        with warnings.catch_warnings(action="ignore", category=c45.InputWarning):
+            scores = c45.split_scores(X, self.y, criterion="gain", min_cases=0)
+        return scores[["gain", "split_info", "gain_ratio"]]
+
+
+def id3(name: str, **options: Any) -> Grown:
+    """What `ID3Classifier(**options)` makes of a bundled table."""
+    X, y = c45.datasets.load(name)
+    return Grown(X, y, replace(ID3, **options))
+
+
+def release8(name: str, **options: Any) -> Grown:
+    """What `C45Classifier(**options)` makes of a bundled table."""
+    X, y = c45.datasets.load(name)
+    return Grown(X, y, GrowthOptions(**options), "ebp")
