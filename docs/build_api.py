@@ -1,0 +1,126 @@
+"""Writes api.md from the docstrings: `python docs/build_api.py`. A test keeps the page current."""
+
+import inspect
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from docstring_parser import Docstring, DocstringParam, DocstringStyle, parse
+
+from c45 import export, pruning
+
+PAGE = Path(__file__).with_name("api.md")
+INTRODUCTION = """# API reference
+
+`python docs/build_api.py` builds this page from the docstrings. Names that no page of the manual
+mentions are internal, and may change."""
+
+PRUNERS = [
+    name
+    for name, member in vars(pruning).items()
+    if isinstance(member, type) and not inspect.isabstract(member)
+]
+# By section, each public name under `c45`, followed by its public members.
+SECTIONS = {
+    "Estimators": [
+        "C45Classifier fit predict predict_proba apply decision_path explain set_params",
+        "ID3Classifier",
+        "AutoTreeClassifier",
+        "C45BoostClassifier explain",
+        "C45RulesClassifier apply decision_path explain",
+    ],
+    "Trees": [
+        "Tree from_dict to_dict n_nodes n_leaves depth weight errors proportions probabilities "
+        "feature_importances predict predict_proba apply decision_path explain find conditions "
+        "why_leaf prune trace candidates smoothed with_costs",
+        "split_scores",
+    ],
+    "Pruning": [f"pruning.{name}{' path' * (name == 'CCP')}" for name in PRUNERS],
+    "Rules and committees": [
+        "rules.from_tree",
+        "rules.Rule",
+        "rules.RuleSet apply matches to_frame trace",
+        "boosting.Committee rounds explain",
+    ],
+    "Data and models": ["read", "datasets.load", "datasets.names", "save", "load"],
+    "Exports": [f"export.{name}" for name in export.__all__],
+    "Comparing": [
+        "compare",
+        "comparison.Comparison summary plot_critical_difference plot_error_against_size to_html",
+        "comparison.Summary to_frame to_markdown to_latex to_csv",
+        "comparison.mean_cost",
+    ],
+    "Textbook examples": ["textbook.names", "textbook.run"],
+    "Errors": ["InputError", "InputWarning"],
+}
+
+
+def page() -> str:
+    contents = " · ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in SECTIONS)
+    parts = [INTRODUCTION, contents]
+    for title, entries in SECTIONS.items():
+        parts.append(f"## {title}")
+        for entry in entries:
+            parts += _entry(*entry.split())
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _entry(name: str, *members: str) -> Iterator[str]:
+    thing = resolve_name(f"c45.{name}")
+    doc = _docstring(name, thing)
+    yield f"### c45.{name}"
+    if not isinstance(thing, type) or hasattr(thing, "get_params"):
+        yield f"`{thing.__name__}{_signature(thing)}`"
+    yield _prose(doc)
+    for kind, heading in (("param", "Parameter"), ("attribute", "Attribute")):
+        items = [item for item in doc.params if item.args[0] == kind]
+        yield _table(heading, map(_field, items))
+    yield _table("Member", [_member(thing, member) for member in members])
+    for kind, items in (("Returns", doc.many_returns), ("Raises", doc.raises)):
+        yield from (f"{kind} `{item.type_name}`: {item.description}" for item in items)
+
+
+def _field(item: DocstringParam) -> tuple[str, str]:
+    """The signature shows the default."""
+    kind = (item.type_name or "").partition(", default")[0]
+    return item.arg_name, f"{kind and f'*{kind}.*'} {item.description or ''}"
+
+
+def _member(owner: type, name: str) -> tuple[str, str]:
+    member = getattr(owner, name)
+    call = "" if isinstance(member, property | cached_property) else _signature(member)
+    doc = _docstring(name, member)
+    details = (f"`{item.arg_name}`: {item.description}" for item in doc.params)
+    return name + call, " ".join([_prose(doc), *details])
+
+
+def _docstring(name: str, thing: Any) -> Docstring:
+    if not (text := inspect.getdoc(thing)):
+        raise ValueError(f"{name} is public, so it needs a docstring.")
+    return parse(text, DocstringStyle.NUMPYDOC)
+
+
+def _prose(doc: Docstring) -> str:
+    """Without examples, and with the stars of formulas kept from becoming emphasis."""
+    text = re.sub(r"^>>>.*", "", doc.description or "", flags=re.MULTILINE | re.DOTALL)
+    return text.strip().replace(" ** ", r" \*\* ")
+
+
+def _signature(function: Any) -> str:
+    """Names and defaults. Annotations would differ from one version of Python to the next."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = [p.replace(annotation=p.empty) for p in parameters if p.name != "self"]
+    return str(inspect.Signature(bare))
+
+
+def _table(heading: str, rows: Iterable[tuple[str, str]]) -> str:
+    cells = [(name, " ".join(text.split()).replace("|", r"\|")) for name, text in rows]
+    lines = [f"| `{name}` | {text} |" for name, text in cells]
+    return "\n".join([f"| {heading} | Meaning |", "|---|---|", *lines]) if lines else ""
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), "utf-8")
