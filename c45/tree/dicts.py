@@ -6,6 +6,7 @@ from c45.tree.routing import Routing
 
 
 def to_dict(tree: Routing) -> dict[str, Any]:
+    """See `Tree.to_dict`."""
     classes = tree.schema.classes.tolist()
     nodes: list[dict[str, Any]] = [
         {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}

@@ -56,6 +56,7 @@ def one_row_table(row: Any) -> Any:
 
 
 def explain(tree: Routing, row: Any) -> Explanation:
+    """See `Tree.explain`."""
     table = one_row_table(row)
     columns = tree.encode(table)
     cells = table.iloc[0].to_dict() if isinstance(table, pd.DataFrame) else {}

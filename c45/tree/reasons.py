@@ -24,6 +24,7 @@ REASONS = {
 def why_leaf(
     tree: Deciding, node: int, growth: GrowthOptions | None, passes: tuple[str, ...]
 ) -> str:
+    """See `Tree.why_leaf`."""
     if not tree.is_leaf[node]:
         name = tree.tested(node).name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")

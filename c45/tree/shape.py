@@ -15,10 +15,12 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 
 def sum_by(groups: Indices, values: Floats | None, n_groups: int) -> Floats:
+    """The sum of the values in each group or, without values, its size."""
     return np.bincount(groups, values, n_groups).astype(float, copy=False)
 
 
 def row_sums(table: Floats) -> Floats:
+    """The sum of each row."""
     sums: Floats = np.einsum("ij->i", table)  # Several times faster than `sum` on short rows.
     return sums
 
@@ -31,6 +33,7 @@ class Level(NamedTuple):
     offsets: Indices  # of each test's first child within `children`
 
     def sum_children(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each of the tests, the sum of `values` over its children."""
         return np.add.reduceat(values[self.children], self.offsets)
 
 

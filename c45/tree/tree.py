@@ -17,6 +17,7 @@ from c45.tree import dicts
 from c45.tree.evidence import Evidence, encode_given
 from c45.tree.explanation import Explanation, explain
 from c45.tree.reasons import why_leaf
+from c45.tree.rebuilding import take_tests
 from c45.tree.routing import Routing
 from c45.tree.shape import Floats, Indices, Mask
 from c45.tree.trace import Trace
@@ -187,26 +188,11 @@ class Tree(Routing):
         method: str,
     ) -> "Tree":
         """A new tree whose nodes, level by level, have the tests of the nodes in `origin`."""
-        cut = np.flatnonzero(to_leaf & ~self.is_leaf[origin])
-
-        def taken(values: NDArray[Any], in_new_leaf: float) -> NDArray[Any]:
-            result = values[origin]
-            result[cut] = in_new_leaf
-            return result
-
         return replace(
             self,
+            **take_tests(self, origin, to_leaf),
             distribution=distribution,
             label=label,
-            stop=taken(self.stop, _core.Stop.PRUNED),
-            n_children=taken(self.n_children, 0),
-            attribute=taken(self.attribute, -1),
-            threshold=taken(self.threshold, np.nan),
-            subset_start=taken(self.subset_start, -1),
-            gain=taken(self.gain, 0),
-            split_info=taken(self.split_info, 0),
-            n_cuts=taken(self.n_cuts, 0),
-            soft=None if self.soft is None else taken(self.soft, np.nan),
             pruned_by=(*self.pruned_by, method),
             record=record,
         )
