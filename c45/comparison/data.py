@@ -4,7 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from c45 import datasets as bundled
 from c45.errors import InputError
 from c45.evaluation import Rows
 from c45.formats.files import PARQUET, WORKBOOKS
-from c45.schema import Cases, encode_training
+from c45.schema import Cases, Columns, encode_training
 from c45.schema.arrays import Coded, as_array
 from c45.schema.labels import as_target, read_labels
 from c45.schema.tables import as_table
@@ -33,19 +33,38 @@ class DataSet:
     rows: Rows
     classes: NDArray[Any]
     labels: NDArray[np.int32]  # Positions in `classes`.
-    cases: Cases | None  # Encoded once, if the rows have no say in how columns are encoded.
+    cases: Cases | None  # Encoded once, if only their categories depend on the rows.
+    undeclared: list[int]  # The columns of `cases` whose categories come from the rows.
 
     @classmethod
     def of(cls, rows: Rows) -> "DataSet":
         if not len(rows.y):
             raise InputError("no row has a class and a weight above 0. Check the target.")
         labels, classes, _ = read_labels(as_array(rows.y))
-        typed = all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes)
-        if typed and not rows.undeclared and rows.weights is None:
-            return cls(rows, classes, labels, encode_training(*rows))
-        with suppress(InputError):  # A learner may have its own way to read the columns.
-            encode_training(*rows)  # For its warnings, which the folds do not repeat.
-        return cls(rows, classes, labels, None)
+        try:
+            cases = encode_training(*rows)  # It gives its warnings here, and not in each fold.
+        except InputError:
+            if all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes):
+                raise
+            return cls(rows, classes, labels, None, [])  # A learner may read text in its own way.
+        undeclared, settled = [], rows.weights is None
+        for position, (name, dtype) in enumerate(rows.X.dtypes.items()):
+            if dtype.kind not in "fiu" and not (dtype == "category" and name in rows.declared):
+                undeclared.append(position)
+                settled &= cases.schema.attributes[position].is_categorical
+        return cls(rows, classes, labels, cases if settled else None, undeclared)
+
+    def divided(self, is_test: NDArray[np.bool_]) -> tuple[Cases, Columns] | None:
+        """The training cases and test columns, if the training rows alone would be encoded so."""
+        if self.cases is None:
+            return None
+        train = self.cases.take(np.flatnonzero(~is_test))
+        attributes = train.schema.attributes
+        coded = [(train.columns[i], len(attributes[i].values)) for i in self.undeclared]
+        for codes, n_values in [(train.labels, len(self.classes)), *coded]:
+            if not np.bincount(codes + 1, minlength=n_values + 1)[1:].all():  # -1 is unknown.
+                return None
+        return train, self.cases.take(np.flatnonzero(is_test)).columns
 
 
 def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:

@@ -98,11 +98,8 @@ class Fold:
 
     def _encoded(self, kinds: Any, class_weight: Any) -> tuple[Cases, Columns]:
         def encode() -> tuple[Cases, Columns]:
-            whole = self.data.cases
-            if whole is not None and kinds is None and class_weight is None:
-                cases = whole.take(np.flatnonzero(~self.is_test))
-                if np.bincount(cases.labels, minlength=len(whole.schema.classes)).all():
-                    return cases, whole.take(np.flatnonzero(self.is_test)).columns
+            if kinds is None and class_weight is None and (both := self.data.divided(self.is_test)):
+                return both
             options = {"categorical_features": kinds, "class_weight": class_weight}
             cases = encode_training(*self.train, **options)
             return cases, encode_rows(cases.schema, self.test.X)

@@ -84,6 +84,15 @@ def test_test_rows_change_nothing_that_is_learned(declared, tmp_path):
     assert learned(spoiled) == learned(X)
 
 
+@pytest.mark.parametrize("dtype", [object, "string"])
+def test_text_is_encoded_once_unless_a_category_is_only_tested(dtype):
+    X = pd.DataFrame({"c": ["a", "b", None, "a", "z"]}, dtype=dtype)
+    data = collect({"rows": (X, [0, 1, 0, 1, 0])}, {})["rows"]
+    train, test = data.divided(np.arange(5) == 0)
+    assert (train.columns[0].tolist(), test[0].tolist()) == ([1, -1, 0, 2], [0])
+    assert data.divided(np.arange(5) == 4) is None
+
+
 def test_numbers_for_other_learners():
     X = pd.DataFrame({"c": ["b", "a", None, "b"], "n": [1, 2, 9, None]})
     train = c45.schema.encode_training(X, [0, 1, 0, 1])
