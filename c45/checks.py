@@ -3,33 +3,34 @@
 import math
 from collections.abc import Collection
 from numbers import Integral, Real
+from typing import NoReturn
 
 from c45.errors import InputError, Option
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        _refuse(name, value, "one of " + ", ".join(map(repr, choices)))
+        refuse(name, value, "one of " + ", ".join(map(repr, choices)))
 
 
 def check_flag(name: str, value: object) -> None:
     if value not in (True, False):
-        _refuse(name, value, "True or False")
+        refuse(name, value, "True or False")
 
 
 def check_number(name: str, value: object, least: float = 0) -> None:
     if not (isinstance(value, Real) and least <= float(value) < math.inf):
-        _refuse(name, value, f"a number of {least} or more")
+        refuse(name, value, f"a number of {least} or more")
 
 
 def check_whole(name: str, value: object, least: int = 0) -> None:
     if not (isinstance(value, Integral) and int(value) >= least):
-        _refuse(name, value, f"a whole number of {least} or more")
+        refuse(name, value, f"a whole number of {least} or more")
 
 
 def check_fraction(name: str, value: object, *, allow_one: bool = False) -> None:
     if not (isinstance(value, Real) and (0 < float(value) < 1 or (allow_one and value == 1))):
-        _refuse(name, value, f"a fraction above 0 and {'at most' if allow_one else 'below'} 1")
+        refuse(name, value, f"a fraction above 0 and {'at most' if allow_one else 'below'} 1")
 
 
 def check_names(owner: str, names: Collection[str], known: Collection[str]) -> None:
@@ -40,5 +41,5 @@ def check_names(owner: str, names: Collection[str], known: Collection[str]) -> N
             )
 
 
-def _refuse(name: str, value: object, allowed: str) -> None:
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
     raise InputError(Option(name, value), f" is not allowed. Give {allowed}.")

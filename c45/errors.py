@@ -34,3 +34,8 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """The data can be used, but probably is not what its owner meant."""
+
+
+def shown(value: object) -> str:
+    """Someone's value, quoted if it is text, and short enough for a one-line message."""
+    return repr(value[:57] + "..." if isinstance(value, str) and len(value) > 60 else value)

@@ -10,6 +10,7 @@ from c45 import datasets
 from c45.errors import InputError, Option
 from c45.evaluation import Rows
 from c45.formats import read_table
+from c45.formats.files import rows_file
 from c45.schema import Schema
 
 _SETTLED_BY_A_MODEL = ("target", "ignore", "categorical", "numeric")
@@ -42,13 +43,13 @@ def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) ->
 
 
 def locate(data: str) -> AbstractContextManager[Path]:
+    """The path of a file or a bundled set."""
     return _bundled(data) if names_no_file(data) else nullcontext(Path(data))
 
 
 def names_no_file(data: str) -> bool:
     """Whether this is a bare word, and neither a file nor the stem of a C4.5 file set."""
-    files = (data + ending for ending in ("", ".data", ".data.gz", ".DATA"))
-    return bool(re.fullmatch(r"\w[\w-]*", data)) and not any(map(os.path.isfile, files))
+    return bool(re.fullmatch(r"\w[\w-]*", data)) and not os.path.isfile(rows_file(Path(data)))
 
 
 def _bundled(name: str) -> AbstractContextManager[Path]:

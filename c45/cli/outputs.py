@@ -5,8 +5,10 @@ import re
 import sys
 from collections.abc import Iterable
 from contextlib import nullcontext, suppress
+from pathlib import Path
 
 from c45.errors import InputError, Option
+from c45.formats.files import beside
 from c45.persistence.atomic import check_writable, replacing
 
 
@@ -28,10 +30,9 @@ def write(pieces: Iterable[bytes], path: str | None) -> None:
             file.flush()
 
 
-def _files_behind(data: str) -> list[str | int]:
+def _files_behind(data: str) -> list[str | int | Path]:
     """The descriptor of standard input, or a file with those of the C4.5 set that it may name."""
     if data == "-":
         return [0]
     stem = re.sub(r"\.(data|test|names)(\.gz)?$", "", data, flags=re.IGNORECASE)
-    endings = (".data", ".data.gz", ".DATA", ".names", ".names.gz", ".NAMES")
-    return [data, *(stem + ending for ending in endings)]
+    return [data, *filter(None, (beside(Path(stem), end) for end in (".data", ".names")))]

@@ -4,10 +4,11 @@ import math
 import re
 from functools import partial
 
+from c45.errors import shown
 from c45.formats.declared import Syntax, declared_blocks
 from c45.formats.notation import composed, number
 from c45.formats.options import Options
-from c45.formats.source import Column, Place, Source, shown
+from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
 
 _VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*"""

@@ -12,13 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, InputWarning, Option
+from c45.errors import InputError, InputWarning, Option, shown
 from c45.formats import notation
 from c45.formats.cells import words
 from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
-from c45.formats.source import Block, Cells, Source, Words, listed, shown
-from c45.schema.values import EXACT_INTEGERS
+from c45.formats.source import Block, Cells, Source, Words
+from c45.schema.tables import listing
+from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _MANY = 1000  # More distinct cells than this are judged by a sample.
@@ -47,13 +48,19 @@ class Typist:
         self.distinct: list[str] = self.words.distinct
 
     def attribute(self) -> Any:
-        """The column as float64, dates, booleans or categories."""
+        """The column as float64, dates, booleans, categories or, for identifiers, text."""
         kind = self.wanted.kind or self._likely_kind()
         if kind == "numeric":
             return self._numbers()
         if kind == "date":
             return pd.DatetimeIndex(self._dates(), tz="UTC" if self.wanted.utc else None).array
-        return self._booleans() if kind == "boolean" else self._categories(kind == "ordered")
+        if kind == "boolean":
+            return self._booleans()
+        if self.wanted.kind is None and len(self.distinct) >= max(
+            _MANY, IDENTIFIER_SHARE * len(self.words.codes)
+        ):  # Identifiers are seldom used, and sorting them would take longer than reading them.
+            return pd.Index(self.distinct).array.take(self.words.codes, allow_fill=True)
+        return self._categories(kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":
         """The column as categories, unless it holds amounts. Plain integers stay integers."""
@@ -90,9 +97,10 @@ class Typist:
         return np.bincount(self.words.codes[self.words.codes >= 0])
 
     def _numbers(self) -> NDArray[np.float64]:
-        numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
+        numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
         if None in numbers:
             raise self._not_a_number(self.distinct[numbers.index(None)])
+        self._refuse_mixed_units(numbers)
         if not self.wanted.is_chosen:
             self._refuse_merged_integers(numbers)
         values = self._whole(np.array([*numbers, np.nan]))
@@ -119,10 +127,22 @@ class Typist:
         elif marks:
             remedy = ["If all numbers are written so, pass ", Option("decimal", marks), "."]
         elif notation.looks_numeric(text):
-            remedy = ["Save the numbers without symbols or brackets, and with the minus first."]
+            remedy = ["Write it with the minus first, and with one symbol at most."]
         else:
             remedy = _if_unknown(text)
         return self._mismatch(text, "is not a plain number. ", *remedy)
+
+    def _refuse_mixed_units(self, numbers: list[Any]) -> None:
+        """A bare number may stand among dollars, but 5 among percentages may be 5% or 500%."""
+        units = {notation.unit(t): t for t, n in zip(self.distinct, numbers, strict=True) if n}
+        if "%" not in units:
+            units.pop("", None)
+        elif any(np.nan_to_num(p).any() for p in self.parts if not isinstance(p, Words)):
+            units[""] = ""
+        if len(units) > 1:
+            *others, last = sorted(units, key=bool)
+            found = f"{shown(units[last])} stands among numbers with {others[0] or 'no unit'}"
+            raise self._error(units[last], f"{found}. Write the whole column in one unit.")
 
     def _refuse_merged_integers(self, numbers: list[Any]) -> None:
         seen: dict[float, int] = {}
@@ -166,7 +186,7 @@ class Typist:
         cells, declared = self.distinct, self.column.values
         if declared is not None and (undeclared := set(cells).difference(declared)):
             text = next(text for text in cells if text in undeclared)
-            found = f"{shown(text)} is not among the declared values ({listed(declared)})"
+            found = f"{shown(text)} is not among the declared values ({listing(declared)})"
             raise self._error(text, f"{found}. Correct it or declare it.")
         if (in_model := self.wanted.model_values) is not None:
             cells = _as_in_model(cells, in_model)

@@ -13,13 +13,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from c45.errors import InputError, Option
+from c45.errors import InputError, Option, shown
 from c45.formats.cells import Row, blocks_of, tidied
 from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout, is_empty
-from c45.formats.notation import cell, likely_decimal, looks_like_date, looks_numeric, number
+from c45.formats.notation import (
+    amount,
+    cell,
+    likely_decimal,
+    looks_like_date,
+    looks_numeric,
+    number,
+)
 from c45.formats.options import Options
-from c45.formats.plain import PLAIN_DATE, PlainSplitter
-from c45.formats.source import Block, Cells, Place, Source, Words, shown
+from c45.formats.plain import PlainSplitter
+from c45.formats.source import Block, Cells, Place, Source, Words
 from c45.formats.text import HEAD, Text
 from c45.schema.values import NUMBER, UNKNOWN_MARKS
 
@@ -42,7 +49,7 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     def blocks(as_text: set[int]) -> Iterator[Block]:
         samples = {i: s for i, s in enumerate(layout.samples) if s and i not in as_text}
         numeric = [i for i, s in samples.items() if _are_numbers(s, decimal)]
-        dates = [i for i, s in samples.items() if PLAIN_DATE.fullmatch(s[0])]
+        dates = [i for i, s in samples.items() if all(map(looks_like_date, s[:9]))]
         if options.date_format or any(map(looks_like_date, options.missing)):
             dates = []
         width, unknown = len(layout.columns), {*UNKNOWN_MARKS, *options.missing}
@@ -191,7 +198,7 @@ def _find_decimal(place: Place, layout: Layout, separator: str, options: Options
     decimal = likely_decimal(numbers)
     if decimal is None and separator == ";":  # Those who save semicolons often write 1.250,5.
         for text, name in numbers.items():
-            if "." in text and number(text, ",") is not None:
+            if "." in text and amount(text, ",") is not None:
                 raise place.error(
                     f"the point in {shown(text)} may mark decimals or thousands. Pass ",
                     Option("decimal", "."),

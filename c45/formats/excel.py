@@ -13,12 +13,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from c45.errors import Option
+from c45.errors import Option, shown
 from c45.formats.cells import Row, blocks_of
 from c45.formats.layout import find_layout
 from c45.formats.notation import cell, written
 from c45.formats.options import Options
-from c45.formats.source import Block, Place, Source, listed, shown
+from c45.formats.source import Block, Place, Source
+from c45.schema.tables import listing
 
 
 def open_workbook(path: Path, options: Options, known: Collection[str]) -> Source:
@@ -50,7 +51,7 @@ def _find_sheet(
     names = workbook.sheet_names
     if name is not None:
         if name not in names:
-            raise place.error(f"no sheet is called {shown(name)}. Use one of {listed(names)}.")
+            raise place.error(f"no sheet is called {shown(name)}. Use one of {listing(names)}.")
         return load(name)
     sheets = [
         load(sheet.name)
@@ -63,7 +64,7 @@ def _find_sheet(
         raise place.error("found no rows. Check that the table was saved.")
     if len(tables) > 1:
         raise place.error(
-            f"the sheets {listed([sheet.name for sheet in tables])} hold tables. Choose, as in ",
+            f"the sheets {listing([sheet.name for sheet in tables])} hold tables. Choose, as in ",
             Option("sheet", max(tables, key=lambda sheet: sheet.height).name),
             ".",
         )

@@ -21,7 +21,7 @@ def open_source(path: Path, options: Options, known: Collection[str]) -> Iterato
     """Open a file of any format. `known` holds the columns' names if a model gives them."""
     place = place_of(path)
     try:
-        with _open(_rows_file(path), place, options, known) as source:
+        with _open(rows_file(path), place, options, known) as source:
             yield source
     except FileNotFoundError:
         raise place.error("no such file. Check the name and the folder.") from None
@@ -55,7 +55,7 @@ def _from_text(text: Text, path: Path, options: Options, known: Collection[str])
     suffix = path.suffix.lower()
     if suffix == ".arff" or is_arff(text):
         return open_arff(text, options)
-    if suffix in (".data", ".test") and (names := _beside(path.with_suffix(""), ".names")):
+    if suffix in (".data", ".test") and (names := beside(path.with_suffix(""), ".names")):
         from c45.formats.names import open_data, read_names
 
         with open_text(names, options.encoding) as declarations:
@@ -75,16 +75,17 @@ def _unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _beside(stem: Path, suffix: str) -> Path | None:
+def beside(stem: Path, suffix: str) -> Path | None:
+    """The file of a C4.5 set that has this suffix, if there is one."""
     endings = (suffix, f"{suffix}.gz", suffix.upper())
     return next(filter(Path.is_file, (Path(f"{stem}{ending}") for ending in endings)), None)
 
 
-def _rows_file(path: Path) -> Path:
+def rows_file(path: Path) -> Path:
     """The .data file that a stem or a .names file stands for, or else the path itself."""
     if _unzipped(path).suffix.lower() == ".names" and path.exists():
         stem = _unzipped(path).with_suffix("")
-        if not (data := _beside(stem, ".data")):
+        if not (data := beside(stem, ".data")):
             raise place_of(path).error(f"found no rows. Put them beside it, in {stem.name}.data.")
         return data
-    return path if path.is_file() else _beside(path, ".data") or path
+    return path if path.is_file() else beside(path, ".data") or path

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from c45.errors import shown
 from c45.formats.declared import Syntax, declared_blocks
 from c45.formats.notation import cell, composed
 from c45.formats.options import Options
-from c45.formats.source import Column, Place, Source, shown
+from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
 
 # A name, and what ends it. A period does so only before white space, a comment or the line's end.

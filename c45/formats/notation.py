@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, datetime
+from decimal import Context, Decimal
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,10 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,'\u2019\s])\d{3}(?:\1\d{3})*(?:\.\d+
 _TO_ASCII = str.maketrans("\u2212\uff0d\uff0b\uff0e\uff0c", "--+.,")
 _SWAP_MARKS = str.maketrans(".,", ",.")
 _ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
-_DRESSING = "$€£¥₹%()- \xa0"
+_CURRENCIES = "$€£¥₹₩₽\uffe5"
+# A currency before the digits, or a currency or a percent sign after them.
+_UNIT = re.compile(rf"(?<![^(+\u2212-])([{_CURRENCIES}])\s*|\s?([{_CURRENCIES}%])(?![^)])")
+_DRESSING = _CURRENCIES + "%()- \xa0"
 
 _TIME = r"(?:[T ]\d\d?:\d\d.*)?"
 _ISO_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?" + _TIME)
@@ -81,9 +85,31 @@ def number(text: str, decimal: str | None = None) -> float | None:
     return None
 
 
+def unit(text: str) -> str:
+    """The currency or percent sign that stands at a number, if any."""
+    return found[1] or found[2] if (found := _UNIT.search(text)) else ""
+
+
+def amount(text: str, decimal: str | None = None) -> float | None:
+    """A number as a spreadsheet shows it, read as the spreadsheet holds it.
+
+    >>> amount("$1,250.50", "."), amount("(3 €)"), amount("7%")
+    (1250.5, -3.0, 0.07)
+    """
+    if (value := number(text, decimal)) is not None:
+        return value
+    bare = _UNIT.sub("", text, 1)
+    if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
+        bare = "-" + bare[1:-1]
+    value = number(bare, decimal)
+    if value is not None and unit(text) == "%":
+        return float(Decimal(repr(value)).scaleb(-2, Context()))  # value / 100 would round twice.
+    return value
+
+
 def decimal_marks(text: str) -> str:
     """The decimal marks with which the text is a number: none, one or both."""
-    return "".join(mark for mark in ".," if number(text, mark) is not None)
+    return "".join(mark for mark in ".," if amount(text, mark) is not None)
 
 
 def likely_decimal(cells: Iterable[str]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from c45.errors import InputError, Option
+from c45.checks import check_choice, check_whole, refuse
 from c45.formats.notation import composed
 
 
@@ -48,13 +48,10 @@ class Options:
         if self.separator == r"\t":  # A tab is hard to type in a shell.
             self.separator = "\t"
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            raise self._refusal("separator", "one character, other than a quote or a line end")
-        if self.decimal not in (None, ".", ","):
-            raise self._refusal("decimal", "'.' or ','")
-        if not isinstance(self.header, bool | None):
-            raise self._refusal("header", "True or False")
-        if self.skip is not None and not (isinstance(self.skip, int) and self.skip >= 0):
-            raise self._refusal("skip", "a number of lines, 0 or more")
-
-    def _refusal(self, name: str, allowed: str) -> InputError:
-        return InputError("Cannot use ", Option(name, getattr(self, name)), f". Give {allowed}.")
+            refuse("separator", self.separator, "one character, other than a quote or a line end")
+        if self.decimal is not None:
+            check_choice("decimal", self.decimal, (".", ","))
+        if not isinstance(self.header, bool | None):  # To pandas, 0 says that there is one.
+            refuse("header", self.header, "True or False")
+        if self.skip is not None:
+            check_whole("skip", self.skip)

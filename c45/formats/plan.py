@@ -4,10 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from c45.errors import Option
+from c45.errors import Option, shown
 from c45.formats.notation import composed
 from c45.formats.options import Options
-from c45.formats.source import Column, Source, listed, shown
+from c45.formats.source import Column, Source
+from c45.schema.tables import listing
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -43,7 +44,7 @@ class Plan(NamedTuple):
 
 
 class Names:
-    """Finds a column by its name or, failing that, by its name in another letter case."""
+    """Finds a column by its name or, failing that, in another letter case or spacing."""
 
     def __init__(self, source: Source) -> None:
         self.place = source.place
@@ -53,19 +54,23 @@ class Names:
             twice = Counter(self.names).most_common(1)[0][0]
             raise self.place.error(f"two columns are called {shown(twice)}. Rename one.")
         self._loose: dict[str, int | None] = {}
-        for i, name in enumerate(map(str.casefold, self.names)):
+        for i, name in enumerate(map(_loose_name, self.names)):
             self._loose[name] = None if name in self._loose else i
 
     def get(self, name: str) -> int | None:
-        return self._exact.get(name, self._loose.get(composed(name).strip().casefold()))
+        return self._exact.get(name, self._loose.get(_loose_name(name)))
 
     def find(self, name: str, needed_by: str | Option) -> int:
         if (position := self.get(name)) is None:
             raise self.place.error(
                 needed_by,
-                f" needs a column called {shown(name)}, but the file has {listed(self.names)}.",
+                f" needs a column called {shown(name)}, but the file has {listing(self.names)}.",
             )
         return position
+
+
+def _loose_name(name: str) -> str:
+    return " ".join(composed(name).split()).casefold()
 
 
 def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
@@ -85,7 +90,7 @@ def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
         attributes = [_as_given(source.columns[i], i, chosen) for i in used if i != target]
         if not attributes:
             raise source.place.error(
-                f"found only {listed([names.names[i] for i in used]) or 'ignored columns'}, but a "
+                f"found only {listing([names.names[i] for i in used]) or 'ignored columns'}, but a "
                 "table needs classes and one more column. If need be, name the separator, as in ",
                 Option("separator", ":"),
                 ".",

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option
+from c45.errors import InputError, Option, shown
 from c45.formats import _scan
 
 MAX_UNPACKED_BYTES = 2 * 2**30
@@ -131,17 +131,6 @@ class Source:
     decimal: str | None = None
     laid_out_by_hand: bool = False
     notes: list[str] = field(default_factory=list)
-
-
-def shown(text: str) -> str:
-    """Someone's text, quoted and short enough for a one-line message."""
-    return repr(text if len(text) <= 60 else text[:57] + "...")
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few names, quoted."""
-    more = f" and {len(names) - 8} more" if len(names) > 8 else ""
-    return ", ".join(map(shown, names[:8])) + more
 
 
 def counted(count: int, noun: str) -> str:

@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
-from c45.formats.notation import number
+from c45.errors import shown
+from c45.formats.notation import amount, looks_numeric
 from c45.formats.plan import Plan
-from c45.formats.source import Block, Cells, Source, Words, shown
+from c45.formats.source import Block, Cells, Source, Words
 
 _TOTAL = re.compile(
     r"(grand |sub-?)?totals?:?|(sum|summe|gesamt|totaal|totale|somme|suma|average|mean):?"
@@ -15,8 +16,27 @@ _TOTAL = re.compile(
 )
 
 
-def refuse_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) -> None:
-    """Stop at a row that would otherwise be absorbed as one more case."""
+def without_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) -> Block:
+    """Drop a last row that is plainly of totals. Stop at any other that would pass for a case."""
+    _refuse_repeated_header(source, block)
+    if not is_last:
+        return block
+    word, line = _word_for_totals(plan, block), block.lines[-1]
+    if word and _lacks_class_and_categories(plan, block):
+        source.notes.append(f"Skipped the totals in {source.place.unit} {line}.")
+        block = Block(block.lines[:-1], list(map(_without_last, block.cells)))
+        if not block.lines:
+            return block
+        word, line = _word_for_totals(plan, block), block.lines[-1]
+    if sign := f"it starts with {shown(word)}" if word else _sign_of_totals(source, plan, block):
+        raise source.place.error(
+            f"this looks like totals or a note ({sign}). Delete it, or if it is data, move it up.",
+            line=line,
+        )
+    return block
+
+
+def _refuse_repeated_header(source: Source, block: Block) -> None:
     names = [column.name for column in source.columns]
     places = [
         cells.codes == cells.distinct.index(name)
@@ -26,26 +46,38 @@ def refuse_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) -
     if len(places) == len(names) > 1 and (repeats := np.logical_and.reduce(places)).any():
         line = block.lines[repeats.argmax()]
         raise source.place.error("this row repeats the header. Delete it.", line=line)
-    if is_last and (sign := _sign_of_totals(source, plan, block)):
-        raise source.place.error(
-            f"this looks like totals or a note ({sign}). Delete it, or if it is data, move it up.",
-            line=block.lines[-1],
-        )
 
 
-def _sign_of_totals(source: Source, plan: Plan, block: Block) -> str | None:
-    """What marks the last row as something other than a case, if anything does."""
+def _word_for_totals(plan: Plan, block: Block) -> str | None:
+    """The word that starts the last row, if it is such as 'Total' and is no category."""
     first = next(filter(_ends_known, block.cells), None)
     if isinstance(first, Words) and _TOTAL.fullmatch(word := first.distinct[first.codes[-1]]):
         is_known = any(word in (wanted.model_values or ()) for wanted in plan.columns)
         if not is_known and first.codes[-1] not in first.codes[:-1]:
-            return f"it starts with {shown(word)}"
+            return str(word)
+    return None
+
+
+def _lacks_class_and_categories(plan: Plan, block: Block) -> bool:
+    """Whether the last row has a gap for its class, and only numbers after its first word."""
+    known = list(filter(_ends_known, block.cells))
+    texts = [cells.distinct[cells.codes[-1]] for cells in known[1:] if isinstance(cells, Words)]
+    class_cells = [block.cells[plan.target.position]] if plan.target else block.cells
+    return all(map(looks_numeric, texts)) and not all(map(_ends_known, class_cells))
+
+
+def _without_last(cells: Cells) -> Cells:
+    if not isinstance(cells, Words):
+        return cells[:-1]
+    codes = cells.codes[:-1]  # A text that only the last row holds is the last to appear.
+    return Words(codes, cells.distinct[: int(codes.max(initial=-1)) + 1])
+
+
+def _sign_of_totals(source: Source, plan: Plan, block: Block) -> str | None:
+    """What marks a last row with no class as something other than a case, if anything does."""
+    known = list(filter(_ends_known, block.cells))
     if plan.target and not _ends_known(block.cells[plan.target.position]):
-        if (
-            isinstance(first, Words)
-            and len(block.cells) > 2
-            and sum(map(_ends_known, block.cells)) == 1
-        ):
+        if len(known) == 1 and isinstance(known[0], Words) and len(block.cells) > 2:
             return "it has one cell and no class"
         for wanted in plan.attributes:
             numbers = _numbers(block.cells[wanted.position], source.decimal)
@@ -61,5 +93,5 @@ def _ends_known(cells: Cells) -> bool:
 
 def _numbers(cells: Cells, decimal: str | None) -> np.ndarray:
     if isinstance(cells, Words):
-        return cells.spread([number(text, decimal) for text in cells.distinct], None, np.float64)
+        return cells.spread([amount(text, decimal) for text in cells.distinct], None, np.float64)
     return cells if cells.dtype.kind == "f" else np.full(len(cells), np.nan)

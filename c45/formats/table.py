@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option
+from c45.errors import InputError, Option, shown
 from c45.formats.columns import Typist
 from c45.formats.files import open_source
 from c45.formats.options import Options
 from c45.formats.plan import Plan, make_plan
-from c45.formats.source import Block, Source, counted, listed, shown
-from c45.formats.strays import refuse_stray_rows
+from c45.formats.source import Block, Source, counted
+from c45.formats.strays import without_stray_rows
+from c45.schema.tables import listing
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -92,13 +93,15 @@ class _Reading:
     plan: Plan
 
     def blocks(self) -> Iterator[Block]:
-        block = None
+        n_rows = 0
         for block, following in pairwise(chain(self.source.blocks(self.plan.spelled), [None])):
             assert block is not None
             if self.source.laid_out_by_hand:
-                refuse_stray_rows(self.source, self.plan, block, is_last=following is None)
-            yield block
-        if block is None:
+                block = without_stray_rows(self.source, self.plan, block, following is None)
+            if block.lines:
+                n_rows += len(block.lines)
+                yield block
+        if not n_rows:
             raise self.source.place.error("found no rows of data. Check that they were saved.")
 
     def table(self, blocks: list[Block], start: int = 0) -> Table:
@@ -132,7 +135,7 @@ class _Reading:
             first_line += f", {counted(n_unknown, 'unknown value')}"
         notes = list(self.source.notes)
         if self.plan.left_out:
-            notes.append(f"Left out {listed(self.plan.left_out)}.")
+            notes.append(f"Left out {listing(self.plan.left_out)}.")
         if self.plan.target:
             first_line += f", target {shown(self.plan.target.name)}"
             if len(y) > 1 and len(y.cat.categories) == 1:

@@ -67,7 +67,7 @@ class Text:
                 f"found {found} that is not {self._stream.encoding} text. "
                 "Save the file as UTF-8, or name its encoding, such as ",
                 Option("encoding", "utf-16" if "\0" in text else "cp1252"),
-                ".",
+                "." if "\0" in text else " (Western) or gbk (Chinese).",
                 line=self.line + self._waiting.count("\n") + text.count("\n", 0, fault),
             )
         return text if text.endswith("\n") or not text else text + "\n"

@@ -13,14 +13,14 @@ from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats
 from c45.schema.tables import listing
-from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
+from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, family, to_category, to_number
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
 MAX_CATEGORIES = 1_000_000
 _FORCIBLE_KINDS = ("numeric", "categorical", "ordered")
 _NUMBERS_PER_STRAY_WORD = 4  # So "2", "3", "4", "5more" are still categories.
-_ID_SHARE, _ID_MIN_ROWS = 0.9, 10
+_FEWEST_IDENTIFIERS = 10
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 
 
@@ -163,7 +163,7 @@ def _refuse_merged_numbers(name: str, column: Coded) -> None:
 
 
 def _warn_if_identifier(where: str, column: Coded) -> None:
-    enough = max(_ID_SHARE * len(column), _ID_MIN_ROWS)
+    enough = max(IDENTIFIER_SHARE * len(column), _FEWEST_IDENTIFIERS)
     if len(column.values) >= enough and (distinct := sum(column.used())) >= enough:
         warnings.warn(
             f"{where} has {distinct:,} different values in {len(column):,} rows. "

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, InputWarning
+from c45.errors import InputError, InputWarning, shown
 from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, native
 from c45.schema.cases import Schema
+
+_MOST_LISTED = 8
 
 
 class Table(NamedTuple):
@@ -92,10 +94,10 @@ def default_names(labels: Sequence[int]) -> list[str]:
     return [f"x{label}" for label in labels]
 
 
-def listing(items: Sequence[Any], limit: int = 5) -> str:
+def listing(items: Sequence[Any]) -> str:
     """The first few items, for a message."""
-    shown = ", ".join(repr(item) for item in items[:limit])
-    return shown if len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
+    first, n_more = ", ".join(map(shown, items[:_MOST_LISTED])), len(items) - _MOST_LISTED
+    return f"{first} and {n_more:,} more" if n_more > 0 else first
 
 
 def _from_matrix(matrix: NDArray[Any]) -> Table:

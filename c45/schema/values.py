@@ -12,6 +12,7 @@ import pandas as pd
 
 UNKNOWN_MARKS = ("", "?")
 EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
+IDENTIFIER_SHARE = 0.9  # A column with so many distinct values to a row probably names the rows.
 NUMBER = re.compile(
     r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?|(?a:inf(?:inity)?|nan))", re.I
 )

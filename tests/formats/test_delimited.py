@@ -37,6 +37,10 @@ FORMS = {
     "thousands points": EUROPEAN.replace("35000", "35.000"),
     "thousands spaces": EUROPEAN.replace("35000", "35\xa0000"),
     "thousands commas": CLEAN.replace("35000", '"35,000"'),
+    "currency": CLEAN.replace("35000", '"$35,000.00"').replace("1200", "$ 1200"),
+    "currency last": EUROPEAN.replace("35000", "35.000\xa0€").replace("900", "900€"),
+    "accounting": CLEAN.replace("-6.25", "(£6.25)"),
+    "percent": re.sub(r"(?<=[ne\xe9],)[-.\d]+", lambda m: f"{float(m[0]):.0%}", CLEAN),
     "stray spaces": CLEAN.replace(",", " , "),
     "quotes": re.sub(r"[^,\n]+", r'"\g<0>"', CLEAN),
     "quotes and spaces": re.sub(r"[^,\n]+", r' "\g<0>" ', CLEAN),
@@ -86,7 +90,9 @@ def test_the_suggested_option_gives_the_table(write, content, message, remedy):
     pd.testing.assert_frame_equal(c45.read(path, **remedy)[0], EXPECTED)
 
 
-@pytest.mark.parametrize("text", ["x;y\n1.250;a\n7;b\n", 'x,y\n"1,250",a\n7,b\n'])
+@pytest.mark.parametrize(
+    "text", ["x;y\n1.250;a\n7;b\n", "x;y\n1.250 €;a\n7 €;b\n", 'x,y\n"1,250",a\n7,b\n']
+)
 def test_one_mark_before_three_digits_is_ambiguous(write, text):
     path = write("t.csv", text)
     with pytest.raises(c45.InputError, match=r"column 'x'.*decimal="):
@@ -106,7 +112,9 @@ def test_one_mark_before_three_digits_is_ambiguous(write, text):
         (CLEAN.replace("None", '"None'), "line 3: cannot split"),
         (CLEAN.replace("heat", "sky"), "two columns are called 'sky'"),
         (CLEAN.replace("2024-02-20", "2024-02-30"), "line 3, column 'day'"),
-        ("x,y\n$5,a\n$6,b\n", r"line 2, column 'x': '\$5' is not a plain number"),
+        ("x,y\n5-,a\n6,b\n", "line 2, column 'x': '5-' is not a plain number"),
+        ("x,y\n$5,a\n€6,b\n", r"line 3, column 'x': '€6' stands among numbers with \$"),
+        ("x,y\n5%,a\n6,b\n", "line 2, column 'x': '5%' stands among numbers with no unit"),
         ("x,y\n9007199254740992,a\n9007199254740993,b\n", "line 3.* told apart"),
         ("x,y\na,1.5\nb,2\n", "line 2, column 'y': the target has fractions"),
         ("2019,2020,y\n1,2,a\n3,4,a\n", "line 1: cannot tell.*header=True.*header=False"),
@@ -130,6 +138,7 @@ def test_faults_are_placed(write, text, message):
         ("1,a,p,q", "found 4"),
         ("True,a,p", "'True'"),
         ("1_0,a,p", "'1_0'"),
+        ("1%,a,p", "'1%' stands among"),
     ],
 )
 def test_faults_far_down_are_placed(write, small_pieces, row, message):
@@ -146,6 +155,30 @@ def test_a_short_row_between_spaces_is_not_padded(write):
 def test_a_name_may_run_over_two_lines(write):
     X, y = c45.read(write("t.csv", 'x,"the\nclass"\n1,a\n2,b\n'))
     assert (list(X["x"]), y.name) == ([1, 2], "the\nclass")
+    assert c45.read(write("t.csv", '"the\nclass",x\na,1\n'), target="the class")[1][0] == "a"
+
+
+@pytest.mark.parametrize("copies", range(1, 12))
+@pytest.mark.parametrize("totals", ["Total,214,$37100,,\n", "合计,,4,,\n"])
+def test_a_row_of_totals_with_no_class_is_skipped(write, small_pieces, copies, totals):
+    text = CLEAN + CLEAN.partition("\n")[2] * copies
+    table = read_table(write("t.csv", text + totals))
+    pd.testing.assert_frame_equal(table.X, c45.read(write("clean.csv", text))[0])
+    assert f"Skipped the totals in line {4 * copies + 6}." in table.summary
+
+
+def test_percentages_are_the_doubles_that_a_spreadsheet_holds(write):
+    X, _ = c45.read(write("t.csv", "x,y\n0,a\n" + "".join(f"{i / 10}%,a\n" for i in range(1, 999))))
+    assert list(X["x"]) == [i / 1000 for i in range(999)]
+
+
+def test_identifiers_stay_text_and_give_the_same_tree(write):
+    rows = [f"{'' if i == 5 else f'id{i * 7 % 1200}'},{'ab'[i % 2]}\n" for i in range(1200)]
+    path = write("t.csv", "id,y\n" + "".join(rows))
+    (X, y), (as_categories, _) = c45.read(path), c45.read(path, categorical="id")
+    assert X["id"].dtype != "category" == as_categories["id"].dtype
+    model = c45.ID3Classifier(categorical_features="all")
+    assert str(model.fit(X, y).tree_) == str(model.fit(as_categories, y).tree_)
 
 
 def test_random_tables_come_back_as_written(write, small_pieces):

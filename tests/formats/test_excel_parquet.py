@@ -41,6 +41,7 @@ def workbook(tmp_path):
     ("name", "save"),
     [
         ("t.xlsx", lambda path: FRAME.to_excel(path, index=False)),
+        ("t.xlsm", lambda path: FRAME.to_excel(path, index=False)),
         ("t.XLSX", lambda path: FRAME.to_excel(path, engine="openpyxl", startrow=2, startcol=1)),
         ("t.parquet", lambda path: FRAME.to_parquet(path, row_group_size=3)),
         ("t.parquet", lambda path: FRAME.set_axis([*"abcd"]).to_parquet(path)),
@@ -100,7 +101,7 @@ def test_an_error_value_is_unknown_only_on_request(workbook):
     assert c45.read(path, missing=["#DIV/0!"])[0]["x"].isna().tolist() == [0, 0, 1, 0]
 
 
-@pytest.mark.parametrize("name", ["days.xls", "days.ods"])
+@pytest.mark.parametrize("name", ["days.xls", "days.xlsb", "days.ods"])
 def test_other_workbooks(name):
     X, y = c45.read(Path(__file__).with_name(name))
     assert X.to_dict("list") == {
