@@ -7,6 +7,7 @@ import re
 import subprocess
 import sysconfig
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -35,6 +36,8 @@ def test_page(page):
     text, names = page.read_text("utf-8"), {}
     for block in BLOCK.finditer(text):
         language, body = block.groups()
+        if "import onnxruntime" in body and not find_spec("onnxruntime"):
+            continue  # It has no wheel for the newest Python.
         if language == "pycon":
             line = text.count("\n", 0, block.start(2))
             test = doctest.DocTestParser().get_doctest(body, names, page.name, str(page), line)

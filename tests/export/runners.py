@@ -39,8 +39,8 @@ def run_python(model, X):
 
 def run_onnx(model, X):
     import onnx
-    import onnxruntime
 
+    onnxruntime = pytest.importorskip("onnxruntime")  # It has no wheel for the newest Python.
     proto = export.to_onnx(model)
     onnx.checker.check_model(proto, full_check=True)
     options = onnxruntime.SessionOptions()
@@ -57,7 +57,7 @@ def load(connection, dialect, X):
     """Make the table `t"`."""
     cells, columns = plain(X), []
     for name in X:
-        kind = SQL_TYPES[pd.api.types.infer_dtype(cells[name])]
+        kind = SQL_TYPES[pd.api.types.infer_dtype(cells[name].dropna())]
         kind += "TZ" if getattr(X[name].dtype, "tz", None) else ""
         columns.append('"{}" {}'.format(name.replace('"', '""'), kind))
     connection.execute(f'CREATE TEMPORARY TABLE "t""" ({", ".join(columns)})')
