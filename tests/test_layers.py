@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -60,6 +61,7 @@ def home(source, name):
     return f"{source}.{name}" if f"{source}.{name}" in FILES else source
 
 
+@cache
 def imports(module, hints=True):
     """The modules of c45 that one imports, or reaches by a lazy name such as `c45.Tree`."""
     file, found = FILES[module], set()
@@ -97,3 +99,9 @@ def test_no_modules_import_each_other_in_a_circle():
         for module in MODULES
     }
     TopologicalSorter(graph).prepare()  # Raises CycleError, which names the circle.
+
+
+def test_every_module_is_used():
+    used = set().union(*map(imports, FILES))
+    unused = {name for name in MODULES - used if FILES[name].suffix == ".py"}
+    assert {name for name in unused if FILES[name].stem != "__init__"} == set()
