@@ -86,6 +86,8 @@ def compare(
             shared["cost_matrix"] = by_class(typed_costs, dataset.rows.y)
         scorers = [*(name for name in metrics if name != "cost"), mean_cost(shared["cost_matrix"])]
         metrics = [*metrics, "cost"]
+    elif "cost" in metrics:
+        raise InputError(Option("metrics", "cost"), " needs costs. Add --cost.")
     models = {text: _learner(text, shared) for text in learners}
 
     result = experiment.compare(models, sets, metrics=scorers, **settings)

@@ -84,3 +84,9 @@ def test_a_curve_with_costs_is_all_in_costs():
     [axes] = plots.pruning_curve(model.fit(*c45.datasets.load("labor")).tree_).axes
     assert axes.get_ylabel() == "Cost"
     assert axes.lines[1].get_ydata()[-1] == pytest.approx(37 / 57)  # The lone leaf says bad.
+
+
+def test_a_result_plots_a_panel_for_each_set():
+    result = c45.compare({"c45": c45.C45Classifier()}, ["iris", "labor"], folds=2, repeats=1)
+    panels = result.plot_error_against_size(by_dataset=True).axes
+    assert [axes.get_title() for axes in panels] == ["iris", "labor"]

@@ -97,6 +97,7 @@ def test_the_command_learns_and_scores_with_costs(command):
         ("iris -l ebp:confidence", "lacks a value"),
         ("iris -l ebp:confidence=7", ": confidence=7 is not allowed"),
         ("iris vote --cost Iris-setosa Iris-virginica 5", "--cost has 'Iris-setosa'"),
+        ("iris --metric cost", "Add --cost"),
         ("iris --baseline nope", "--baseline nope is not allowed"),
         ("iris --table t.doc", "must end in"),
         ("sets --scores sets/a.csv", "would overwrite"),
