@@ -96,3 +96,14 @@ class GrowthOptions:
                     Option("window_trials", 10),
                     ".",
                 )
+
+
+# The textbooks' ID3, which also does not prune.
+ID3 = GrowthOptions(
+    criterion="gain",
+    min_cases=0,
+    threshold="midpoint",
+    mdl_correction=False,
+    scale_min_cases=False,
+    collapse=False,
+)

@@ -14,12 +14,13 @@ cdef class Router(Routes):
     cdef Labeller labeller
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
+    cdef Py_ssize_t max_branches
 
     def __init__(self, tree):
         Routes.__init__(self, tree)
         self.share, self.probabilities = tree.share, tree.probabilities
         self.labeller, self.prediction = tree.labeller(), tree.prediction
-        self.soft = tree.soft
+        self.soft, self.max_branches = tree.soft, tree.n_children.max()
 
     cdef inline void advance(
         self, const Column* columns, const int32_t* rows, Py_ssize_t first, Py_ssize_t n,
@@ -37,38 +38,44 @@ cdef class Router(Routes):
             return 1 - (value - low) / (threshold - low) / 2 if value > low else 1
         return (high - value) / (high - threshold) / 2 if value < high else 0
 
+    cdef inline Py_ssize_t follow(
+        self, const Column* columns, Py_ssize_t row, Visit visit, Visit* out
+    ) noexcept nogil:
+        """Take a row through one test. Fills `out` with its parts, and returns their number."""
+        cdef const Step* step = &self.steps[visit.node]
+        cdef int32_t child, branch = branch_of(&step.test, cell_of(&step.test, columns, row))
+        cdef Py_ssize_t n = 0
+        cdef double left, other = 0
+        if branch == UNKNOWN:
+            for child in range(step.first_child, step.first_child + step.test.n_branches):
+                out[n] = Visit(child, visit.share * self.share[child])
+                n += self.share[child] > 0
+            return n
+        if self.soft is not None and not isnan(step.test.threshold):
+            left = self.soft_share(visit.node, number_at(columns[step.test.attribute], row))
+            other = left if branch else 1 - left
+            out[0] = Visit(step.first_child + 1 - branch, visit.share * other)
+            n = other > 0
+        out[n] = Visit(step.first_child + branch, visit.share * (1 - other))
+        return n + 1
+
+    cdef inline Visit* room(self, Buffer buffer, Py_ssize_t n) except NULL nogil:
+        """For `n` visits and those that may follow one of them."""
+        return <Visit*>buffer.reserve((n + self.max_branches) * sizeof(Visit))
+
     cdef Py_ssize_t spread(
         self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer
     ) except -1 nogil:
         """Fill `buffer` with a Visit for each leaf that a row reaches, and return their number."""
-        cdef Visit* visits = <Visit*>buffer.reserve(sizeof(Visit))
-        cdef Visit visit
-        cdef const Step* step
+        cdef Visit* visits = self.room(buffer, 1)
         cdef Py_ssize_t i = 0, n = 1
-        cdef int32_t branch, child
-        cdef double left, other
         visits[0] = Visit(top, 1)
         while i < n:
-            visit = visits[i]
-            step = &self.steps[visit.node]
-            if step.test.n_branches == 0:
+            if self.steps[visits[i].node].test.n_branches == 0:
                 i += 1
                 continue
-            branch = branch_of(&step.test, cell_of(&step.test, columns, row))
-            visits = <Visit*>buffer.reserve((n + step.test.n_branches) * sizeof(Visit))
-            if branch != UNKNOWN:
-                visits[i].node = step.first_child + branch
-                if self.soft is not None and not isnan(step.test.threshold):
-                    left = self.soft_share(visit.node, number_at(columns[step.test.attribute], row))
-                    other = left if branch else 1 - left
-                    visits[i].share *= 1 - other
-                    visits[n] = Visit(step.first_child + 1 - branch, visit.share * other)
-                    n += other > 0
-                continue
-            for child in range(step.first_child, step.first_child + step.test.n_branches):
-                visits[n] = Visit(child, visit.share * self.share[child])
-                n += self.share[child] > 0
-            n -= 1
+            visits = self.room(buffer, n)
+            n += self.follow(columns, row, visits[i], visits + n) - 1
             visits[i] = visits[n]
         return n
 
@@ -166,18 +173,33 @@ cdef class Router(Routes):
             values[i] = NAN if isnan(test.threshold) else (<const double*>cell)[0]
         return branches.base, values.base
 
-    def reach(self, ColumnView view):
-        """Three arrays with an item for each leaf that each row reaches: row, leaf and share."""
-        cdef Buffer buffer = Buffer(), found = Buffer()
-        cdef Py_ssize_t[::1] counts = np.empty(view.n_rows, np.intp)
+    def paths(self, ColumnView view, const Py_ssize_t[::1] parent):
+        """By row, the share of it at each node that it visits: the three arrays of a CSR matrix."""
+        cdef Buffer buffer = Buffer()
+        cdef Py_ssize_t[::1] starts = np.zeros(view.n_rows + 1, np.intp)
         cdef int32_t[::1] rests = np.zeros(view.n_rows + 1, np.int32)
-        cdef Py_ssize_t row, n = 0
+        cdef int32_t[::1] depth = np.zeros(self.n_nodes, np.int32)
+        cdef Visit* visits = NULL
+        cdef Py_ssize_t row, node, i, n = 0
         with nogil:
+            for node in range(1, self.n_nodes):
+                depth[node] = depth[parent[node]] + 1
             self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
             for row in range(view.n_rows):
-                counts[row] = self.spread(view.columns, row, rests[row], buffer)
-                found.reserve((n + counts[row]) * sizeof(Visit))
-                memcpy(<Visit*>found.data + n, buffer.data, counts[row] * sizeof(Visit))
-                n += counts[row]
-        visits = found.to_array(n, np.dtype([("node", np.int32), ("share", float)], align=True))
-        return np.repeat(np.arange(view.n_rows), counts), visits["node"], visits["share"]
+                node = rests[row]
+                n += depth[node] + 1
+                visits = self.room(buffer, n)
+                for i in reversed(range(starts[row], n)):
+                    visits[i], node = Visit(node, 1), parent[node]
+                i = n - 1
+                while i < n:
+                    if self.steps[visits[i].node].test.n_branches:
+                        visits = self.room(buffer, n)
+                        n += self.follow(view.columns, row, visits[i], visits + n)
+                    i += 1
+                starts[row + 1] = n
+        cdef int32_t[::1] nodes = np.empty(n, np.int32)
+        cdef double[::1] shares = np.empty(n)
+        for i in range(n):
+            nodes[i], shares[i] = visits[i].node, visits[i].share
+        return shares.base, nodes.base, starts.base

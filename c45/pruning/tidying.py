@@ -5,11 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from c45.tree import Tree
-
-_BY_NODE = (
-    *("distribution", "label", "stop", "attribute", "threshold"),
-    *("gain", "split_info", "n_cuts"),
-)
+from c45.tree.rebuilding import take_tests
 
 
 def drop_impossible_values(tree: Tree) -> Tree:
@@ -35,11 +31,11 @@ def drop_impossible_values(tree: Tree) -> Tree:
                 n_children[test], kept[tree.first_child[test] + last] = last, False
     starts = np.full(tree.n_nodes, -1)
     starts[tests] = np.cumsum([0, *map(len, tables.values())])[:-1]
+    tidied = replace(tree, n_children=n_children, subset_start=starts)
     return replace(
         tree,
-        **{name: getattr(tree, name)[kept] for name in _BY_NODE},
-        n_children=n_children[kept],
-        subset_start=starts[kept],
+        **take_tests(tidied, np.flatnonzero(kept), tree.is_leaf[kept]),
+        distribution=tree.distribution[kept],
+        label=tree.label[kept],
         subset_branches=np.concatenate(list(tables.values())),
-        soft=None if tree.soft is None else tree.soft[kept],
     )

@@ -8,18 +8,9 @@ import pandas as pd
 
 import c45
 from c45.learning import learn
-from c45.options import GrowthOptions
+from c45.options import ID3, GrowthOptions
 from c45.schema import encode_training
 from c45.textbook.exhibits import numbered
-
-ID3 = GrowthOptions(
-    criterion="gain",
-    min_cases=0,
-    threshold="midpoint",
-    mdl_correction=False,
-    scale_min_cases=False,
-    collapse=False,
-)
 
 
 class Grown:

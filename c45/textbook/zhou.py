@@ -3,9 +3,10 @@
 import pandas as pd
 
 import c45
+from c45.options import ID3
 from c45.pruning import REP, Cut, EarlyStopping
 from c45.textbook.exhibits import beside, decisions, figures, numbered
-from c45.textbook.grown import ID3, Grown, id3
+from c45.textbook.grown import Grown, id3
 from c45.textbook.lesson import Step, Steps, example
 
 _SOURCE = (

@@ -61,7 +61,7 @@ def explain(tree: Routing, row: Any) -> Explanation:
     columns = tree.encode(table)
     cells = table.iloc[0].to_dict() if isinstance(table, pd.DataFrame) else {}
     [share] = tree.path_shares(columns).toarray()
-    depth = {node: depth for node, depth in tree.depth_first() if share[node]}
+    depth = dict(tree.depth_first(only=share > 0))
     steps = pd.DataFrame(
         [
             (node, depth[node], tree.condition(node), *_answer(tree, node, cells, columns, share))

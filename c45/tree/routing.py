@@ -64,19 +64,11 @@ class Routing(Deciding, Predictor):
         """Like `decision_path`, from encoded columns."""
         from scipy.sparse import csr_matrix
 
-        shape = (len(columns[0]), self.n_nodes)
-        if not shape[0]:
-            return csr_matrix(shape)
-        rows, leaves, shares = self.router.reach(_core.ColumnView(columns))
-        below: Indices = np.unique(leaves)
-        above = below
-        pairs = [(below, above)]
-        while above.any():
-            below, above = below[above > 0], self.parent[above[above > 0]]
-            pairs.append((below, above))
-        below, above = np.hstack(pairs)
-        ancestors = csr_matrix((np.ones(len(below)), (below, above)), (self.n_nodes, self.n_nodes))
-        return (csr_matrix((shares, (rows, leaves)), shape) @ ancestors).sorted_indices()
+        arrays = self.router.paths(_core.ColumnView(columns), self.parent)
+        matrix = csr_matrix(arrays, (len(columns[0]), self.n_nodes))
+        if self.soft is not None:  # A row's own branch comes after the other.
+            matrix.sort_indices()
+        return matrix
 
     def soft_range(self, node: int) -> tuple[float, float] | None:
         """The values between which a node's threshold divides a row, if it is soft."""

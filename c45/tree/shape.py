@@ -109,15 +109,16 @@ class Shape:
             nodes.append(int(self.parent[nodes[-1]]))
         return nodes[::-1]
 
-    def depth_first(self) -> Iterator[tuple[int, int]]:
-        """Each node with its depth, in the order of the printed tree."""
-        first_child, n_children = self.first_child.tolist(), self.n_children.tolist()
+    def depth_first(self, only: Mask | None = None) -> Iterator[tuple[int, int]]:
+        """Each node with its depth, in the order of the printed tree. `only` limits the walk."""
+        first_child, n_children = self.first_child.data, self.n_children.data
         stack = [(0, 0)]
         while stack:
             node, depth = stack.pop()
-            yield node, depth
-            first = first_child[node]
-            stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
+            if only is None or only[node]:
+                yield node, depth
+                first = first_child[node]
+                stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
 
     def sum_over_children(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over its children."""
