@@ -4,7 +4,7 @@ Rule i's items stand at `starts[i]:starts[i + 1]` of a flat array. Python has ch
 """
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport fabs, log2
+from libc.math cimport log2
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 import numpy as np

@@ -37,6 +37,13 @@ cdef inline void tally(
             cells[1] += weigh(word & ~right[at], weights, at)
 
 
+cdef struct Near:
+    # The rows of one word that come near to meeting some conditions.
+    uint64_t fail_none
+    uint64_t fail_one  # or none
+    Py_ssize_t at
+
+
 def tabulate(
     const uint64_t[:, ::1] meeting,  # by condition, the rows that meet it
     const uint64_t[:, ::1] classes,  # by class, its rows
@@ -49,44 +56,59 @@ def tabulate(
     Py_ssize_t first,
     Py_ssize_t stop,
 ):
-    """Add up the 2x2 table of each condition of some rules."""
-    cdef Py_ssize_t rule, i, j, w, n_near, n_words = classes.shape[1]
+    """Add up the 2x2 table of each condition of some rules.
+
+    Level d of a stack has the words near a rule's first d conditions. Sorted rules start alike,
+    and each works out only the levels that it does not share with the one before.
+    """
+    cdef Py_ssize_t rule, i, j, d, at, length, shared, previous = 0, n_words = classes.shape[1]
+    cdef Py_ssize_t n_levels = np.diff(starts[first:stop + 1]).max() + 1
     cdef const uint64_t[::1] everyone = np.bitwise_or.reduce(classes)
-    cdef uint64_t[::1] fail_none = np.empty(n_words, np.uint64)
-    cdef uint64_t[::1] fail_one = np.empty(n_words, np.uint64)  # or none
-    cdef int32_t[::1] near = np.empty(n_words, np.int32)  # the words with a row that fails one
+    cdef uint8_t[::1] memory = np.empty(n_levels * n_words * sizeof(Near), np.uint8)
+    cdef int64_t[::1] sizes = np.full(n_levels, n_words, np.int64)
+    cdef Near* stack = <Near*>&memory[0]
+    cdef Near* near
     cdef const double* weight = NULL
+    cdef const int64_t* body
     cdef const uint64_t* meets
     cdef const uint64_t* right
     if weights is not None:
         weight = &weights[0]
     with nogil:
+        for j in range(n_words):
+            stack[j] = Near(everyone[j], everyone[j], j)
         for rule in range(first, stop):
-            right = &classes[labels[rule], 0]
-            for w in range(n_words):
-                fail_none[w] = fail_one[w] = everyone[w]
-            for i in range(starts[rule], starts[rule + 1]):
-                narrow(&fail_none[0], &fail_one[0], &meeting[conditions[i], 0], n_words)
-            n_near = 0
-            for w in range(n_words):
-                near[n_near] = w
-                n_near += fail_one[w] != fail_none[w]
-                tally(&covered[rule, 0], fail_none[w], right, weight, w)
+            body, length = &conditions[starts[rule]], starts[rule + 1] - starts[rule]
+            shared = 0
+            while shared < min(previous, length) and body[shared] == body[shared - previous]:
+                shared += 1
+            for d in range(shared, length):
+                near = stack + d * n_words
+                sizes[d + 1] = narrow(near, sizes[d], &meeting[body[d], 0], near + n_words)
+            previous = length
+            near, right = stack + length * n_words, &classes[labels[rule], 0]
+            for j in range(sizes[length]):
+                tally(&covered[rule, 0], near[j].fail_none, right, weight, near[j].at)
             for i in range(starts[rule], starts[rule + 1]):
                 meets = &meeting[conditions[i], 0]
-                for j in range(n_near):
-                    w = near[j]
-                    tally(&excluded[i, 0], fail_one[w] & ~meets[w], right, weight, w)
+                for j in range(sizes[length]):
+                    at = near[j].at
+                    tally(&excluded[i, 0], near[j].fail_one & ~meets[at], right, weight, at)
 
 
-cdef inline void narrow(
-    uint64_t* fail_none, uint64_t* fail_one, const uint64_t* meets, Py_ssize_t n_words
+cdef inline Py_ssize_t narrow(
+    const Near* before, Py_ssize_t n_before, const uint64_t* meets, Near* after
 ) noexcept nogil:
-    """Take one more condition into account."""
-    cdef Py_ssize_t w
-    for w in range(n_words):
-        fail_one[w] = (fail_one[w] & meets[w]) | fail_none[w]
-        fail_none[w] &= meets[w]
+    """Take one more condition into account, and return the number of words that are still near."""
+    cdef Py_ssize_t j, n = 0
+    cdef uint64_t met, fail_one
+    for j in range(n_before):
+        met = meets[before[j].at]
+        fail_one = (before[j].fail_one & met) | before[j].fail_none
+        after[n].fail_none, after[n].fail_one = before[j].fail_none & met, fail_one
+        after[n].at = before[j].at
+        n += fail_one != 0
+    return n
 
 
 def rows_meeting(const uint64_t[:, ::1] meeting, const int64_t[::1] conditions):

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c45.checks import check_fraction, check_number
 from c45.parallel import count_threads, for_each_range
@@ -77,7 +78,7 @@ def pessimistic(bound: Bound, cover: Floats, errors: Floats, if_empty: Floats) -
 def judge(
     covered: Floats, excluded: Floats, starts: Indices, if_empty: Floats, options: RuleOptions
 ) -> Verdict:
-    """From the right and wrong cases that each rule covers and each condition alone keeps out."""
+    """Decide for each rule, from the 2x2 tables of its conditions, which one to drop, if any."""
     rule, runs = np.repeat(np.arange(len(covered)), np.diff(starts)), starts[:-1]
 
     def rates(right: Floats, wrong: Floats, if_empty: Floats) -> tuple[Floats, Floats]:
@@ -114,28 +115,59 @@ class Generaliser:
         self.drops = [np.empty((0, len(COLUMNS)))]
 
     def generalise(self, bodies: list[Body], labels: Indices) -> Iterator[Candidate]:
-        """The rules that keep a condition, in no order. Each must have one to begin with."""
+        """The rules that keep a condition, in no order. Each must have one to begin with.
+
+        Rules that become the same go on as one, whose source is the first of them.
+        """
         for first, starts, items, used, meeting in self.coverage.batches(bodies):
-            rules = first + np.arange(len(starts) - 1)
-            tabulate = partial(_cover.tabulate, meeting, self.classes, self.weights)
-            while len(rules):
-                covered, excluded = np.zeros((len(rules), 2)), np.zeros((len(items), 2))
-                count = partial(tabulate, starts, items, labels[rules], covered, excluded)
-                step = _ROWS_PER_TASK // self.coverage.n_rows + 1
-                for_each_range(count, len(rules), step, self.n_threads)
+            sources = first + np.arange(len(starts) - 1)
+            rules, classes = sources - first, labels[sources]  # `rules` is by source.
+            while len(sources):
+                classes, starts, items, positions = _merged(classes, starts, items)
+                rules = positions[rules]
+                covered, excluded = self._tabulate(meeting, starts, items, classes)
                 rate, weakest, without, reason = judge(
-                    covered, excluded, starts, self.prior_error[labels[rules]], self.options
+                    covered, excluded, starts, self.prior_error[classes], self.options
                 )
+                earliest = sources[np.unique(rules, return_index=True)[1]]
                 for i in np.flatnonzero(reason < 0).tolist():
                     body = tuple(used[items[starts[i] : starts[i + 1]]].tolist())
                     right, wrong = covered[i].tolist()
-                    yield Candidate(int(rules[i]), body, right + wrong, wrong, float(rate[i]))
-                record = [rules, used[items[weakest]], reason, covered, excluded[weakest]]
-                self.drops.append(np.column_stack([*record, rate, without])[reason >= 0])
+                    yield Candidate(int(earliest[i]), body, right + wrong, wrong, float(rate[i]))
+                record = [used[items[weakest]], reason, covered, excluded[weakest], rate, without]
+                table = np.column_stack([sources, np.column_stack(record)[rules]])
+                self.drops.append(table[reason[rules] >= 0])
 
                 lengths = np.diff(starts)
                 going_on = (reason >= 0) & (lengths > 1)
                 kept = np.repeat(going_on, lengths)
                 kept[weakest] = False
-                rules, items = rules[going_on], items[kept]
+                sources, rules = sources[going_on[rules]], rules[going_on[rules]]
+                rules = np.cumsum(going_on)[rules] - 1
+                classes, items = classes[going_on], items[kept]
                 starts = starts_of(lengths[going_on] - 1)
+
+    def _tabulate(
+        self, meeting: NDArray[np.uint64], starts: Indices, items: Indices, labels: Indices
+    ) -> tuple[Floats, Floats]:
+        """The right and wrong cases that each rule covers, and each condition alone keeps out."""
+        tables = np.zeros((len(labels), 2)), np.zeros((len(items), 2))
+        sets = meeting, self.classes, self.weights
+        count = partial(_cover.tabulate, *sets, starts, items, labels, *tables)
+        step = _ROWS_PER_TASK // self.coverage.n_rows + 1
+        for_each_range(count, len(labels), step, self.n_threads)
+        return tables
+
+
+def _merged(
+    labels: Indices, starts: Indices, items: Indices
+) -> tuple[Indices, Indices, Indices, Indices]:
+    """The distinct rules in sorted order, and the position of each given rule among them."""
+    lengths = np.diff(starts)
+    filled = np.arange(lengths.max() + 1) < lengths[:, None]
+    table = np.zeros(filled.shape, np.int32)
+    table[filled], table[:, -1] = items + 1, labels
+    as_bytes = table.view(f"V{table[0].nbytes}").ravel()
+    _, kept, positions = np.unique(as_bytes, return_index=True, return_inverse=True)
+    items = table[kept][filled[kept]].astype(np.int64) - 1
+    return labels[kept], starts_of(lengths[kept]), items, positions

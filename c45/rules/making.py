@@ -1,6 +1,7 @@
 """C4.5's way from an unpruned tree to a rule set: generalise, select, order."""
 
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,10 @@ def make_rules(
 
     chosen: dict[int, list[Candidate]] = {}
     covers: dict[int, list[Indices]] = {}
-    for label, rivals in candidates(tree, source, generaliser).items():
-        rows = list(coverage.covers([rule.body for rule in rivals]))
+    by_class = candidates(tree, source, generaliser)
+    every_cover = coverage.covers([rule.body for rule in chain(*by_class.values())])
+    for label, rivals in by_class.items():
+        rows = list(islice(every_cover, len(rivals)))
         rows = [r[:0] if c.rate > _WORST_RATE else r for r, c in zip(rows, rivals, strict=True)]
         costs = np.array([rule_bits(rule.body, bits) for rule in rivals])
         best = np.flatnonzero(select(rows, costs, weights, cases.labels != label, random))

@@ -2,17 +2,6 @@
 
 cdef double TIE = 1e-9
 cdef double IMPOSSIBLE = 1e6  # bits
-cdef double SLOPE_ERROR = 0.01  # bits per case
-
-cdef enum:
-    MOVES_BETWEEN_SIGNALS = 64
-
-
-cdef struct Floor:
-    # A lower limit on the exception bits near the present counts. It rules out most flips without
-    # a logarithm, and never the best one.
-    double bits, per_right, per_wrong, sag
-    double reach  # the cases that may move while it holds
 
 
 cdef inline double marking_bits(double n, double errors, double expected) noexcept nogil:
@@ -67,78 +56,51 @@ cdef class Search:
                     self.flip(rule)
         return self.cost()
 
-    def descend(self):
-        """Make the best single change until none saves anything. Return the cost and the subset."""
-        cdef Py_ssize_t _, rule = 0
-        while rule >= 0:
+    def descend(self, Py_ssize_t n_groups):
+        """Make the best single change in each group in turn, until none saves anything.
+
+        Rule i is in group i % n_groups. Return the cost and the subset.
+        """
+        cdef Py_ssize_t group, rule
+        cdef bint changed = True
+        while changed:
             PyErr_CheckSignals()
+            changed = False
             with nogil:
-                for _ in range(MOVES_BETWEEN_SIGNALS):
-                    rule = self.best_flip()
-                    if rule < 0:
-                        break
-                    self.flip(rule)
+                for group in range(n_groups):
+                    rule = self.best_flip(group, n_groups)
+                    if rule >= 0:
+                        self.flip(rule)
+                        changed = True
         return self.cost(), np.array(self.chosen, bool)
 
     cdef inline double cost(self) noexcept nogil:
-        return self.theory / 2 + self.bits_at(self.covered[0], self.covered[1])
+        return self.theory / 2 + self.exception_bits(self.covered[0], self.covered[1])
 
-    cdef inline Py_ssize_t best_flip(self) noexcept nogil:
-        cdef Py_ssize_t rule, best = -1
+    cdef inline Py_ssize_t best_flip(self, Py_ssize_t rule, Py_ssize_t step) noexcept nogil:
+        """Among this rule and those at steps after it. If none saves anything, -1."""
+        cdef Py_ssize_t best = -1
         cdef double right = self.covered[0], wrong = self.covered[1]
-        cdef double cost, sign, more_right, more_wrong, moved, least = self.bits_at(right, wrong)
-        cdef double tie = TIE + 1e-14 * least
+        cdef double now = self.exception_bits(right, wrong), least = now, tie = TIE + 1e-14 * now
+        cdef double cost, sign, more_right, more_wrong
         cdef double[2] order_bits = [log2(self.n_chosen + 1), log2(max(self.n_chosen, 1))]
-        cdef Floor floors[2]
-        cdef Floor* floor
-        floors[0], floors[1] = self.floor(False), self.floor(True)
-        for rule in range(self.bits.shape[0]):
+        while rule < self.bits.shape[0]:
             sign = 1 - 2 * self.chosen[rule]
             more_right, more_wrong = sign * self.at_stake[rule, 0], sign * self.at_stake[rule, 1]
-            moved = more_right + more_wrong
             cost = sign * (self.bits[rule] - order_bits[self.chosen[rule]]) / 2
-            floor = &floors[self.is_most(right + wrong + moved)]
-            moved = fabs(moved)
-            if moved < floor.reach and least - tie <= (
-                cost + floor.bits + floor.per_right * more_right + floor.per_wrong * more_wrong
-                - moved * (SLOPE_ERROR + floor.sag * moved)
-            ):
-                continue
-            cost += self.bits_at(right + more_right, wrong + more_wrong)
+            if more_right or more_wrong:
+                cost += self.exception_bits(right + more_right, wrong + more_wrong)
+            else:
+                cost += now
             if cost < least - tie:
                 best, least = rule, cost
+            rule += step
         return best
 
-    cdef inline Floor floor(self, bint most) noexcept nogil:
-        """The exception bits are convex but for four terms -u log v, with u and v linear.
-
-        If no v is below m now, moving s < m / 3 cases keeps each above m / 2, and those terms
-        then take the bits at most 13 s^2 / m below the tangent.
-        """
-        cdef double right = self.covered[0], wrong = self.covered[1]
-        cdef double missed = self.positives - right, outside = self.total - right - wrong
-        cdef double spare = (right + wrong if most else outside) - (wrong + missed) / 2
-        cdef double m = min(right, wrong, missed, outside - missed, spare), step = m / 1e4
-        cdef Floor floor = Floor(0, 0, 0, 0, 0)
-        if m > self.total / 1e4:  # Or else the slopes would be rough.
-            floor.bits, floor.reach, floor.sag = self.coded(right, wrong, most), m / 3, 13 / m
-            floor.per_right = (
-                self.coded(right + step, wrong, most) - self.coded(right - step, wrong, most)
-            ) / (2 * step)
-            floor.per_wrong = (
-                self.coded(right, wrong + step, most) - self.coded(right, wrong - step, most)
-            ) / (2 * step)
-        return floor
-
-    cdef inline bint is_most(self, double cases) noexcept nogil:
-        return cases > self.total / 2
-
-    cdef inline double bits_at(self, double right, double wrong) noexcept nogil:
-        return self.coded(right, wrong, self.is_most(right + wrong))
-
-    cdef inline double coded(self, double right, double wrong, bint most) noexcept nogil:
-        """The bits that name the exceptions. The larger side is expected to have half of them."""
+    cdef inline double exception_bits(self, double right, double wrong) noexcept nogil:
+        """The larger of the covered and the uncovered side is expected to have half of them."""
         cdef double missed = self.positives - right, half = (wrong + missed) / 2
+        cdef bint most = right + wrong > self.total / 2
         return (
             marking_bits(right + wrong, wrong, half if most else wrong)
             + marking_bits(self.total - right - wrong, missed, missed if most else half)

@@ -14,6 +14,7 @@ from c45.schema import Attribute, Cases
 from c45.tree import Condition, Floats, Indices, Mask
 
 _MOST_RULES_TO_TRY_ALL = 10
+_MOST_RULES_IN_GROUP = 64  # To look at all rules for every move would take quadratic time.
 _DENSITIES = np.linspace(0, 1, 11)  # of the random subsets that descents start from
 
 
@@ -64,7 +65,7 @@ def select(
         subsets, costs = [], np.empty(len(_DENSITIES))
         for trial, density in enumerate(_DENSITIES):
             search.move_to(random.random(n) < density)
-            costs[trial], subset = search.descend()
+            costs[trial], subset = search.descend(-(-n // _MOST_RULES_IN_GROUP))
             subsets.append(subset)
     best: Mask = subsets[np.argmax(costs <= costs.min() + TIE)]
     return best

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from math import factorial, log2
+from math import ceil, factorial, log2
 
 import numpy as np
 from scipy.stats import fisher_exact
@@ -45,8 +45,8 @@ def subset_cost(bits, covers, members, everyone):
     return theory + marking(c, fp, inside) + marking(n - c, fn, outside)
 
 
-def cheapest_subset(bits, covers, members, everyone, random):
-    n = len(bits)
+def cheapest_subset(bits, covers, members, everyone, random, group_size=64):
+    n, n_groups = len(bits), ceil(len(bits) / group_size)
 
     def cost(chosen):
         return subset_cost(*([x[i] for i in chosen] for x in (bits, covers)), members, everyone)
@@ -58,7 +58,9 @@ def cheapest_subset(bits, covers, members, everyone, random):
         now, best = None, set(np.flatnonzero(random.random(n) < density).tolist())
         while best != now:
             now = best
-            best = first_least([now, *(now ^ {i} for i in range(n))], cost)
+            for group in range(n_groups):
+                flips = (best ^ {i} for i in range(group, n, n_groups))
+                best = first_least([best, *flips], cost)
         ends.append(now)
     return first_least(ends, cost)
 

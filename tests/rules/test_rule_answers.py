@@ -7,11 +7,10 @@ from plain_rules import PlainRules, cheapest_subset
 from scipy.stats import hypergeom
 
 import c45
-from c45.rules import RuleOptions, coverage, from_tree
+from c45.rules import RuleOptions, coverage, from_tree, selection
 from c45.rules.dropping import Generaliser
 from c45.rules.fisher import fisher_tail
 from c45.rules.leaves import simplest
-from c45.rules.selection import select
 from c45.schema import encode_training
 from c45.tree import Condition
 from support.trees import load_reference
@@ -110,16 +109,17 @@ def test_plain_oracle(seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_search_skips_no_best_move_on_many_rows(seed):
+def test_the_search_in_groups_of_rules(seed, monkeypatch):
+    monkeypatch.setattr(selection, "_MOST_RULES_IN_GROUP", group_size := [64, 7][seed % 2])
     rng, n = np.random.default_rng(seed), 1500
     score = rng.normal(size=n)
     wrong = score + rng.normal(size=n) < seed % 3 / 2
     sizes = rng.geometric(0.015, 24).clip(max=n)
     covers = [np.argsort(-score + 2 * rng.normal(size=n))[:size].astype(np.int32) for size in sizes]
     bits, members = rng.uniform(5, 15, len(covers)), set(np.flatnonzero(~wrong).tolist())
-    ours = select(covers, bits, np.ones(n), wrong, np.random.default_rng(0))
+    ours = selection.select(covers, bits, np.ones(n), wrong, np.random.default_rng(0))
     sets = [set(cover.tolist()) for cover in covers]
-    plain = cheapest_subset(bits, sets, members, range(n), np.random.default_rng(0))
+    plain = cheapest_subset(bits, sets, members, range(n), np.random.default_rng(0), group_size)
     assert set(np.flatnonzero(ours)) == plain
 
 
