@@ -1,7 +1,6 @@
 """Typing a column: the one path that the cells of every format take."""
 
 import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,7 +18,7 @@ from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Cells, Source, Words
 from c45.schema.tables import listing
-from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE
+from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, lookalikes, told_apart
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _MANY = 1000  # More distinct cells than this are judged by a sample.
@@ -56,16 +55,16 @@ class Typist:
             return pd.DatetimeIndex(self._dates(), tz="UTC" if self.wanted.utc else None).array
         if kind == "boolean":
             return self._booleans()
-        if self.wanted.kind is None and len(self.distinct) >= max(
-            _MANY, IDENTIFIER_SHARE * len(self.words.codes)
-        ):  # Identifiers are seldom used, and sorting them would take longer than reading them.
+        enough = max(IDENTIFIER_SHARE * len(self.words.codes), _MANY)
+        if self.wanted.kind is None and len(self.distinct) >= enough:
+            # Identifiers are seldom used, and sorting them would take longer than reading them.
             return pd.Index(self.distinct).array.take(self.words.codes, allow_fill=True)
         return self._categories(kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":
         """The column as categories, unless it holds amounts. Plain integers stay integers."""
         if not self.wanted.is_chosen and self.column.values is None:
-            numbers = [notation.number(text, self.source.decimal) for text in self.distinct]
+            numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
             fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
             if fractions and 2 * numbers.count(None) < len(numbers):
                 found = f"has fractions such as {shown(fractions[0])}"
@@ -140,8 +139,8 @@ class Typist:
         elif any(np.nan_to_num(p).any() for p in self.parts if not isinstance(p, Words)):
             units[""] = ""
         if len(units) > 1:
-            *others, last = sorted(units, key=bool)
-            found = f"{shown(units[last])} stands among numbers with {others[0] or 'no unit'}"
+            other, *_, last = sorted(units, key=bool)
+            found = f"{shown(units[last])} stands among numbers with {other or 'no unit'}"
             raise self._error(units[last], f"{found}. Write the whole column in one unit.")
 
     def _refuse_merged_integers(self, numbers: list[Any]) -> None:
@@ -194,7 +193,7 @@ class Typist:
         elif declared is not None:
             values = [value for value in declared if value not in self.options.missing]
         else:
-            if len(cells) < _MANY and not (self.wanted.is_chosen or self.column.kind):
+            if not (self.wanted.is_chosen or self.column.kind):
                 self._warn_of_lookalikes()
             if not self.column.keeps_order:
                 return self._sorted_categories(pd.Index(cells))
@@ -211,18 +210,11 @@ class Typist:
         return pd.Categorical.from_codes(self.words.recoded(ranks), values[order], validate=False)
 
     def _warn_of_lookalikes(self) -> None:
-        seen: dict[str, str] = {}
-        for text in self.distinct:
-            key = unicodedata.normalize("NFKC", notation.loosely(text)).removesuffix(".")
-            # Single letters are codes, where case counts.
-            other = seen.setdefault(key.casefold() if len(key) > 1 else key, text)
-            if other != text:
-                counts = dict(zip(self.distinct, self._counts(), strict=True))
-                text, other = sorted([text, other], key=counts.__getitem__)
-                found = f"{shown(text)} and {shown(other)} are read as two categories"
-                message = str(self._error(text, f"{found}. If they are one, spell them alike."))
-                warnings.warn(message, InputWarning, stacklevel=2)
-                return
+        if pair := lookalikes(self.distinct):
+            counts = dict(zip(self.distinct, self._counts(), strict=True))
+            rarer, other = sorted(pair, key=counts.__getitem__)
+            message = str(self._error(rarer, told_apart(rarer, other)))
+            warnings.warn(message, InputWarning, stacklevel=2)
 
     def _mismatch(self, text: str, *parts: str | Option) -> InputError:
         """An error for a cell that does not fit the column's kind."""

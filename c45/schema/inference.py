@@ -13,7 +13,15 @@ from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats
 from c45.schema.tables import listing
-from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, family, to_category, to_number
+from c45.schema.values import (
+    EXACT_INTEGERS,
+    IDENTIFIER_SHARE,
+    family,
+    lookalikes,
+    to_category,
+    to_number,
+    told_apart,
+)
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
@@ -66,6 +74,7 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
         kind = _infer_kind(name, column)
         if kind == "categorical":
             _warn_if_identifier(where, column)
+            _warn_of_lookalikes(where, column)
     if kind == "date":
         return _learn_dates(name, column)
     attribute = Attribute(name, kind, () if kind == "numeric" else _categories(where, column, kind))
@@ -171,3 +180,8 @@ def _warn_if_identifier(where: str, column: Coded) -> None:
             InputWarning,
             stacklevel=2,
         )
+
+
+def _warn_of_lookalikes(where: str, column: Coded) -> None:
+    if not column.categories and (pair := lookalikes(list(map(to_category, column.values)))):
+        warnings.warn(f"{where}: {told_apart(*pair)}", InputWarning, stacklevel=2)

@@ -117,6 +117,7 @@ def test_one_mark_before_three_digits_is_ambiguous(write, text):
         ("x,y\n5%,a\n6,b\n", "line 2, column 'x': '5%' stands among numbers with no unit"),
         ("x,y\n9007199254740992,a\n9007199254740993,b\n", "line 3.* told apart"),
         ("x,y\na,1.5\nb,2\n", "line 2, column 'y': the target has fractions"),
+        ("x,y\na,$1.50\nb,$2\n", "line 2, column 'y': the target has fractions"),
         ("2019,2020,y\n1,2,a\n3,4,a\n", "line 1: cannot tell.*header=True.*header=False"),
         ("Report,,\n1,2,a\n3,4,a\n5,6,b\n", "line 1: .*skip=1.*skip=0"),
         ("By,me\n\nc,y\nu,a\nv,b\nu,a\n", "line 1: .*skip=2.*skip=0"),

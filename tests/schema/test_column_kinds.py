@@ -235,3 +235,10 @@ def test_too_many_categories(monkeypatch):
     monkeypatch.setattr(inference, "MAX_CATEGORIES", 2)
     with pytest.raises(InputError, match="'c' has 3 categories; the limit is 2"):
         learn(["a", "b", "c"])
+
+
+def test_text_that_differs_only_in_case_or_spaces_gives_a_warning():
+    X = pd.DataFrame({"plan": ["Pro", "Basic", "pro "]})
+    with pytest.warns(InputWarning, match="Column 'plan': 'pro ' and 'Pro' are read as two"):
+        cases = encode_training(X, ["a", "b", "a"])
+    assert cases.schema.attributes[0].values == ("Basic", "Pro", "pro ")
