@@ -1,17 +1,14 @@
-"""The `python -m benchmarks` command. Each subcommand has a file of its own."""
+"""The `python -m benchmarks` command."""
 
 import click
 
-from benchmarks.boost import boost
 from benchmarks.compare import compare
 from benchmarks.features import features
-from benchmarks.fit import fit
+from benchmarks.fit import boost, fit, real, shapes
 from benchmarks.quality import quality
 from benchmarks.reading import reading
-from benchmarks.real import real
 from benchmarks.rules import rules
 from benchmarks.scaling import scaling
-from benchmarks.shapes import shapes
 from benchmarks.streaming import streaming
 from benchmarks.threads import threads
 
@@ -33,9 +30,10 @@ from benchmarks.threads import threads
     ]
 )
 def main() -> None:
-    """Time c45 beside other tree learners, each in a process of its own. Needs Linux.
+    """Time c45 beside other tree learners. Needs Linux.
 
-    Times are the best wall-clock time of several runs, so use an idle machine.
+    A time is the best of several runs, by the wall clock unless a subcommand says otherwise, so
+    use an idle machine.
     """
 
 

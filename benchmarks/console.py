@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from benchmarks.measure import Figures, Settings
-from benchmarks.peers import LEARNERS
+from benchmarks.peers import PEERS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 NAME_WIDTH = 16
@@ -42,7 +42,7 @@ def names_argument(choices: Iterable[str], default: Iterable[str] = ()) -> Decor
 
 
 def peers_option(default: str) -> Decorator:
-    peer = click.Choice([name for name in LEARNERS if name != "c45"])
+    peer = click.Choice(list(PEERS))
     return click.option(
         "--peers",
         default=default,

@@ -1,23 +1,28 @@
 """Fitting beside the peers."""
 
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
 from statistics import geometric_mean
 
 import click
 
 from benchmarks.console import Report, names_argument, peers_option, with_settings
 from benchmarks.measure import Settings, measure_fit
-from benchmarks.peers import EXACT_PEERS
-from benchmarks.tables import WORKLOADS, Source
+from benchmarks.odd_tables import SHAPES
+from benchmarks.tables import WORKLOADS, Source, real_table
 
 COLUMNS = {
     "seconds": ".4f",
     "x c45": ".1f",
     "extra MiB": ".0f",
     "x table": ".1f",
+    "trees": "d",
     "leaves": "d",
     "error %": ".1f",
 }
-RIVALS = {"the fastest exact peer": EXACT_PEERS, "LightGBM": ["lightgbm"]}
+SMALL_SETS = ("iris", "vote", "credit-g", "soybean")
+BINNED = "lightgbm"  # The one peer that is not exact.
 
 
 @click.command()
@@ -30,25 +35,57 @@ def fit(settings: Settings, names: list[str], peers: list[str]) -> None:
     "x c45" is a learner's time over that of c45. "x table" is its peak extra memory over the
     table's size in float64.
     """
-    sources = {name: WORKLOADS[name].source(settings.scale, settings.seed) for name in names}
-    race(settings, sources, peers)
+    race(settings, settings.sources(WORKLOADS, names), "c45", peers)
 
 
-def race(settings: Settings, sources: dict[str, Source], peers: list[str]) -> None:
+@click.command()
+@names_argument(SHAPES)
+@peers_option("sklearn,ydf")
+@with_settings
+def shapes(settings: Settings, names: list[str], peers: list[str]) -> None:
+    """Look for cliffs on unusual shapes of table."""
+    race(settings, settings.sources(SHAPES, names), "c45", peers)
+
+
+@click.command()
+@click.argument("data", nargs=-1)
+@peers_option("sklearn")
+@with_settings
+def real(settings: Settings, data: tuple[str, ...], peers: list[str]) -> None:
+    """Fit bundled sets or files, by default four small sets.
+
+    Each is fitted whole, so the error shown is that on the training rows.
+    """
+    sources = {Path(name).name: partial(real_table, name) for name in data or SMALL_SETS}
+    race(settings, sources, "c45", peers)
+
+
+@click.command()
+@names_argument(WORKLOADS)
+@with_settings
+def boost(settings: Settings, names: list[str]) -> None:
+    """Boost for ten rounds on one thread, beside C5.0, in processor seconds.
+
+    C5.0 may stop early, so "trees" counts those that it kept.
+    """
+    race(settings, settings.sources(WORKLOADS, names), "c45-boost", ["c50-boost"])
+
+
+def race(settings: Settings, sources: Mapping[str, Source], learner: str, peers: list[str]) -> None:
     """Fit every table with c45 and each peer, and sum up the ratios of their times."""
     report = Report(["table", "learner"], COLUMNS)
     ratios: dict[str, dict[str, float]] = {table: {} for table in sources}
     for table, source in sources.items():
-        ours = settings.isolated(measure_fit, "c45", source, settings.repeats)
-        report.row([table, "c45"], ours)
+        ours = settings.isolated(measure_fit, learner, source, settings.repeats)
+        report.row([table, learner], ours)
         for peer in peers:
             theirs = settings.isolated(measure_fit, peer, source, settings.repeats)
             if "seconds" in ours and "seconds" in theirs:
                 theirs["x c45"] = ratios[table][peer] = theirs["seconds"] / ours["seconds"]
             report.row([table, peer], theirs)
         click.echo()
-    for title, rivals in RIVALS.items():
-        summarise(title, rivals, ratios)
+    summarise("the fastest exact peer", [peer for peer in peers if peer != BINNED], ratios)
+    summarise("LightGBM", [BINNED], ratios)
 
 
 def summarise(title: str, rivals: list[str], ratios: dict[str, dict[str, float]]) -> None:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import LEARNERS
 from benchmarks.peers.learner import AbsentError
-from benchmarks.tables import Source
+from benchmarks.tables import Source, Workload
 
 Figures = dict[str, Any]
 MIB = 2**20
@@ -28,6 +28,9 @@ class Settings:
     repeats: int
     memory_cap: int  # GiB.
     time_limit: int  # Seconds of processor time.
+
+    def sources(self, workloads: dict[str, Workload], names: list[str]) -> dict[str, Source]:
+        return {name: workloads[name].source(self.scale, self.seed) for name in names}
 
     def isolated(self, job: Callable[..., Figures], *arguments: Any, **options: Any) -> Figures:
         """The figures of a job run in a process of its own, or a note on why there are none."""
@@ -77,7 +80,7 @@ def measure_fit(name: str, source: Source, repeats: int) -> Figures:
         "seconds": best_time(learner.timed_fit, repeats, first),
         "extra MiB": extra / MIB,
         "x table": extra / (8 * train.X.size),
-        "rounds": learner.rounds(),
+        "trees": learner.rounds(),
         "leaves": learner.leaves(),
         "error %": 100 * learner.test_error(),
     }

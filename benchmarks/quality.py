@@ -6,6 +6,7 @@ from typing import Any
 import click
 import numpy as np
 
+import c45
 from benchmarks.console import Report
 
 HALVES = {
@@ -33,8 +34,6 @@ def clipped_log_loss(model: Any, X: Any, y: Any) -> float:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def quality(learner: str, folder: Path) -> None:
     """Cross-validate on 2 x 10 folds of 24 UCI sets, whose ARFF files are in FOLDER."""
-    import c45
-
     rival = c45.AutoTreeClassifier() if learner == "auto" else c45.C45BoostClassifier()
     halves = {half: names.split() for half, names in HALVES.items()}
     names = [name for half in halves.values() for name in half]

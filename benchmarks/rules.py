@@ -1,16 +1,18 @@
 """Rule sets: their speed beside C5.0's, and their error and size beside trees."""
 
-from statistics import geometric_mean
+from dataclasses import replace
 
 import click
 
+import c45
 from benchmarks.console import Report, with_settings
-from benchmarks.measure import Settings, measure_fit
+from benchmarks.fit import race
+from benchmarks.measure import Settings
 from benchmarks.tables import WORKLOADS
 
-ROWS = 50_000
-TABLES = ("mixed", "numeric", "categorical")
-TIMES = {"seconds": ".3f", "x c45": ".1f", "extra MiB": ".0f", "rules": "d", "error %": ".1f"}
+TABLES = {
+    name: replace(WORKLOADS[name], rows=50_000) for name in ("mixed", "numeric", "categorical")
+}
 QUALITY = dict.fromkeys(["tree error %", "rules error %"], ".1f") | dict.fromkeys(
     ["tree leaves", "tree nodes", "rules", "conditions"], "d"
 )
@@ -20,32 +22,18 @@ QUALITY = dict.fromkeys(["tree error %", "rules error %"], ".1f") | dict.fromkey
 @click.option("--quality", is_flag=True, help="Compare with pruned trees on the UCI sets instead.")
 @with_settings
 def rules(settings: Settings, quality: bool) -> None:
-    """Make rules from 50,000 rows on one thread, growth included, beside C5.0."""
+    """Make rules from 50,000 rows on one thread, beside C5.0, in processor seconds.
+
+    Growth is included, and "leaves" counts the rules.
+    """
     if quality:
         compare_with_trees(settings.seed)
-        return
-    report, ratios = Report(["table", "learner"], TIMES), []
-    for table in TABLES:
-        workload = WORKLOADS[table]
-        source = workload.source(settings.scale * ROWS / workload.rows, settings.seed)
-        ours, theirs = (
-            settings.isolated(measure_fit, learner, source, settings.repeats)
-            for learner in ("c45-rules", "c50-rules")
-        )
-        if "seconds" in ours and "seconds" in theirs:
-            theirs["x c45"] = theirs["seconds"] / ours["seconds"]
-            ratios.append(theirs["x c45"])
-        for learner, figures in (("c45", ours), ("c50", theirs)):
-            size = {"rules": figures["leaves"]} if "leaves" in figures else {}
-            report.row([table, learner], figures | size)
-    if ratios:
-        click.echo(f"Geometric mean {geometric_mean(ratios):.1f}x over {len(ratios)} tables.")
+    else:
+        race(settings, settings.sources(TABLES, list(TABLES)), "c45-rules", ["c50-rules"])
 
 
 def compare_with_trees(seed: int) -> None:
     """Errors over one 10-fold cross-validation, and the sizes of models of the whole set."""
-    import c45
-
     learners = {"tree": c45.C45Classifier(), "rules": c45.C45RulesClassifier()}
     sets = {name: c45.datasets.load(name) for name in c45.datasets.names("uci")}
     result = c45.compare(learners, sets, repeats=1, random_state=seed, progress=False)

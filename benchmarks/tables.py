@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
+
+import c45
 
 Array = NDArray[Any]
 HIDDEN_UNITS = 24
@@ -41,6 +44,15 @@ class Workload:
     def draw(self, rows: int, seed: int) -> tuple[Table, Table]:
         train, test = np.random.default_rng(seed).spawn(2)
         return self.build(train, rows), self.build(test, min(rows, TEST_ROWS))
+
+
+def real_table(name: str) -> tuple[Table, Table]:
+    """A file or a bundled set, as both the training and the test table."""
+    X, y = c45.read(name) if Path(name).is_file() else c45.datasets.load(name)
+    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
+    labels = pd.Categorical(y).remove_unused_categories().codes.astype(np.intp)
+    table = Table(X.set_axis([f"x{i}" for i in range(X.shape[1])], axis=1), labels)
+    return table, table
 
 
 def classify(rng: Generator, causes: Array, classes: int, noise: float) -> Array:

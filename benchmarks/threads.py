@@ -20,8 +20,7 @@ COLUMNS = {"fit s": ".4f", "fit gain": ".2f", "predict s": ".4f", "pred. gain": 
 def threads(settings: Settings, names: list[str], jobs: int) -> None:
     """Fit and predict on several threads, and check that the tree is the same."""
     report = Report(["table"], COLUMNS)
-    for name in names:
-        source = WORKLOADS[name].source(settings.scale, settings.seed)
+    for name, source in settings.sources(WORKLOADS, names).items():
         report.row([name], settings.isolated(measure_threads, source, jobs, settings.repeats))
 
 

@@ -4,16 +4,17 @@ from benchmarks.peers.external import C50, J48, C50Boost, C50Rules
 from benchmarks.peers.learner import Learner
 from benchmarks.peers.python import C45, YDF, C45Boost, C45Rules, LightGBM, ScikitLearn
 
-LEARNERS: dict[str, type[Learner]] = {
-    "c45": C45,
+PEERS: dict[str, type[Learner]] = {
     "sklearn": ScikitLearn,
     "ydf": YDF,
     "c50": C50,
     "j48": J48,
     "lightgbm": LightGBM,
+}
+LEARNERS = PEERS | {
+    "c45": C45,
     "c45-rules": C45Rules,
     "c50-rules": C50Rules,
     "c45-boost": C45Boost,
     "c50-boost": C50Boost,
 }
-EXACT_PEERS = ["sklearn", "ydf", "c50", "j48"]

@@ -45,10 +45,13 @@ say("ready")
 requests <- file("stdin", "r")
 while (length(request <- readLines(requests, 1))) {
   say(switch(request,
-    fit = , rules = {
-      rules <- request == "rules"
-      model <- fit(train$x, train$y, rules = rules, weights = train$weights, control = control)
+    fit = {
+      model <- fit(train$x, train$y, weights = train$weights, control = control)
       seconds
+    },
+    rules = {
+      model <- fit(train$x, train$y, rules = TRUE, weights = train$weights, control = control)
+      processor_seconds
     },
     boost = {
       model <- fit(train$x, train$y, trials = 10, weights = train$weights, control = control)

@@ -2,8 +2,8 @@
 
 The program gets a file of big-endian doubles: the numbers of training rows, test rows and columns;
 each column's number of categories (0 if numeric); then the rows, training ones first. The last two
-columns are the class and the weight. It prints "ready", and answers each line "fit", "leaves" or
-"error" with one number.
+columns are the class and the weight. It prints "ready", and answers each request, a line such as
+"fit", "leaves" or "error", with one number.
 """
 
 import os
@@ -81,7 +81,7 @@ class C50(ExternalLearner):
 
 
 class C50Rules(C50):
-    """The same with `rules = TRUE`. Its rules count as leaves."""
+    """The same with `rules = TRUE`, in processor seconds. Its rules count as leaves."""
 
     def timed_fit(self) -> float:
         return self.ask("rules")

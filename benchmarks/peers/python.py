@@ -63,7 +63,9 @@ class C45(PythonLearner):
 
 
 class C45Rules(C45):
-    """Encoding, growing and making rules, which count as leaves."""
+    """Encoding, growing and making rules, which count as leaves, in processor seconds."""
+
+    clock = staticmethod(process_time)
 
     def fit(self, prepared: Table) -> Any:
         return self.library.C45RulesClassifier(**self.options).fit(*prepared)
