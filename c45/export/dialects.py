@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from fractions import Fraction
+from decimal import Context, Decimal
 from typing import Any
 
 from c45.errors import InputError
 from c45.schema import Attribute
 from c45.schema.values import to_category
+
+_DIGITS = Context(prec=28, traps=[])  # Whatever the caller has set for decimals.
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,9 @@ class SQLite(Dialect):
         if 0 < abs(number) < 1e-250:
             return f"({self.double(number * 2.0**400)} / {self.double(2.0**400)})"
         if math.isfinite(number):
-            error = abs(Fraction(repr(float(number))) - Fraction(number))
+            error = abs(
+                float(_DIGITS.subtract(Decimal(repr(float(number))), Decimal.from_float(number)))
+            )
             if error > 0.2 * math.ulp(number):
                 return f"{number:.17e}"
         return super().double(number)

@@ -7,10 +7,7 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError
 from c45.export import onnx_walk
-from c45.export.runnable import (
-    plain_classes,
-    predictor,
-)
+from c45.export.runnable import has_categories, plain_classes, predictor
 from c45.schema import Attribute
 from c45.schema.values import EXACT_INTEGERS
 from c45.tree import Tree
@@ -22,9 +19,21 @@ _MAX_BYTES = 2**31 - 2**24  # Of tables. A protocol buffer ends at 2 GiB.
 
 
 def to_onnx(model: Any) -> "ModelProto":
-    """An ONNX model with an input for each column, and the outputs prediction and probabilities.
+    """Write a tree as an ONNX model. This needs the `onnx` extra.
 
-    `onnx_inputs` turns a table into those inputs. This needs the `onnx` extra.
+    Parameters
+    ----------
+    model : Tree or fitted tree estimator
+
+    Returns
+    -------
+    onnx.ModelProto
+        It has an input for each column, and the outputs `prediction` and `probabilities`.
+
+    Raises
+    ------
+    InputError
+        If ONNX cannot express a name or a category, or the model would exceed 2 GiB.
     """
     try:
         from onnx import helper, numpy_helper, parser
@@ -79,11 +88,23 @@ def to_onnx(model: Any) -> "ModelProto":
 
 
 def onnx_inputs(model: Any, X: Any) -> dict[str, NDArray[Any]]:
-    """A table as the inputs of `to_onnx(model)`."""
+    """Turn a table into the inputs of `to_onnx(model)`.
+
+    Parameters
+    ----------
+    model : Tree or fitted tree estimator
+    X : table
+        Rows with the training columns.
+
+    Returns
+    -------
+    dict
+        By column name, an array of strings or doubles.
+    """
     tree = _tree_of(model)
     inputs = {}
     for column, cells in zip(tree.schema.attributes, tree.encode(X), strict=True):
-        if column.kind not in ("numeric", "date"):
+        if has_categories(column):
             unknown = "" if _dtype(column) is object else np.nan
             values: NDArray[Any] = np.array([*column.values, unknown], _dtype(column))
             cells = values[np.nan_to_num(cells, nan=-1).astype(int)]

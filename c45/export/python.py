@@ -10,11 +10,12 @@ from c45.export.runnable import (
     branch_of_category,
     categories_meeting,
     has_categories,
-    node_text,
     plain_classes,
     predictor,
     soft_ranges,
 )
+from c45.export.text import branch_text
+from c45.printing import printable
 from c45.rules import RuleSet
 from c45.schema import Attribute
 from c45.schema.values import to_category
@@ -43,7 +44,6 @@ def predict(row):
     return next(label for label in TIE_ORDER if costs[label] <= enough)
 '''
 
-
 _RULE_FUNCTIONS = '''
 def predict_proba(row):
     """Each class's probability."""
@@ -57,9 +57,17 @@ def predict(row):
 
 
 def to_python(model: Any) -> str:
-    """The source of a module whose `predict(row)` and `predict_proba(row)` answer as the model.
+    """Write a model as a Python module that needs no packages.
 
-    `model` is a tree, a rule set or a fitted estimator.
+    Parameters
+    ----------
+    model : Tree, RuleSet or fitted estimator
+
+    Returns
+    -------
+    str
+        Source whose `predict(row)` and `predict_proba(row)` answer as the model does. A row is a
+        dict, or a sequence in the order of the training columns.
     """
     model = predictor(model)
     classes = plain_classes(model.schema)
@@ -99,7 +107,7 @@ def _rules(rules: RuleSet, classes: list[Any]) -> Iterator[str]:
 
 def _condition(condition: Condition) -> tuple[str, str, Any]:
     column, op, value = condition
-    if column.kind in ("numeric", "date"):
+    if not has_categories(column):
         return column.name, op, column.encode_threshold(value)
     return column.name, "in", list(map(to_category, categories_meeting(condition)))
 
@@ -113,7 +121,7 @@ def _block(opening: str, lines: Iterable[str], closing: str) -> str:
 
 
 def _reader(column: Attribute) -> str:
-    if column.kind in ("numeric", "date"):
+    if not has_categories(column):
         return "number" if column.kind == "numeric" else "microseconds"
     if not column.values:
         return "str"  # It was always unknown, so any value will do.
@@ -127,13 +135,14 @@ def _nodes(tree: Tree, classes: list[Any]) -> Iterator[str]:
             source = _by_class(tree.probabilities[node], classes)
         else:
             source = _test(tree, node, *soft[node])
-        yield f"{node}: {source},  # {node_text(tree, node)}"
+        note = printable(branch_text(tree, node)) if node else "the root"
+        yield f"{node}: {source},  # {note}"
 
 
 def _test(tree: Tree, node: int, low: float, high: float) -> str:
     column, children = tree.schema.attributes[tree.attribute[node]], tree.children(node)
     shares = {child: float(tree.share[child]) for child in children}
-    if has_categories(tree, node):
+    if has_categories(column):
         branches = zip(column.values, branch_of_category(tree, node), strict=True)
         child_of = {to_category(value): children[b] for value, b in branches if b >= 0}
         return f"Categories({column.name!r}, {child_of!r}, {shares!r})"

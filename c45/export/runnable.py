@@ -5,10 +5,8 @@ from typing import Any
 import numpy as np
 
 from c45.export.models import tree_of
-from c45.export.text import branch_text, format_cases
-from c45.printing import printable
 from c45.rules import RuleSet
-from c45.schema import Schema
+from c45.schema import Attribute, Schema
 from c45.schema.values import to_category
 from c45.tree import Condition, Floats, Indices, Tree
 
@@ -24,8 +22,9 @@ def plain_classes(schema: Schema) -> list[Any]:
     return list(map(to_category, schema.classes.tolist()))
 
 
-def has_categories(tree: Tree, test: int) -> bool:
-    return tree.schema.attributes[tree.attribute[test]].kind not in ("numeric", "date")
+def has_categories(column: Attribute) -> bool:
+    """Ordered ones count too: an export compares them as categories, not by a threshold."""
+    return column.kind not in ("numeric", "date")
 
 
 def branch_of_category(tree: Tree, test: int) -> Indices:
@@ -40,16 +39,6 @@ def branch_of_category(tree: Tree, test: int) -> Indices:
 def soft_ranges(tree: Tree) -> Floats:
     """By node, where its threshold starts and stops dividing rows. A hard one has no width."""
     return np.column_stack([tree.threshold, tree.threshold]) if tree.soft is None else tree.soft
-
-
-def leaf_text(tree: Tree, leaf: int) -> str:
-    label = tree.schema.classes[tree.prediction[leaf]]
-    return printable(f"{label} ({format_cases(tree.weight[leaf], tree.errors[leaf])})")
-
-
-def node_text(tree: Tree, node: int) -> str:
-    """A node's line in the printed tree, fit for a comment."""
-    return printable(branch_text(tree, node)) if node else "the root"
 
 
 def categories_meeting(condition: Condition) -> tuple[Any, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from c45.checks import check_choice
 from c45.errors import InputError, Option
 from c45.export.dialects import DIALECTS
 from c45.export.runnable import plain_classes, predictor
@@ -26,17 +27,30 @@ def to_sql(
     probabilities: bool = False,
     name: str = "prediction",
 ) -> str:
-    """A query for the rows of `table`, numbered in `c45_row`, with the model's `prediction`.
+    """Write a model as one SQL query that predicts as it does, unknown values included.
 
-    Args:
-        model: A tree, a rule set or a fitted estimator.
-        table: A name, or the parts of one, such as `("sales", "orders")`.
-        dialect: "sqlite", "duckdb" or "postgresql".
-        probabilities: Whether to add a column such as `P(yes)` for each class.
-        name: Of the column that holds the predicted class.
+    Parameters
+    ----------
+    model : Tree, RuleSet or fitted estimator
+    table : str or sequence of str, default="data"
+        The name of a table or view, or its parts, such as `("sales", "orders")`.
+    dialect : {"sqlite", "duckdb", "postgresql"}, default="sqlite"
+    probabilities : bool, default=False
+        Whether to add a column such as `P(yes)` for each class.
+    name : str, default="prediction"
+        The name of the column that holds the predicted class.
+
+    Returns
+    -------
+    str
+        A query for the table's rows, numbered in `c45_row`. It has no final semicolon.
+
+    Raises
+    ------
+    InputError
+        If the database cannot express the names or hold so many columns.
     """
-    if dialect not in DIALECTS:
-        raise InputError(Option("dialect", dialect), f" is not one of {', '.join(DIALECTS)}.")
+    check_choice("dialect", dialect, DIALECTS)
     sql, model = DIALECTS[dialect], predictor(model)
     outputs = [name, *(f"P({label})" for label in plain_classes(model.schema) if probabilities)]
     if name in model.schema.names:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from c45.export.dialects import Dialect
-from c45.export.runnable import categories_meeting
+from c45.export.runnable import categories_meeting, has_categories
 from c45.tree import Condition
 
 ROW = "c45_row"
@@ -52,7 +52,7 @@ class Query:
         """True for a row of `c45_values` that meets a condition. Never true if it is unknown."""
         column, op, value = condition
         name = self.sql.name(column.name)
-        if column.kind in ("numeric", "date"):
+        if not has_categories(column):
             return f"{name} {op} {self.sql.double(column.encode_threshold(value))}"
         values = list(map(self.sql.value, categories_meeting(condition)))
         if len(values) == 1:

@@ -9,13 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from c45 import _core
-from c45.export.runnable import (
-    branch_of_category,
-    leaf_text,
-    plain_classes,
-    soft_ranges,
-)
+from c45.export.runnable import branch_of_category, plain_classes, soft_ranges
 from c45.export.sql_parts import ROW, Query, case, indented, lines
+from c45.export.text import format_cases
+from c45.printing import printable
 from c45.schema import Attribute
 from c45.tree import Tree
 
@@ -60,11 +57,16 @@ def _nested_case(query: Query, tree: Tree) -> str:
             continue
         arms = []
         for child in tree.children(test):
-            note = f"  -- {leaf_text(tree, child)}" if tree.is_leaf[child] else ""
+            note = f"  -- {_leaf_text(tree, child)}" if tree.is_leaf[child] else ""
             then = cases.pop(child, f"{child}{note}")
             arms.append(f"WHEN {query.holds(tree.condition(child))} THEN {then}")
         cases[test] = case("", [*arms, f"ELSE {test}"])
     return cases.get(0, "0")
+
+
+def _leaf_text(tree: Tree, leaf: int) -> str:
+    label = tree.schema.classes[tree.prediction[leaf]]
+    return printable(f"{label} ({format_cases(tree.weight[leaf], tree.errors[leaf])})")
 
 
 def _encoded(query: Query, column: Attribute) -> str:
@@ -84,11 +86,11 @@ def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[li
     for test in tree.tests.tolist():
         x = position[tree.schema.names[tree.attribute[test]]]
         grouped = tree.subset_start[test] >= 0 or columns[x].kind == "ordered"
-        branches = branch_of_category(tree, test) if grouped else np.empty(0, int)
+        branches = branch_of_category(tree, test).tolist() if grouped else []
         cuts = [0, 0, 0] if columns[x].values else [tree.threshold[test], *soft[test]]
         spelled = list(map(double, cuts))
         for side, child in enumerate(tree.children(test)):
-            takes = "".join(np.select([branches < 0, branches == side], ["?", "1"], "0"))
+            takes = "".join("?" if b < 0 else "01"[b == side] for b in branches)
             yield [test, child, double(tree.share[child]), x, side, *spelled, f"'{takes}'"]
 
 
@@ -124,7 +126,7 @@ def _add_result(query: Query, tree: Tree, outputs: list[str]) -> None:
         f"c45_leaves (node, class, {', '.join(figures)})",
         (
             (leaf, k, *(query.sql.double(table[leaf, k]) for table in figures.values()))
-            for leaf, k in np.argwhere(tree.is_leaf[:, None] & needed)
+            for leaf, k in np.argwhere(tree.is_leaf[:, None] & needed).tolist()
         ),
     )
     sums = {name: f"SUM(w.share * CAST(l.{name} AS DOUBLE PRECISION))" for name in figures}

@@ -228,7 +228,7 @@ def test_each_database_has_its_own_ways_to_say_unknown(dialect, request):
         ("x", range(2000), {}, "2,003 columns, but SQLite allows 2,000"),
         ("x\0", "ab", {}, "NUL"),
         ("prediction", "ab", {}, "name='prediction_2'"),
-        ("x", "ab", {"dialect": "oracle"}, "sqlite, duckdb, postgresql"),
+        ("x", "ab", {"dialect": "oracle"}, "'sqlite', 'duckdb', 'postgresql'"),
     ],
 )
 def test_what_sql_cannot_express_is_refused(column, classes, options, message):
