@@ -23,8 +23,13 @@ class TooLargeError(ValueError):
 
 
 def require(holds: Any, what: str) -> None:
-    if not np.all(holds):
+    """`holds` is a truth value or an array of them."""
+    if not (holds is True or np.all(holds)):  # NumPy is slow on a plain truth value.
         raise ValueError(f"bad {what}")
+
+
+def within(values: Any, stop: Any) -> Any:
+    return (values >= 0) & (values < stop)
 
 
 def check_size(n_nodes: int, n_classes: int) -> None:
@@ -54,7 +59,7 @@ def check_nodes(nodes: Nodes) -> None:
     require((n_children == 0) | (n_children >= 2), "number of branches")
     require(n_children.sum(dtype=np.int64) == nodes.n_nodes - 1, "number of nodes")
     require(nodes.first_child[nodes.tests] > nodes.tests, "order of nodes")
-    require(_within(nodes.label, len(nodes.schema.classes)), "label")
+    require(within(nodes.label, len(nodes.schema.classes)), "label")
     require(np.isin(nodes.stop[nodes.is_leaf], list(REASONS)), "reason for a leaf")
     require(np.isfinite(nodes.gain) & np.isfinite(nodes.split_info) & (nodes.n_cuts >= 0), "score")
     _check_tests(nodes)
@@ -71,18 +76,18 @@ def _check_tests(nodes: Nodes) -> None:
         nodes.threshold[tests],
         nodes.subset_start[tests],
     )
-    require(_within(attribute, len(columns)), "attribute")
+    require(within(attribute, len(columns)), "attribute")
     kind = np.array([column.kind for column in columns], str)[attribute]
     n_values = np.array([len(column.values) for column in columns], int)[attribute]
     on_categories = np.array([column.is_categorical for column in columns], bool)[attribute]
     require(np.isnan(cut) == on_categories, "threshold")
-    require(_within(cut, n_values)[kind == "ordered"], "threshold")
+    require(within(cut, n_values)[kind == "ordered"], "threshold")
     require(np.abs(cut[kind == "date"]) < _LATEST_DATE, "threshold")
 
     n_branches, grouped = nodes.n_children[tests], start != -1
     require((n_branches == np.where(on_categories, n_values, 2))[~grouped], "number of branches")
     room = len(nodes.subset_branches) - n_values
-    require((on_categories & (n_values > 0) & _within(start, room + 1))[grouped], "subset")
+    require((on_categories & (n_values > 0) & within(start, room + 1))[grouped], "subset")
     require(nodes.subset_branches >= -1, "subset")
     # Sorted, the tests that share a table come together and the tables cannot overlap, so this
     # reads each entry once.
@@ -104,8 +109,8 @@ def _check_weights(nodes: Nodes) -> None:
 
 def check_trace(trace: Trace) -> None:
     require(trace.nodes.dtype.kind in "iu" and trace.decisions.dtype.kind in "biu", "trace")
-    require(_within(trace.nodes, trace.source.n_nodes), "node in a trace")
-    require(_within(trace.decisions, RAISE + 1), "decision")
+    require(within(trace.nodes, trace.source.n_nodes), "node in a trace")
+    require(within(trace.decisions, RAISE + 1), "decision")
     for table in (
         [trace.nodes, trace.decisions, *trace.figures.values()],
         (trace.candidates or {}).values(),
@@ -121,11 +126,7 @@ def check_history(tree: Tree) -> None:
         require((low <= threshold) & (threshold <= high) & np.isfinite(high - low), "soft range")
     if (factors := tree.class_weight) is not None:
         require(len(factors) == len(tree.schema.classes), "class_weight")
-        require(_within(factors, np.inf), "class_weight")
-
-
-def _within(values: Any, stop: Any) -> Any:
-    return (values >= 0) & (values < stop)
+        require(within(factors, np.inf), "class_weight")
 
 
 def _distinct(values: Any) -> bool:

@@ -6,18 +6,16 @@ import numpy as np
 
 from c45.boosting import Committee
 from c45.persistence.checks import require
-from c45.persistence.trees import TreeReader, TreeWriter
-from c45.persistence.values import read_numbers, write_numbers
-from c45.schema.costs import read_costs
+from c45.persistence.trees import TreeReader, TreeWriter, read_cost_matrix
+from c45.persistence.values import read_numbers, write_numbers, write_optional
 
 
 def write_committee(committee: Committee, writer: TreeWriter) -> dict[str, Any]:
-    costs = committee.cost_matrix
     return {
         "trees": [writer.tree(tree) for tree in committee.trees],
         "sharpness": committee.sharpness,
         "training_errors": write_numbers(committee.training_errors),
-        "cost_matrix": None if costs is None else write_numbers(costs),
+        "cost_matrix": write_optional(committee.cost_matrix),
     }
 
 
@@ -32,7 +30,5 @@ def read_committee(data: Any, reader: TreeReader) -> Committee:
     require(sharpness > 0 and np.isfinite(sharpness * len(trees)), "sharpness")
     errors = read_numbers(data["training_errors"], float)
     require(len(errors) == len(trees) and np.all((errors >= 0) & (errors <= 1)), "training errors")
-    if (costs := data["cost_matrix"]) is not None:
-        classes = schema.classes.tolist()
-        costs = read_costs(read_numbers(costs, float).reshape(len(classes), -1), classes)
+    costs = read_cost_matrix(data["cost_matrix"], schema)
     return Committee(schema, trees, sharpness, errors, costs)

@@ -1,4 +1,4 @@
-"""Saving and loading estimators and bare trees."""
+"""Saving and loading estimators, and the bare trees, rule sets and committees that they hold."""
 
 import inspect
 import warnings
@@ -57,7 +57,25 @@ class Model(NamedTuple):
 
 
 def save(model: Any, path: FileName) -> None:
-    """Write a fitted estimator or its `Predictor` as JSON. A failure leaves any file intact."""
+    """Write a model as JSON that holds no code and no training rows.
+
+    Parameters
+    ----------
+    model : estimator, Tree, RuleSet or Committee
+        An estimator of c45 must have been fitted.
+    path : str or path
+        A file that is there already is replaced only once the new one is complete.
+
+    Raises
+    ------
+    InputError
+        If the model is of another kind, not fitted, or too large.
+
+    Warns
+    -----
+    InputWarning
+        If a part is left out, such as an option that is a function.
+    """
     model = _as_model(model)
     try:
         _write(model, path)
@@ -81,10 +99,21 @@ def save(model: Any, path: FileName) -> None:
 
 
 def load(path: FileName) -> Any:
-    """Read the estimator or bare `Predictor` that was saved. No code from the file is run.
+    """Read a model that `save` wrote. No code from the file is run.
 
-    Raises:
-        InputError: If the file is not a model, or is damaged, too large or of a newer version.
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    estimator, Tree, RuleSet or Committee
+        What was saved. Its predictions are the same to the last bit.
+
+    Raises
+    ------
+    InputError
+        If the file is not a model, or is damaged, too large or of a newer version.
     """
     with _reading(path):
         model = _read(path)
@@ -96,7 +125,16 @@ def load(path: FileName) -> Any:
 
 
 def load_predictor(path: FileName) -> Predictor:
-    """What a saved model predicts with. This does not import scikit-learn."""
+    """Read what a saved model predicts with, without importing scikit-learn.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    Tree, RuleSet or Committee
+    """
     with _reading(path):
         return _read(path).predictor
 
@@ -109,13 +147,6 @@ def load_single(path: FileName) -> Predictor:
             "Fit without --boost or, in Python, take one from committee_.trees."
         )
     return predictor
-
-
-def load_tree(path: FileName) -> Tree:
-    """Like `load_predictor`, where only a tree will do."""
-    if not isinstance(tree := load_single(path), Tree):
-        raise InputError(f"{path}: this model is a rule set, not a tree. Give one from c45 fit.")
-    return tree
 
 
 def _as_model(model: Any) -> Model:

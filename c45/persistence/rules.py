@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from c45.persistence.checks import require
+from c45.persistence.checks import require, within
 from c45.persistence.values import read_numbers, write_numbers
 from c45.rules import Rule, RuleSet
 from c45.rules.trace import COLUMNS, REASONS, Drops
@@ -22,11 +22,13 @@ def write_rules(rules: RuleSet) -> dict[str, Any]:
 
     def write(condition: Condition) -> list[Any]:
         column, op, value = condition
+        numbers: list[Any]
         if column.is_categorical:
             numbers = [column.codes[member] for member in (value if op == "in" else [value])]
-            return [positions[column.name], op, numbers]
-        threshold = np.array([column.encode_threshold(value)])
-        return [positions[column.name], op, write_numbers(threshold)]
+        else:
+            threshold = column.encode_threshold(value)
+            numbers = [threshold if math.isfinite(threshold) else str(threshold)]
+        return [positions[column.name], op, numbers]
 
     record = rules.record or Drops()
     return {
@@ -38,6 +40,7 @@ def write_rules(rules: RuleSet) -> dict[str, Any]:
             }
             for rule in rules
         ],
+        "labels": write_numbers(rules.labels),
         "probabilities": write_numbers(rules.probabilities),
         "traced": list(map(write, record.conditions)),
         "trace": write_numbers(record.table),
@@ -45,19 +48,20 @@ def write_rules(rules: RuleSet) -> dict[str, Any]:
 
 
 def read_rules(data: Any, schema: Schema) -> RuleSet:
-    """A rule's class is not stored twice: it is the likeliest of its probabilities."""
+    """In a file without `labels`, each rule has its likeliest class."""
     shape = len(data["rules"]) + 1, len(schema.classes)
     probabilities = read_numbers(data["probabilities"], float).reshape(shape)
     require((probabilities >= 0) & (probabilities <= 1), "probability")
     require(np.isclose(probabilities.sum(axis=1), 1), "probability")
-    classes = schema.classes.tolist()
-    *labels, default = (classes[position] for position in probabilities.argmax(axis=1))
-    rules = tuple(_read_rule(*pair, schema) for pair in zip(data["rules"], labels, strict=True))
+    labels = read_numbers(data.get("labels", probabilities.argmax(axis=1).tolist()), np.int32)
+    require(len(labels) == shape[0] and within(labels, shape[1]).all(), "label")
+    pairs = zip(data["rules"], schema.classes[labels[:-1]].tolist(), strict=True)
+    rules = tuple(_read_rule(rule, label, schema) for rule, label in pairs)
     traced = tuple(_read_condition(condition, schema) for condition in data["traced"])
     table = read_numbers(data["trace"], float).reshape(-1, len(COLUMNS))
     require(np.isfinite(table) & (table >= 0), "trace")
     require(table[:, :3] < [2**31, len(traced), len(REASONS)], "trace")
-    return RuleSet(schema, rules, default, probabilities, Drops(traced, table))
+    return RuleSet(schema, rules, labels, probabilities, Drops(traced, table))
 
 
 def _read_rule(data: Any, label: Any, schema: Schema) -> Rule:

@@ -16,12 +16,13 @@ from c45.persistence.values import (
     read_value,
     write_array,
     write_numbers,
+    write_optional,
     write_options,
     write_value,
 )
 from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
-from c45.tree import Trace, Tree
+from c45.tree import Floats, Trace, Tree
 from c45.tree.nodes import Nodes
 
 _ARRAYS = {
@@ -51,9 +52,9 @@ class TreeWriter:
         return {
             "nodes": self._nodes(tree),
             "growth": tree.growth and write_options(vars(tree.growth)),
-            "class_weight": None if tree.class_weight is None else write_numbers(tree.class_weight),
-            "cost_matrix": None if tree.cost_matrix is None else write_numbers(tree.cost_matrix),
-            "soft": None if tree.soft is None else write_numbers(tree.soft),
+            "class_weight": write_optional(tree.class_weight),
+            "cost_matrix": write_optional(tree.cost_matrix),
+            "soft": write_optional(tree.soft),
             "smoothing": tree.smoothing and write_options(vars(tree.smoothing)),
             "pruned_by": tree.pruned_by,
             "trace": tree.record and self._trace(tree.record),
@@ -99,7 +100,7 @@ class TreeReader:
             **{part.name: getattr(nodes, part.name) for part in fields(Nodes)},
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
             class_weight=None if factors is None else read_numbers(factors, float),
-            cost_matrix=_read_costs(data.get("cost_matrix"), nodes.schema),
+            cost_matrix=read_cost_matrix(data.get("cost_matrix"), nodes.schema),
             soft=None if soft is None else read_numbers(soft, float).reshape(nodes.n_nodes, 2),
             smoothing=None if smoothing is None else Smoothing(**read_options(smoothing)),
             pruned_by=tuple(data["pruned_by"]),
@@ -133,7 +134,7 @@ class TreeReader:
         return nodes
 
 
-def _read_costs(data: Any, schema: Schema) -> NDArray[np.float64] | None:
+def read_cost_matrix(data: Any, schema: Schema) -> Floats | None:
     if data is None:
         return None
     classes = schema.classes.tolist()

@@ -168,6 +168,10 @@ def write_numbers(array: NDArray[Any]) -> list[Any]:
     return list(items.tolist())
 
 
+def write_optional(array: NDArray[Any] | None) -> list[Any] | None:
+    return None if array is None else write_numbers(array)
+
+
 def read_numbers(items: Any, dtype: DTypeLike) -> NDArray[Any]:
     """NumPy alone would take 1.5 or "1" for an integer, and lists for rows."""
     allowed = _ITEM_TYPES.get(np.dtype(dtype).kind, {int})

@@ -121,7 +121,8 @@ class Generaliser:
         """
         for first, starts, items, used, meeting in self.coverage.batches(bodies):
             sources = first + np.arange(len(starts) - 1)
-            rules, classes = sources - first, labels[sources]  # `rules` is by source.
+            rules: Indices = sources - first  # What each source has become.
+            classes = labels[sources]
             while len(sources):
                 classes, starts, items, positions = _merged(classes, starts, items)
                 rules = positions[rules]

@@ -8,7 +8,7 @@ import numpy as np
 from c45.errors import InputError
 from c45.rules.coverage import Body
 from c45.rules.dropping import RuleOptions, pessimistic, prior_error
-from c45.rules.ruleset import Rule, RuleSet, favouring
+from c45.rules.ruleset import Rule, RuleSet
 from c45.tree import Condition, Indices, Tree
 
 
@@ -21,6 +21,7 @@ class Paths(NamedTuple):
 
 
 def paths(tree: Tree, least_weight: float = 0) -> Paths:
+    """Lighter leaves are left out."""
     wanted = (tree.is_leaf & (tree.weight >= least_weight)).tolist()
     branch = np.arange(tree.n_nodes) - tree.first_child[tree.parent]
     test = (tree.attribute, np.nan_to_num(tree.threshold), tree.subset_start)
@@ -62,9 +63,26 @@ def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
 
 
 def from_tree(tree: Tree) -> RuleSet:
-    """One rule per leaf, in its simplest form. A row that reaches one leaf gets the tree's class.
+    """Rewrite a tree as one rule for each leaf, in its simplest form.
 
-    A row that the tree would divide among branches meets no rule, and gets the root's class.
+    A row that reaches one leaf gets the tree's class and probabilities. A row that the tree would
+    divide among branches meets no rule, and gets the root's. Soft thresholds become hard.
+
+    Parameters
+    ----------
+    tree : Tree
+
+    Returns
+    -------
+    RuleSet
+        In the order of the printed tree.
+
+    Examples
+    --------
+    >>> import c45
+    >>> tree = c45.C45Classifier().fit(*c45.datasets.load("golf")).tree_
+    >>> c45.rules.from_tree(tree)[0].premise
+    'outlook = sunny and humidity <= 75'
     """
     if not isinstance(tree, Tree):
         raise InputError(f"from_tree needs a Tree, not a {type(tree).__name__}. Pass model.tree_.")
@@ -73,12 +91,13 @@ def from_tree(tree: Tree) -> RuleSet:
     labels, cover, errors = tree.prediction[leaves], tree.weight[leaves], tree.errors[leaves]
     if_empty = prior_error(tree.distribution[0])[labels]
     confidence = 1 - pessimistic(RuleOptions().bound, cover, errors, if_empty)
-    lift = confidence / tree.proportions[0, labels]
+    prior = tree.proportions[0, labels]  # With costs, a class that has no cases can be cheapest.
+    lift = confidence / np.where(prior > 0, prior, np.inf)
     figures = (array.tolist() for array in (cover, errors, confidence, lift, leaves))
     premises = (simplest(conditions[i] for i in body) for body in bodies)
     return RuleSet(
         tree.schema,
         tuple(map(Rule, premises, names[labels].tolist(), *figures)),
-        names.tolist()[tree.prediction[0]],
-        favouring(tree.probabilities[nodes], tree.prediction[nodes]),
+        tree.prediction[nodes],
+        tree.probabilities[nodes],
     )

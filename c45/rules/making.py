@@ -11,12 +11,12 @@ from c45.rules.coverage import Coverage, first_covering
 from c45.rules.dropping import TIE, Candidate, Generaliser, RuleOptions
 from c45.rules.leaves import Paths, paths, simplest
 from c45.rules.ordering import default_class, order_classes, without_harmful
-from c45.rules.ruleset import Rule, RuleSet, favouring
+from c45.rules.ruleset import Rule, RuleSet
 from c45.rules.selection import condition_bits, rule_bits, select
 from c45.rules.trace import Drops
 from c45.sampling import generator
 from c45.schema import Cases
-from c45.tree import Indices, Tree
+from c45.tree import Floats, Indices, Tree
 from c45.tree.shape import sum_by
 
 _WORST_RATE = 0.7  # A rule that may be wrong more often than this covers nothing.
@@ -30,25 +30,14 @@ def make_rules(
     n_jobs: int | None = None,
 ) -> RuleSet:
     """The rules of a tree, judged on the cases that grew it."""
-    schema, random = tree.schema, generator(random_state)
+    schema = tree.schema
     source = paths(tree, least_weight=1 - TIE if tree.depth else np.inf)
     cases = _arranged(cases, tree, source.leaves)
     weights = cases.row_weights
     coverage = Coverage(schema, cases.columns, source.conditions)
     generaliser = Generaliser(coverage, cases, options, n_jobs)
-    bits = condition_bits(cases, source.conditions, options.redundancy)
-
-    chosen: dict[int, list[Candidate]] = {}
-    covers: dict[int, list[Indices]] = {}
-    by_class = candidates(tree, source, generaliser)
-    every_cover = coverage.covers([rule.body for rule in chain(*by_class.values())])
-    for label, rivals in by_class.items():
-        rows = list(islice(every_cover, len(rivals)))
-        rows = [r[:0] if c.rate > _WORST_RATE else r for r, c in zip(rows, rivals, strict=True)]
-        costs = np.array([rule_bits(rule.body, bits) for rule in rivals])
-        best = np.flatnonzero(select(rows, costs, weights, cases.labels != label, random))
-        useful = sorted((i for i in best if len(rows[i])), key=lambda i: round(rivals[i].rate, 9))
-        chosen[label], covers[label] = [rivals[i] for i in useful], [rows[i] for i in useful]
+    rivals = _candidates(tree, source, generaliser)
+    chosen, covers = _selected(rivals, coverage, cases, options, generator(random_state))
 
     order, uncovered = order_classes(covers, cases.labels, weights)
     totals = tree.distribution[0]
@@ -69,18 +58,15 @@ def make_rules(
         lift, leaf = float((1 - rule.rate) / prior[label]), int(source.leaves[rule.source])
         return Rule(conditions, names[label], rule.cover, rule.errors, 1 - rule.rate, lift, leaf)
 
+    rules = tuple(finished(listed[i], labels[i]) for i in kept)
+    labels = labels[[*kept, -1]].astype(np.int32)
     drops = np.concatenate(generaliser.drops)
     drops[:, 0] = source.leaves[drops[:, 0].astype(int)]
-    return RuleSet(
-        schema,
-        tuple(finished(listed[i], labels[i]) for i in kept),
-        names[default],
-        favouring(decided, labels[[*kept, -1]]),
-        Drops(tuple(source.conditions), drops),
-    )
+    record = Drops(tuple(source.conditions), drops)
+    return RuleSet(schema, rules, labels, _favouring(decided, labels), record)
 
 
-def candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int, list[Candidate]]:
+def _candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int, list[Candidate]]:
     """By class, the distinct generalised rules that beat always predicting it."""
     labels = tree.label[source.leaves]
     found: dict[int, dict[frozenset[int], Candidate]] = {c: {} for c in tree.tie_order.tolist()}
@@ -89,6 +75,36 @@ def candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int,
         if rule.cover and rule.rate < generaliser.prior_error[label] - TIE:
             found[label].setdefault(frozenset(rule.body), rule)
     return {label: list(rules.values()) for label, rules in found.items() if rules}
+
+
+def _selected(
+    by_class: dict[int, list[Candidate]],
+    coverage: Coverage,
+    cases: Cases,
+    options: RuleOptions,
+    random: np.random.Generator,
+) -> tuple[dict[int, list[Candidate]], dict[int, list[Indices]]]:
+    """By class, the rules that are worth their bits, the surest first, and the rows they cover."""
+    bits = condition_bits(cases, coverage.conditions, options.redundancy)
+    every_cover = coverage.covers([rule.body for rule in chain(*by_class.values())])
+    chosen, covers = {}, {}
+    for label, rivals in by_class.items():
+        rows = list(islice(every_cover, len(rivals)))
+        rows = [r[:0] if c.rate > _WORST_RATE else r for r, c in zip(rows, rivals, strict=True)]
+        costs = np.array([rule_bits(rule.body, bits) for rule in rivals])
+        best = np.flatnonzero(select(rows, costs, cases.row_weights, cases.labels != label, random))
+        useful = sorted((i for i in best if len(rows[i])), key=lambda i: round(rivals[i].rate, 9))
+        chosen[label], covers[label] = [rivals[i] for i in useful], [rows[i] for i in useful]
+    return chosen, covers
+
+
+def _favouring(weights: Floats, labels: Indices) -> Floats:
+    """Class probabilities from rows of weights, with each label lifted just above any rival."""
+    weights, at_label = weights.copy(), (np.arange(len(labels)), labels)
+    own, weights[at_label] = weights[at_label], 0
+    weights[at_label] = np.maximum(own, weights.max(axis=1) * (1 + 1e-12))
+    probabilities: Floats = weights / weights.sum(axis=1, keepdims=True)
+    return probabilities
 
 
 def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:

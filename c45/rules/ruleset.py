@@ -21,18 +21,35 @@ _ROWS_PER_TASK = 1 << 16
 
 @dataclass(frozen=True)
 class Rule:
-    """IF all the conditions hold THEN the label. An unknown value fails a condition."""
+    """IF all the conditions hold THEN the label. An unknown value fails a condition.
+
+    Attributes
+    ----------
+    conditions : tuple of Condition
+        Each has an `attribute`, an `op` and a `value`.
+    label
+        The class that the rule gives.
+    cover, errors : float
+        The training cases that meet the conditions, and those of them in another class.
+    confidence : float
+        One minus the pessimistic error rate, by the bound of error-based pruning.
+    lift : float
+        The confidence over the class's share of the training cases, or 0 if it has none.
+    leaf : int
+        The node of the tree that the rule came from.
+    """
 
     conditions: tuple[Condition, ...]
     label: Any
-    cover: float  # the training cases that meet the conditions
-    errors: float  # those of them that have another class
-    confidence: float  # one minus the pessimistic error rate
-    lift: float  # the confidence over the class's share of the training cases
-    leaf: int  # the node of the tree that it came from
+    cover: float
+    errors: float
+    confidence: float
+    lift: float
+    leaf: int
 
     @property
     def premise(self) -> str:
+        """The conditions as text."""
         return " and ".join(map(str, self.conditions)) or "true"
 
     def __str__(self) -> str:
@@ -45,13 +62,28 @@ class Rule:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleSet(Sequence[Rule], Predictor):
-    """Rules in order. The first that a row meets gives its class; if none, the default does."""
+    """A sequence of rules. The first that a row meets gives its class; if none, the default does.
+
+    It comes from `C45RulesClassifier` or `from_tree`, and has `predict` and `predict_proba`.
+
+    Attributes
+    ----------
+    labels : ndarray
+        The position in `schema.classes` of each rule's class, and then of the default.
+    probabilities : ndarray
+        What `predict_proba` gives, by rule and class. The last row is the default's.
+    """
 
     schema: Schema
     rules: tuple[Rule, ...]
-    default_class: Any
-    probabilities: Floats  # by rule and class; the last row is the default's
+    labels: NDArray[np.int32]
+    probabilities: Floats
     record: Drops | None = None
+
+    @property
+    def default_class(self) -> Any:
+        """The class of rows that meet no rule."""
+        return self.schema.classes.tolist()[self.labels[-1]]
 
     def __len__(self) -> int:
         return len(self.rules)
@@ -67,12 +99,36 @@ class RuleSet(Sequence[Rule], Predictor):
         return self.rules[index]
 
     def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
-        """The position of the rule that classifies each row, or -1 for the default."""
+        """Find the rule that classifies each row.
+
+        Parameters
+        ----------
+        X : table
+            Rows with the training columns.
+        n_jobs : int or None, default=None
+            The threads to use.
+
+        Returns
+        -------
+        ndarray
+            Each row's position in the rule set, or -1 for the default.
+        """
         return self._fire(self.encode(X), n_jobs)
 
     def matches(self, X: Any) -> Mask:
-        """By row and rule, whether the row meets the rule, even if an earlier one comes first."""
-        conditions, bodies = self.numbered
+        """Find every rule that each row meets, even if an earlier one comes first.
+
+        Parameters
+        ----------
+        X : table
+            Rows with the training columns.
+
+        Returns
+        -------
+        ndarray of bool
+            By row and rule.
+        """
+        conditions, bodies = self._numbered
         coverage = Coverage(self.schema, self.encode(X), conditions)
         met = np.zeros((len(self), coverage.n_rows), bool)
         for mask, rows in zip(met, coverage.covers(bodies), strict=True):
@@ -95,19 +151,14 @@ class RuleSet(Sequence[Rule], Predictor):
         return np.fromiter(use.values(), np.float64) / (sum(use.values()) or 1.0)
 
     @cached_property
-    def labels(self) -> NDArray[np.int32]:
-        """The position in `schema.classes` of each rule's class, and then of the default."""
-        return np.array(self.probabilities.argmax(axis=1), np.int32)
-
-    @cached_property
-    def numbered(self) -> tuple[list[Condition], list[Body]]:
+    def _numbered(self) -> tuple[list[Condition], list[Body]]:
         """The distinct conditions, and each rule's positions among them."""
         seen: dict[Condition, int] = {}
         bodies = [tuple(seen.setdefault(c, len(seen)) for c in rule.conditions) for rule in self]
         return list(seen), bodies
 
     def _fire(self, columns: Columns, n_jobs: int | None) -> Indices:
-        conditions, bodies = self.numbered
+        conditions, bodies = self._numbered
         fired = np.empty(len(columns[0]), np.intp)
 
         def fire(start: int, stop: int) -> None:
@@ -119,7 +170,7 @@ class RuleSet(Sequence[Rule], Predictor):
         return fired
 
     def to_frame(self) -> pd.DataFrame:
-        """A row for each rule, without the default."""
+        """The rules as a DataFrame with a row for each, without the default."""
         figures = ["label", "cover", "errors", "confidence", "lift", "leaf"]
         rows = [[rule.premise, *(getattr(rule, name) for name in figures)] for rule in self]
         return pd.DataFrame(rows, columns=["conditions", *figures]).rename_axis("rule")
@@ -136,12 +187,3 @@ class RuleSet(Sequence[Rule], Predictor):
 
     def __repr__(self) -> str:
         return f"<RuleSet: {len(self)} rules, default {self.default_class}>"
-
-
-def favouring(weights: Floats, labels: Indices) -> Floats:
-    """Class probabilities from rows of weights, with each label lifted just above any rival."""
-    weights, at_label = weights.copy(), (np.arange(len(labels)), labels)
-    own, weights[at_label] = weights[at_label], 0
-    weights[at_label] = np.maximum(own, weights.max(axis=1) * (1 + 1e-12))
-    probabilities: Floats = weights / weights.sum(axis=1, keepdims=True)
-    return probabilities

@@ -95,7 +95,7 @@ def test_standard_input_without_scikit_learn(model):
     code = """
 import sys, c45.cli
 assert c45.cli.main(["predict", "m.json", "-"]) == 0
-c45.save(c45.persistence.load_tree("m.json"), "tree.json")
+c45.save(c45.persistence.load_predictor("m.json"), "tree.json")
 assert c45.load("tree.json").n_nodes == 3 and "sklearn" not in sys.modules
 """
     out = subprocess.check_output([sys.executable, "-c", code], input=b"code,size\nx,1\n01,9\n")

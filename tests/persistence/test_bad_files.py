@@ -113,8 +113,8 @@ def test_a_save_that_stops_halfway_leaves_the_old_file(path, killed):
     before = path.read_bytes()
     code = f"""
 import resource, signal, sys
-from c45.persistence import load_tree, save
-tree = load_tree(sys.argv[1])
+from c45.persistence import load_predictor, save
+tree = load_predictor(sys.argv[1])
 signal.signal(signal.SIGXFSZ, signal.{"SIG_DFL" if killed else "SIG_IGN"})
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))

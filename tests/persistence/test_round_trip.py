@@ -159,3 +159,26 @@ def test_rules_of_version_1():
 def test_soft_thresholds_of_version_1():
     tree = c45.load(Path(__file__).with_name("version_1_soft.json"))
     assert tree.to_dict()["soft"] == pytest.approx([0.415098, 0.705658], abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "chances"),
+    [
+        ("auto", [0, 0, 1, 1, 1, 0], [0.1959, 0.1959, 0.9156, 0.9077, 0.9077, 0.3]),
+        ("boost", [0, 0, 1, 1, 1, 0], [0.4556, 0.5401, 0.8316, 0.8291, 0.8291, 0.3738]),
+        ("costs", [0, 0, 1, 1, 1, 0], [0.256, 0.256, 0.8634, 0.853, 0.853, 0.3762]),
+    ],
+)
+def test_further_models_of_version_1(name, classes, chances):
+    """The figures are those that each model gave before it was saved."""
+    model = c45.load(Path(__file__).with_name(f"version_1_{name}.json"))
+    rows = c45.datasets.load("golf_unknown")[0][:6]
+    assert (model.predict(rows) == "Play").tolist() == classes
+    assert model.predict_proba(rows)[:, 1] == pytest.approx(chances, abs=1e-4)
+
+
+def test_the_search_of_an_automatic_tree_of_version_1():
+    model = c45.load(Path(__file__).with_name("version_1_auto.json"))
+    rows, labels = c45.datasets.load("golf_unknown")
+    assert model.search_["chosen"].sum() == 1
+    assert str(c45.C45Classifier(**model.best_params_).fit(rows, labels).tree_) == str(model.tree_)

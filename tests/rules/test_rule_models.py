@@ -11,7 +11,6 @@ import c45
 from c45.cli import main
 from c45.cli.rules import rules as rules_command
 from c45.options import GrowthOptions
-from c45.persistence import load_tree
 from c45.persistence.envelope import write_content
 
 
@@ -89,11 +88,20 @@ def test_round_trip(model, table, tmp_path):
     assert list(loaded.rules_) == list(model.rules_)
     assert loaded.rules_.trace.equals(model.rules_.trace)
     assert loaded.predict_proba(X).tolist() == model.predict_proba(X).tolist()
-    with pytest.raises(c45.InputError, match="rule set, not a tree"):
-        load_tree(path)
     bare = c45.rules.from_tree(model.unpruned_tree_)
     c45.save(bare, path)
     assert str(c45.load(path)) == str(bare)
+
+
+def test_rules_from_a_tree_with_costs_keep_its_classes_and_probabilities(tmp_path):
+    children = [{"distribution": [9, 1, 0]}, {"distribution": [0, 10, 0]}]
+    root = {"distribution": [9, 11, 0], "attribute": "x", "threshold": 0, "children": children}
+    tree = c45.Tree.from_dict(root, classes=["no", "yes", "refer"])
+    tree = tree.with_costs({("yes", "no"): 50, ("no", "yes"): 50})  # To refer a row costs 1.
+    c45.save(c45.rules.from_tree(tree), tmp_path / "rules.json")
+    rules, X = c45.load(tmp_path / "rules.json"), pd.DataFrame({"x": [0, 1, None]})
+    assert rules.predict(X).tolist() == ["refer", "yes", "refer"]
+    assert rules.predict_proba(X) == pytest.approx(tree.predict_proba(X))
 
 
 @pytest.mark.parametrize(
