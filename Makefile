@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CYTHON := $(wildcard c45/*.pyx c45/*/*.pyx c45/*/*.pxi)
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 
 .PHONY: demo test lint sanitize
 
@@ -11,7 +11,7 @@ demo: .venv/built
 	$(BIN)/c45 fit vote
 
 test: .venv/with-test
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 # cython-lint looks for pycodestyle on the PATH.
 lint: .venv/with-dev
