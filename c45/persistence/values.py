@@ -85,7 +85,9 @@ def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> An
         case Decimal():
             return {"decimal": str(value)}
         case pd.Timestamp():
-            return {"timestamp": [value.isoformat(), getattr(value.tz, "key", None)]}
+            # The zones of pandas 2 come from pytz, which calls the name `zone`.
+            zone = getattr(value.tz, "key", getattr(value.tz, "zone", None))
+            return {"timestamp": [value.isoformat(), zone]}
         case dt.date() | dt.time() if type(value) in (dt.date, dt.datetime, dt.time):
             return {type(value).__name__: value.isoformat()}
         case pd.Interval():
