@@ -93,7 +93,7 @@ def _check_tests(nodes: Nodes) -> None:
     # reads each entry once.
     spans, table = np.unique(np.c_[start, start + n_values][grouped], axis=0, return_inverse=True)
     require(np.diff(spans.ravel()) >= 0, "subset")
-    highest = np.maximum.reduceat(np.append(nodes.subset_branches, 0), spans.ravel())[::2]
+    highest = np.maximum.reduceat(np.append(nodes.subset_branches, [0]), spans.ravel())[::2]
     require(highest[table.ravel()] < n_branches[grouped], "subset")
 
 

@@ -45,7 +45,7 @@ def make_rules(
     default = default_class(left_over, totals, schema.class_order)
     listed = [rule for label in order for rule in chosen[label]]
     rows = [cover for label in order for cover in covers[label]]
-    labels = np.append(tree.label[source.leaves[[rule.source for rule in listed]]], default)
+    labels = np.append(tree.label[source.leaves[[rule.source for rule in listed]]], [default])
     kept = without_harmful(rows, labels, cases.labels, weights)
 
     prior, names = tree.proportions[0], schema.classes.tolist()
