@@ -111,6 +111,23 @@ cdef inline Py_ssize_t narrow(
     return n
 
 
+def rows_at_most(const double[:] column, const double[::1] thresholds, uint64_t[:, ::1] sets):
+    """Fill empty sets with the rows up to each rising threshold, and a last with all known ones."""
+    cdef Py_ssize_t row, i, w, n, half
+    cdef double value
+    with nogil:
+        for row in range(column.shape[0]):
+            value, i, n = column[row], 0, thresholds.shape[0] + 1
+            while n > 1:  # A binary search with no branch to mispredict.
+                half = n >> 1
+                i += half * (thresholds[i + half - 1] < value)
+                n -= half
+            sets[i, row >> 6] |= <uint64_t>(value == value) << (row & 63)
+        for i in range(thresholds.shape[0]):
+            for w in range(sets.shape[1]):
+                sets[i + 1, w] |= sets[i, w]
+
+
 def rows_meeting(const uint64_t[:, ::1] meeting, const int64_t[::1] conditions):
     """The positions of the rows that meet all of one or more conditions."""
     cdef Py_ssize_t i, w, n = 0

@@ -1,5 +1,6 @@
 """Which rows meet which conditions. An unknown value meets none."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -13,6 +14,7 @@ from c45.schema import Columns, Schema
 from c45.tree import Condition, Indices, Mask
 
 Body = tuple[int, ...]  # A rule's conditions, as positions in a list of them.
+RowSets = NDArray[np.uint64]  # By set, a bit for each row.
 
 _MOST_BITS_AT_ONCE = 1 << 30
 
@@ -24,7 +26,7 @@ class Batch(NamedTuple):
     starts: Indices  # of each rule's run in `items`, and then the end
     items: Indices  # positions in `used` and `meeting`
     used: Indices  # positions in the list of all conditions
-    meeting: NDArray[np.uint64]
+    meeting: RowSets
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,6 @@ class Coverage:
         return len(self.columns[0])
 
     def batches(self, bodies: Sequence[Body]) -> Iterator[Batch]:
-        columns = dict(zip(self.schema.names, self.columns, strict=True))
         pending = [(0, len(bodies))]
         while pending:
             first, stop = pending.pop()
@@ -48,16 +49,21 @@ class Coverage:
                 middle = (first + stop) // 2
                 pending += [(middle, stop), (first, middle)]
                 continue
-            conditions = (self.conditions[i] for i in used.tolist())
-            masks = (holds(c, columns[c.attribute]) for c in conditions)
+            meeting = self._meeting([self.conditions[i] for i in used.tolist()])
             starts = starts_of(list(map(len, bodies[first:stop])))
             items = np.searchsorted(used, flat).astype(np.int64)
-            yield Batch(first, starts, items, used, self.bit_sets(masks, len(used)))
+            yield Batch(first, starts, items, used, meeting)
 
-    def bit_sets(self, masks: Iterable[Mask], n_sets: int) -> NDArray[np.uint64]:
-        sets = np.zeros((n_sets, -(-self.n_rows // 64)), "<u8")
-        for octets, mask in zip(sets.view(np.uint8), masks, strict=True):
-            octets[: -(-self.n_rows // 8)] = np.packbits(mask, bitorder="little")
+    def _meeting(self, conditions: list[Condition]) -> RowSets:
+        by_column = defaultdict(list)
+        for position, condition in enumerate(conditions):
+            by_column[condition.attribute].append(position)
+        sets = np.empty((len(conditions), _n_words(self.n_rows)), np.uint64)
+        columns = dict(zip(self.schema.names, self.columns, strict=True))
+        for name, positions in by_column.items():
+            tests = [conditions[i] for i in positions]
+            meet = _by_categories if tests[0].column.is_categorical else _by_thresholds
+            sets[positions] = meet(tests, columns[name])
         return sets
 
     def covers(self, bodies: Sequence[Body]) -> Iterator[Indices]:
@@ -70,16 +76,37 @@ class Coverage:
                     yield _cover.rows_meeting(batch.meeting, batch.items[start:stop])
 
 
-def holds(condition: Condition, column: NDArray[Any]) -> Mask:
-    """Test an encoded column."""
-    attribute, op, value = condition
-    if op == "in":
-        return np.isin(column, [attribute.codes[member] for member in value])
-    if op == "==":
-        equal: Mask = column == attribute.codes[value]
-        return equal
-    threshold = attribute.encode_threshold(value)
-    return column <= threshold if op == "<=" else column > threshold
+def _by_categories(conditions: list[Condition], column: NDArray[Any]) -> RowSets:
+    codes = conditions[0].column.codes
+    masks = (
+        np.isin(column, [codes[member] for member in value])
+        if op == "in"
+        else column == codes[value]
+        for _, op, value in conditions
+    )
+    return row_sets(masks, len(conditions), len(column))
+
+
+def _by_thresholds(conditions: list[Condition], column: NDArray[Any]) -> RowSets:
+    """One pass over the rows serves all the thresholds of a column."""
+    encoded = [attribute.encode_threshold(value) for attribute, _, value in conditions]
+    thresholds, ranks = np.unique(encoded, return_inverse=True)
+    at_most = np.zeros((len(thresholds) + 1, _n_words(len(column))), np.uint64)
+    _cover.rows_at_most(np.asarray(column, float), thresholds, at_most)
+    sets: RowSets = at_most[ranks]
+    sets[[condition.op == ">" for condition in conditions]] ^= at_most[-1]
+    return sets
+
+
+def row_sets(masks: Iterable[Mask], n_sets: int, n_rows: int) -> RowSets:
+    sets = np.zeros((n_sets, _n_words(n_rows)), "<u8")
+    for octets, mask in zip(sets.view(np.uint8), masks, strict=True):
+        octets[: -(-n_rows // 8)] = np.packbits(mask, bitorder="little")
+    return sets
+
+
+def _n_words(n_rows: int) -> int:
+    return -(-n_rows // 64)
 
 
 def starts_of(lengths: Sequence[int] | Indices) -> Indices:

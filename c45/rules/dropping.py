@@ -9,13 +9,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from c45.checks import check_fraction, check_number
 from c45.parallel import count_threads, for_each_range
 from c45.pruning.bounds import Bound, error_bound
 from c45.rules import _cover
-from c45.rules.coverage import Body, Coverage, starts_of
+from c45.rules.coverage import Body, Coverage, RowSets, row_sets, starts_of
 from c45.rules.fisher import fisher_tail
 from c45.rules.trace import COLUMNS, REASONS
 from c45.schema import Cases
@@ -109,7 +108,9 @@ class Generaliser:
     ) -> None:
         self.coverage, self.weights, self.options = coverage, cases.weights, options
         n_classes = len(cases.schema.classes)
-        self.classes = coverage.bit_sets((cases.labels == c for c in range(n_classes)), n_classes)
+        self.classes = row_sets(
+            (cases.labels == c for c in range(n_classes)), n_classes, len(cases)
+        )
         self.prior_error = prior_error(sum_by(cases.labels, cases.weights, n_classes))
         self.n_threads = count_threads(n_jobs)
         self.drops = [np.empty((0, len(COLUMNS)))]
@@ -149,7 +150,7 @@ class Generaliser:
                 starts = starts_of(lengths[going_on] - 1)
 
     def _tabulate(
-        self, meeting: NDArray[np.uint64], starts: Indices, items: Indices, labels: Indices
+        self, meeting: RowSets, starts: Indices, items: Indices, labels: Indices
     ) -> tuple[Floats, Floats]:
         """The right and wrong cases that each rule covers, and each condition alone keeps out."""
         tables = np.zeros((len(labels), 2)), np.zeros((len(items), 2))
