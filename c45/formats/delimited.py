@@ -175,6 +175,8 @@ def _find_separator(text: Text, suffix: str) -> str:
     """The separator that gives the most rows one width."""
 
     def agreement(separator: str) -> int:
+        if separator not in text.head and not (separator == " " and "\t" in text.head):
+            return 0
         widths = Counter(len(row.cells) for row in _sample(text, separator, SAMPLE_ROWS))
         return max((count for width, count in widths.items() if width > 1), default=0)
 
