@@ -18,9 +18,11 @@ def check_flag(name: str, value: object) -> None:
         refuse(name, value, "True or False")
 
 
-def check_number(name: str, value: object, least: float = 0) -> None:
+def check_number(name: str, value: object, least: float = 0, most: float = math.inf) -> None:
     if not (isinstance(value, Real) and least <= float(value) < math.inf):
         refuse(name, value, f"a number of {least} or more")
+    if float(value) > most:
+        refuse(name, value, f"a number of at most {most}")
 
 
 def check_whole(name: str, value: object, least: int = 0) -> None:

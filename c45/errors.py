@@ -1,5 +1,7 @@
 """The error and the warning that c45 gives for input it cannot use as it stands."""
 
+import sys
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -34,6 +36,14 @@ class InputError(ValueError):
 
 class InputWarning(UserWarning):
     """The data can be used, but probably is not what its owner meant."""
+
+
+def warn(message: str, category: type[Warning] = InputWarning) -> None:
+    """Give a warning that points at the line which called c45, however deep it arose."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "c45":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
 
 
 def shown(value: object) -> str:

@@ -1,13 +1,12 @@
 """Predictions as CSV that is safe to open in a spreadsheet."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from c45.errors import InputWarning
+from c45.errors import warn
 from c45.export.spreadsheet import inert
 from c45.schema import Schema
 from c45.schema.tables import listing
@@ -54,7 +53,7 @@ def _warning_of_unseen(schema: Schema, chunks: Iterable[pd.DataFrame]) -> Iterat
         for name in list(known):
             if unseen := chunk[name].cat.categories[known[name] :].tolist():  # They come last.
                 message = f"Column {name!r} has {listing(unseen)}, which training never saw."
-                warnings.warn(f"{message} That counts as unknown.", InputWarning, stacklevel=2)
+                warn(f"{message} That counts as unknown.")
                 del known[name]
         yield chunk
 

@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import datasets as bundled
-from c45.errors import InputError
+from c45.errors import InputError, warn
 from c45.evaluation import Rows
 from c45.formats.files import PARQUET, WORKBOOKS
 from c45.schema import Cases, Columns, encode_training
@@ -90,7 +90,7 @@ def _naming(place: str) -> Iterator[None]:
     except InputError as error:
         raise InputError(place, *error.args) from None
     for warning in caught:
-        warnings.warn(f"{place}{warning.message}", warning.category, stacklevel=2)
+        warn(f"{place}{warning.message}", warning.category)
 
 
 def name_sources(datasets: Any) -> dict[str, Any]:

@@ -78,7 +78,7 @@ def losses(metrics: Mapping[str, Scorer]) -> list[str]:
 def scorers(metrics: Any) -> dict[str, Scorer]:
     """From a name, several names, or a dict from names to names or scorers."""
     if not isinstance(metrics, Mapping):
-        items = [metrics] if isinstance(metrics, str) or callable(metrics) else metrics
+        items = [metrics] if isinstance(metrics, str) or callable(metrics) else metrics or ()
         items = [item for item in dict.fromkeys(items) if item not in ALWAYS]
         metrics = {_name(item): item for item in items}
         if len(metrics) < len(items):
@@ -109,8 +109,8 @@ def score_fold(
 ) -> dict[Any, Record]:
     """A record for each learner. If one fails, the rest go on."""
     fold = Fold(data, is_test)
-    with warnings.catch_warnings():  # The whole set has given this warning once.
-        warnings.filterwarnings("ignore", "Column .* identifier", InputWarning)
+    with warnings.catch_warnings():  # The whole set has given these warnings once.
+        warnings.filterwarnings("ignore", "Column ", InputWarning)
         return {key: _score(fold, learner, metrics) for key, learner in learners.items()}
 
 

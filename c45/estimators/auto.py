@@ -21,7 +21,7 @@ class AutoTreeClassifier(OneTreeClassifier):
     ----------
     size_penalty : float, default=0.06
         The settings of least loss * leaves ** size_penalty win. By default, twice the leaves must
-        lower the loss by 4%. With 0, size does not count.
+        lower the loss by 4%. With 0, size does not count. The most is 10.
     random_state : int, default=0
         The seed for the folds.
 

@@ -1,6 +1,5 @@
 """What every estimator does, whatever its options."""
 
-import warnings
 from dataclasses import fields
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -10,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils import Tags
 
-from c45.errors import InputError
+from c45.errors import InputError, warn
 from c45.pruning import make_pruner
 from c45.schema import Cases, CategoricalFeatures, ClassWeight, CostMatrix, encode_training
 from c45.tree import Predictor
@@ -44,7 +43,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
     def _encode(self, X: Any, y: Any, sample_weight: Any) -> Cases:
         if getattr(y, "shape", ())[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected."
-            warnings.warn(message, DataConversionWarning, stacklevel=3)
+            warn(message, DataConversionWarning)
         return encode_training(
             X,
             y,

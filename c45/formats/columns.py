@@ -1,7 +1,6 @@
 """Typing a column: the one path that the cells of every format take."""
 
 import re
-import warnings
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import compress
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, InputWarning, Option, shown
+from c45.errors import InputError, Option, shown, warn
 from c45.formats import notation
 from c45.formats.cells import words
 from c45.formats.options import Options
@@ -99,13 +98,14 @@ class Typist:
         numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
         if None in numbers:
             raise self._not_a_number(self.distinct[numbers.index(None)])
-        self._refuse_mixed_units(numbers)
         if not self.wanted.is_chosen:
             self._refuse_merged_integers(numbers)
         values = self._whole(np.array([*numbers, np.nan]))
-        for mark in self.options.missing:  # So that -999 covers -999.0.
-            if (amount := notation.number(mark, self.source.decimal)) is not None:
-                values[values == amount] = np.nan
+        # So that -999 covers -999.0.
+        marks = {notation.number(mark, self.source.decimal) for mark in self.options.missing}
+        for mark in marks - {None}:
+            values[values == mark] = np.nan
+        self._refuse_mixed_units(numbers, [0.0, *(mark for mark in marks if mark is not None)])
         return values
 
     def _whole(self, values: NDArray[Any]) -> NDArray[Any]:
@@ -131,12 +131,14 @@ class Typist:
             remedy = _if_unknown(text)
         return self._mismatch(text, "is not a plain number. ", *remedy)
 
-    def _refuse_mixed_units(self, numbers: list[Any]) -> None:
+    def _refuse_mixed_units(self, numbers: list[Any], unitless: list[float]) -> None:
         """A bare number may stand among dollars, but 5 among percentages may be 5% or 500%."""
-        units = {notation.unit(t): t for t, n in zip(self.distinct, numbers, strict=True) if n}
+        pairs = zip(self.distinct, numbers, strict=True)
+        units = {notation.unit(t): t for t, n in pairs if n == n and n not in unitless}
+        plain = (np.nan_to_num(part) for part in self.parts if not isinstance(part, Words))
         if "%" not in units:
             units.pop("", None)
-        elif any(np.nan_to_num(p).any() for p in self.parts if not isinstance(p, Words)):
+        elif not all(np.isin(part, unitless).all() for part in plain):
             units[""] = ""
         if len(units) > 1:
             other, *_, last = sorted(units, key=bool)
@@ -214,7 +216,7 @@ class Typist:
             counts = dict(zip(self.distinct, self._counts(), strict=True))
             rarer, other = sorted(pair, key=counts.__getitem__)
             message = str(self._error(rarer, told_apart(rarer, other)))
-            warnings.warn(message, InputWarning, stacklevel=2)
+            warn(message)
 
     def _mismatch(self, text: str, *parts: str | Option) -> InputError:
         """An error for a cell that does not fit the column's kind."""

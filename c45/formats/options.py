@@ -47,8 +47,9 @@ class Options:
         self.missing = [composed(mark.strip()) for mark in self.missing]
         if self.separator == r"\t":  # A tab is hard to type in a shell.
             self.separator = "\t"
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
-            refuse("separator", self.separator, "one character, other than a quote or a line end")
+        mark = self.separator
+        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
+            refuse("separator", mark, "one character, other than a quote or a line end")
         if self.decimal is not None:
             check_choice("decimal", self.decimal, (".", ","))
         if not isinstance(self.header, bool | None):  # To pandas, 0 says that there is one.

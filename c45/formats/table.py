@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import chain, pairwise
 from os import PathLike
+from os.path import exists
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from c45.checks import check_names
 from c45.errors import InputError, Option, shown
 from c45.formats.columns import Typist
 from c45.formats.files import open_source
@@ -66,7 +68,7 @@ def read_table(
 
     With `like`, a model's schema, the result has the model's columns and types.
     """
-    with _open(source, like, Options(**options)) as reading:
+    with _open(source, like, options) as reading:
         if reading.plan.target is None:
             called = f" called {shown(like.target)}" if like and like.target else ""
             raise reading.source.place.error(
@@ -79,7 +81,7 @@ def read_table(
 
 def read_chunks(source: str | PathLike[str], like: "Schema", **options: Any) -> Iterator[Table]:
     """Read a file piece by piece with a model's types. With no target, `y` is all unknown."""
-    with _open(source, like, Options(**options)) as reading:
+    with _open(source, like, options) as reading:
         start = 0
         for block in reading.blocks():
             yield reading.table([block], start)
@@ -146,7 +148,14 @@ class _Reading:
 
 
 @contextmanager
-def _open(path: str | PathLike[str], like: "Schema | None", options: Options) -> Iterator[_Reading]:
+def _open(
+    path: str | PathLike[str], like: "Schema | None", given: dict[str, Any]
+) -> Iterator[_Reading]:
+    if not isinstance(path, str | PathLike) or ("\n" in str(path) and not exists(path)):
+        found = shown(path) if isinstance(path, str) else f"This {type(path).__name__}"
+        raise InputError(f"{found} is not a file's name. Save the rows in a file, and name that.")
+    check_names("read", given, [field.name for field in fields(Options)])
+    options = Options(**given)
     known = [attribute.name for attribute in like.attributes] if like else []
     with open_source(Path(path), options, known) as source:
         yield _Reading(source, options, make_plan(source, options, like))

@@ -1,6 +1,5 @@
 """What each kind of error costs: a row for each actual class, a column for each predicted one."""
 
-import warnings
 from collections.abc import Collection, Mapping
 from typing import Any, TypeAlias, overload
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from c45.errors import InputError, InputWarning
+from c45.errors import InputError, warn
 from c45.schema.tables import listing
 
 Costs: TypeAlias = NDArray[np.float64]
@@ -76,7 +75,7 @@ def _from_pairs(
         # A fold may lack a class. But a stranger beside a class left out is likely a misspelling.
         if position.keys() - named:
             raise InputError(f"{found} Use those or, if y can lack a class, make y categorical.")
-        warnings.warn(f"{found} Those costs are not used.", InputWarning, stacklevel=2)
+        warn(f"{found} Those costs are not used.")
     return costs
 
 

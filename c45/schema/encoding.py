@@ -14,6 +14,7 @@ from c45.schema.columns import encode_column, plain_floats
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
+from c45.schema.suspects import warn_of_giveaways
 from c45.schema.tables import Table, as_table, default_names
 from c45.schema.weights import ClassWeight, Weights, as_case_counts, class_weights, row_weights
 
@@ -46,6 +47,7 @@ def encode_training(
         attributes = tuple(Attribute(name, "numeric") for name in names)
     codes, classes, order = rows.labels
     schema = Schema(attributes, classes, order, table.named, rows.target)
+    warn_of_giveaways(schema, columns, kinds)
     costs = None
     if cost_matrix is not None:
         target, _ = as_target(y, table.n_rows)

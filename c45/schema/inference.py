@@ -1,34 +1,25 @@
 """Decide what kind of attribute a training column is."""
 
 import re
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError, InputWarning, Option
+from c45.errors import InputError, Option
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats
+from c45.schema.suspects import warn_of_categories
 from c45.schema.tables import listing
-from c45.schema.values import (
-    EXACT_INTEGERS,
-    IDENTIFIER_SHARE,
-    family,
-    lookalikes,
-    to_category,
-    to_number,
-    told_apart,
-)
+from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
 MAX_CATEGORIES = 1_000_000
 _FORCIBLE_KINDS = ("numeric", "categorical", "ordered")
 _NUMBERS_PER_STRAY_WORD = 4  # So "2", "3", "4", "5more" are still categories.
-_FEWEST_IDENTIFIERS = 10
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 
 
@@ -73,8 +64,7 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
     if kind is None:
         kind = _infer_kind(name, column)
         if kind == "categorical":
-            _warn_if_identifier(where, column)
-            _warn_of_lookalikes(where, column)
+            warn_of_categories(where, column)
     if kind == "date":
         return _learn_dates(name, column)
     attribute = Attribute(name, kind, () if kind == "numeric" else _categories(where, column, kind))
@@ -169,19 +159,3 @@ def _refuse_merged_numbers(name: str, column: Coded) -> None:
                 Option("categorical_features", [name]),
                 ".",
             )
-
-
-def _warn_if_identifier(where: str, column: Coded) -> None:
-    enough = max(IDENTIFIER_SHARE * len(column), _FEWEST_IDENTIFIERS)
-    if len(column.values) >= enough and (distinct := sum(column.used())) >= enough:
-        warnings.warn(
-            f"{where} has {distinct:,} different values in {len(column):,} rows. "
-            "If it is an identifier, drop it: it says nothing about new rows.",
-            InputWarning,
-            stacklevel=2,
-        )
-
-
-def _warn_of_lookalikes(where: str, column: Coded) -> None:
-    if not column.categories and (pair := lookalikes(list(map(to_category, column.values)))):
-        warnings.warn(f"{where}: {told_apart(*pair)}", InputWarning, stacklevel=2)

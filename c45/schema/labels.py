@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError
+from c45.errors import InputError, shown
 from c45.schema.arrays import Array, as_array, as_coded
 from c45.schema.attribute import UNKNOWN
 from c45.schema.inference import sole_family
@@ -37,6 +37,11 @@ def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
     """The labels as one column, paired with the rows by position, and that column's name."""
     if y is None:
         raise InputError("c45 requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise InputError(
+            f"y is the text {shown(y)}, not a class for each row. If it names a column, "
+            f"pass X.drop(columns={shown(y)}) and X[{shown(y)}]."
+        )
     name, array = getattr(y, "name", None), y
     if len(getattr(y, "shape", ())) < 2:
         array = as_array(y)

@@ -1,6 +1,5 @@
 """A table from any library, taken apart into named columns."""
 
-import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, InputWarning, shown
+from c45.errors import InputError, shown, warn
 from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, native
 from c45.schema.cases import Schema
 
@@ -57,7 +56,7 @@ class Table(NamedTuple):
             )
         if schema.named:
             message = f"X has no column names, so it is read as {listing(schema.names)}."
-            warnings.warn(message, InputWarning, stacklevel=2)
+            warn(message)
         return self
 
     def _select(self, positions: list[int], names: list[str]) -> "Table":
@@ -80,6 +79,10 @@ def as_table(X: Any) -> Table:
     if isinstance(X, list | tuple):
         records = X and isinstance(X[0], Mapping | pd.Series)
         return _from_pandas(pd.DataFrame(X, dtype=object)) if records else _from_matrix(as_numpy(X))
+    if isinstance(X, Mapping):
+        return _from_columns(X)
+    if isinstance(X, str):
+        raise InputError(f"X is the text {shown(X)}, not a table. For a file, use c45.read.")
     import narwhals.stable.v2 as nw  # Late, because only the rarer libraries need it.
 
     frame = nw.from_native(X, pass_through=True)
@@ -107,6 +110,17 @@ def _from_matrix(matrix: NDArray[Any]) -> Table:
             "Reshape your data: [row] for one row, X.reshape(-1, 1) for one column."
         )
     return Table(matrix.T, len(matrix))
+
+
+def _from_columns(columns: Mapping[Any, Any]) -> Table:
+    try:
+        frame = pd.DataFrame(dict(columns))
+    except (TypeError, ValueError):
+        raise InputError(
+            "X is a dict, but not of columns of one length. Give each name a list with a value "
+            "for each row, or pass [X] if it is one row."
+        ) from None
+    return _from_pandas(frame)
 
 
 def _from_pandas(frame: pd.DataFrame) -> Table:

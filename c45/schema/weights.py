@@ -13,6 +13,8 @@ from c45.schema.tables import listing
 Weights: TypeAlias = NDArray[np.float64]
 ClassWeight: TypeAlias = str | Mapping[Any, float] | Weights | None
 
+MAX_WEIGHT = 1e50  # A row's times a class's, summed over the rows and squared, stays finite.
+
 
 def row_weights(sample_weight: Any, n_rows: int) -> Weights | None:
     if sample_weight is None:
@@ -67,11 +69,11 @@ def _checked(option: str, given: Any, count: int, unit: str) -> Weights:
         raise InputError(
             f"{option} has the shape {weights.shape}. Pass {count:,} weights, one for each {unit}."
         )
-    bad = ~(np.isfinite(weights) & (weights >= 0))
+    bad = ~((weights >= 0) & (weights <= MAX_WEIGHT))
     if bad.any():
         raise InputError(
             f"{option} has {weights[bad][0]} at position {bad.argmax()}. "
-            "Weights must be finite and not negative."
+            f"Weights must be finite, not negative, and at most {MAX_WEIGHT:g}."
         )
     if not weights.any():
         raise InputError(f"{option} is zero for every {unit}. Make at least one weight positive.")

@@ -18,6 +18,7 @@ from c45.tree import Floats, Tree
 from c45.tree.shape import row_sums
 
 SIZE_PENALTY = 0.06
+_MAX_SIZE_PENALTY = 10  # Twice the leaves must then divide the loss by 1,000. More can overflow.
 
 # A smoothing weight above 1 would overrule the leaves of one case, which noise-free data needs.
 _GROWTH = GrowthOptions(
@@ -53,7 +54,7 @@ def learn_automatically(
 
     The pruned tree's `candidates` has the figures of all that were tried.
     """
-    check_number("size_penalty", size_penalty)
+    check_number("size_penalty", size_penalty, most=_MAX_SIZE_PENALTY)
     growths = _growths(cases)
     n_folds = math.ceil(min(_ENOUGH_HELD_OUT / copies(cases).sum(), 1) * _FOLDS)
     folds = [share for share in islice(deal(cases, _FOLDS, random_state), n_folds) if share.any()]

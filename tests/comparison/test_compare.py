@@ -194,6 +194,14 @@ def test_an_identifier_is_told_once():
     assert len(caught) == 1
 
 
+def test_lookalikes_are_told_once():
+    X, y = c45.datasets.load("iris")
+    sets = {"plans": (X.assign(plan=["Pro", "pro"] * 75), y)}
+    with pytest.warns(UserWarning, match="read as two categories") as caught:
+        compare(C45 | {"boost": c45.C45BoostClassifier(1)}, sets, 3, 1)
+    assert len(caught) == 1
+
+
 def test_a_set_counts_once(tmp_path):
     files = [tmp_path / name for name in ("a.data.gz", "a.names", "a.test", "b.test")]
     files[0].touch()

@@ -95,8 +95,9 @@ def test_a_higher_penalty_gives_a_smaller_tree():
     X, y = c45.datasets.load("vehicle")
     large, small = (AutoTreeClassifier(size_penalty=p).fit(X, y).tree_.n_leaves for p in (0, 1))
     assert small < large
-    with pytest.raises(InputError, match="size_penalty"):
-        AutoTreeClassifier(size_penalty=-1).fit(X, y)
+    for penalty in (-1, 10_000):
+        with pytest.raises(InputError, match="size_penalty"):
+            AutoTreeClassifier(size_penalty=penalty).fit(X, y)
 
 
 def test_it_is_saved_with_its_search(tmp_path):

@@ -1,6 +1,7 @@
 """What holds for every text format. C45_FUZZ_ROUNDS makes the fuzzing run longer."""
 
 import gzip
+import io
 import os
 import random
 
@@ -113,3 +114,20 @@ def test_a_table_says_which_categories_were_declared(write):
 
 def test_a_last_column_of_one_value_is_pointed_out(write):
     assert "only one class" in read_table(write("t.csv", "x,y,ok\n1,a,k\n2,b,k\n")).summary
+
+
+@pytest.mark.parametrize("source", [io.StringIO("x,y\n1,a\n"), "x,y\n" + "1,a\n" * 200])
+def test_rows_in_place_of_a_name_are_refused(source):
+    with pytest.raises(c45.InputError, match="is not a file's name"):
+        c45.read(source)
+
+
+def test_an_option_of_pandas_is_refused_by_name(write):
+    with pytest.raises(c45.InputError, match=r"read has no option 'sep'\. It has .*'separator'"):
+        c45.read(write("t.csv", "x,y\n1,a\n"), sep=",")
+
+
+@pytest.mark.parametrize("gap", ["NaN", "-999.0"])
+def test_an_unknown_among_percentages_needs_no_unit(write, gap):
+    X, _ = c45.read(write("t.csv", f"x,y\n5%,a\n{gap},b\n7%,a\n"), missing=["-999"])
+    assert X["x"].fillna(-1).tolist() == [0.05, -1, 0.07]

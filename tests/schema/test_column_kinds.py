@@ -242,3 +242,41 @@ def test_text_that_differs_only_in_case_or_spaces_gives_a_warning():
     with pytest.warns(InputWarning, match="Column 'plan': 'pro ' and 'Pro' are read as two"):
         cases = encode_training(X, ["a", "b", "a"])
     assert cases.schema.attributes[0].values == ("Basic", "Pro", "pro ")
+
+
+@pytest.mark.parametrize("other", [[0.5, 1.5], ["a", "b"]])
+@pytest.mark.parametrize("first", [0, 1])
+def test_row_numbers_get_a_warning_at_the_callers_line(first, other):
+    X = pd.DataFrame({"other": other * 6, "编号": np.arange(12.0) + first})
+    with pytest.warns(InputWarning, match="Column '编号' numbers the rows") as caught:
+        encode_training(X, [0] * 6 + [1] * 6)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_numbers_that_only_end_like_row_numbers_or_are_forced_get_no_warning():
+    X = pd.DataFrame({"a": [1] * 11 + [12], "day": range(12)})
+    cases = encode_training(X, [0, 1] * 6, categorical_features={"day": "numeric"})
+    assert cases.schema.all_numeric
+
+
+def test_y_left_in_x_gets_a_warning_and_its_name_alone_is_refused():
+    X = pd.DataFrame({"a": [1, 2], "好瓜": ["是", "否"]})
+    with pytest.warns(InputWarning, match="Column '好瓜' has the name of y"):
+        encode_training(X, X["好瓜"])
+    with pytest.raises(InputError, match=r"pass X.drop\(columns='好瓜'\) and X\['好瓜'\]"):
+        encode_training(X, "好瓜")
+
+
+def test_a_dict_of_lists_is_a_table():
+    schema = encode_training({"a": [1, None], "b": ["u", "v"]}, [0, 1]).schema
+    assert schema.kinds == {"a": "numeric", "b": "categorical"}
+    assert_array_equal(encode_rows(schema, {"b": ["v"], "a": [7]}), [[7], [1]])
+    for bad in ({"a": 1, "b": "u"}, {"a": [1], "b": ["u", "v"]}):
+        with pytest.raises(InputError, match="not of columns of one length"):
+            encode_rows(schema, bad)
+
+
+def test_weights_that_would_overflow_are_refused():
+    with pytest.raises(InputError, match=r"sample_weight has 1e\+300 at position 1"):
+        encode_training([[1], [2]], [0, 1], [1, 1e300])

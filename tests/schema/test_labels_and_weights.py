@@ -72,7 +72,7 @@ def test_declared_classes_set_the_order_of_ties():
         ([1, "1", 0, 0], "y mixes numbers"),
         ([0, 1], "X has 4 rows but y has 2"),
         (np.eye(4), r"shape \(4, 4\)"),
-        ("play", "Pass one class for each row"),
+        ("play", "not a class for each row"),
         (None, "y is None"),
     ],
 )

@@ -151,7 +151,7 @@ def test_pandas_without_its_private_short_cuts():
         (pa.table([[1, 2, 3, 4]] * 2, names=["a", "a"]), "more than one column named 'a'"),
         ([[1, 2], [3], [4, 5], [6, 7]], "rows of one length"),
         (pd.Series([1, 2, 3, 4]), "Reshape your data"),
-        ("table.csv", "must be a table"),
+        ("table.csv", "not a table. For a file, use c45.read"),
         (np.empty((0, 3)), "no rows"),
         (np.empty((4, 0)), "at least one column"),
         (pd.DataFrame({"a": [[1]] * 4}), "Column 'a' holds lists"),
