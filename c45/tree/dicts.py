@@ -35,7 +35,8 @@ def to_dict(tree: Routing) -> dict[str, Any]:
             node["soft"] = list(ends)
         node["children"] = nodes[children.start : children.stop]
     root = nodes[0]
-    if not tree.follows_majority:  # Then the labels do not show which count is whose.
+    # Otherwise the labels show which count is whose, and which class wins a tie.
+    if not tree.follows_majority or (tree.label != tree.prediction).any():
         root |= {"classes": classes, "class_order": tree.schema.class_order.tolist()}
     if tree.smoothing is not None:
         root |= {"smoothing": tree.smoothing.method, "smoothing_weight": tree.smoothing.weight}

@@ -89,7 +89,8 @@ class Tree(Routing):
         dict
             A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
             `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
-            With smoothing or costs, the root adds those, `classes` and `class_order`.
+            The root adds any smoothing and costs and, where the labels do not show them, `classes`
+            and `class_order`.
         """
         return dicts.to_dict(self)
 

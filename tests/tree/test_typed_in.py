@@ -1,6 +1,7 @@
 """Trees from nested dicts, and back."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -136,3 +137,9 @@ def test_an_attribute_has_one_kind():
 def test_classes_must_fit(classes):
     with pytest.raises(InputError, match="a different name for each position"):
         Tree.from_dict(STUMP, classes=classes)
+
+
+def test_a_label_that_kept_a_tie_does_not_change_the_prediction_on_the_way_back():
+    tied = Tree.from_dict({"distribution": [5, 5], "label": "b", "classes": ["a", "b"]})
+    tree = replace(tied, label=np.zeros(1, np.int32))  # As raising or windowing can leave it.
+    assert Tree.from_dict(tree.to_dict()).predict([[0]]).tolist() == ["b"]
