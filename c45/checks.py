@@ -44,4 +44,4 @@ def check_names(owner: str, names: Collection[str], known: Collection[str]) -> N
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:
-    raise InputError(Option(name, value), f" is not allowed. Give {allowed}.")
+    raise InputError(Option(name, value), f" is not allowed. Give {allowed}.") from None

@@ -2,8 +2,10 @@
 
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
+
+_MOST_LISTED = 8
 
 
 class Option(NamedTuple):
@@ -49,3 +51,9 @@ def warn(message: str, category: type[Warning] = InputWarning) -> None:
 def shown(value: object) -> str:
     """Someone's value, quoted if it is text, and short enough for a one-line message."""
     return repr(value[:57] + "..." if isinstance(value, str) and len(value) > 60 else value)
+
+
+def listing(items: Sequence[object]) -> str:
+    """The first few items, for a message."""
+    first, n_more = ", ".join(map(shown, items[:_MOST_LISTED])), len(items) - _MOST_LISTED
+    return f"{first} and {n_more:,} more" if n_more > 0 else first

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option
+from c45.checks import refuse
 from c45.sampling import stratified_folds
 from c45.schema import encode_rows
 from c45.tree import Predictor
@@ -101,10 +101,7 @@ def cross_validate(
     The learner sees nothing of the rows that its models are tested on, not even their categories.
     """
     if not 2 <= n_folds <= len(rows.y):
-        raise InputError(
-            Option("n_folds", n_folds),
-            f" is not allowed. Give 2 or more, and at most the number of rows, {len(rows.y):,}.",
-        )
+        refuse("n_folds", n_folds, f"2 or more, and at most the number of rows, {len(rows.y):,}")
     folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
     by_fold = []
     for fold in range(n_folds):

@@ -13,8 +13,6 @@ from c45.schema import Cases
 from c45.schema.costs import in_units
 from c45.tree import Tree
 
-__all__ = ["GrowthOptions", "Nursery", "grow"]
-
 MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
 _CELLS_PER_TASK = 1 << 18
 _NO_DEPTH_LIMIT = 2**31 - 1
@@ -44,7 +42,7 @@ class Nursery:
         growers = [self._grower() for _ in range(self._n_threads)]
         work_through([growers[0].start(weights)], [grower.advance for grower in growers])
         schema, costs = self.cases.schema, self.cases.cost_matrix
-        labeller = _core.Labeller(schema.class_order.astype(np.int32), in_units(costs))
+        labeller = _core.Labeller(schema.tie_order, in_units(costs))
         return Tree(
             schema=schema,
             **growers[0].finish(labeller),

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from c45.errors import InputError, Option
-from c45.growth import GrowthOptions, Nursery, grow
+from c45.growth import Nursery, grow
+from c45.options import GrowthOptions
 from c45.pruning import EBP, Pruner, make_pruner
 from c45.sampling import generator, stratified_share
 from c45.schema import Cases

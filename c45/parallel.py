@@ -9,7 +9,7 @@ from numbers import Integral
 from threading import Condition
 from typing import Generic, TypeVar
 
-from c45.errors import InputError, Option
+from c45.checks import refuse
 
 Task = TypeVar("Task")
 Worker = Callable[[Task], Iterable[Task] | None]
@@ -20,9 +20,7 @@ def count_threads(n_jobs: int | None) -> int:
     if n_jobs is None:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
-        raise InputError(
-            Option("n_jobs", n_jobs), " is not allowed. Give 1 or more, or -1 for all."
-        )
+        refuse("n_jobs", n_jobs, "1 or more, or -1 for all")
     return int(n_jobs) if n_jobs > 0 else max((os.cpu_count() or 1) + 1 + n_jobs, 1)
 
 

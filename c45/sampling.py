@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option
+from c45.checks import refuse
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -15,9 +15,7 @@ def generator(random_state: Any) -> np.random.Generator:
     try:
         return np.random.default_rng(random_state)
     except (TypeError, ValueError):
-        raise InputError(
-            Option("random_state", random_state), " is not allowed. Give a whole number from 0 up."
-        ) from None
+        refuse("random_state", random_state, "a whole number from 0 up")
 
 
 def stratified_folds(labels: NDArray[Any], n_folds: int, random_state: Any) -> NDArray[np.intp]:

@@ -1,4 +1,4 @@
-"""Every attribute's scores at a node, from the same code that grows."""
+"""Every column's scores at a node, from the same code that grows."""
 
 from dataclasses import replace
 from typing import Any

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45.boosting.calibration import probabilities
-from c45.errors import InputError
 from c45.export.alignment import table
 from c45.printing import printable
 from c45.schema import Columns, Schema
@@ -103,10 +102,6 @@ class Committee(Predictor):
         """
         row = one_row_table(row)
         columns = self.encode(row)
-        if len(columns[0]) != 1:
-            raise InputError(
-                f"explain takes one row, but got {len(columns[0]):,}. For many, use predict_proba."
-            )
         leaves = []
         for tree in self.trees:
             shares = tree.explain(row).leaves["share"]
@@ -167,4 +162,4 @@ def total_votes(trees: Iterable[Tree], columns: Columns, n_jobs: int | None) -> 
 
 def winners(support: Floats, schema: Schema, costs: Floats | None = None) -> NDArray[np.int32]:
     """Each row's best class. A tie goes to the class declared first."""
-    return _core.Labeller(schema.class_order.astype(np.int32), in_units(costs)).labels(support)
+    return _core.Labeller(schema.tie_order, in_units(costs)).labels(support)

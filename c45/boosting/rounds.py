@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45.growth import GrowthOptions, Nursery
+from c45.growth import Nursery
+from c45.options import GrowthOptions
 from c45.pruning import EBP
 from c45.schema import Cases
 from c45.tree import Evidence, Floats, Tree

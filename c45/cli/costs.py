@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from c45.cli.report import Results
-from c45.errors import InputError
+from c45.errors import InputError, listing
 from c45.evaluation import Confusion
-from c45.schema.tables import listing
 
 Costs = Mapping[tuple[Any, Any], float]
 

@@ -11,7 +11,7 @@ import click
 
 from c45.checks import check_choice
 from c45.errors import InputError, Option
-from c45.options import CATEGORICAL_SPLITS, CRITERIA, SMOOTHINGS, THRESHOLDS, GrowthOptions
+from c45.options import CATEGORICAL_SPLITS, CRITERIA, ID3, SMOOTHINGS, THRESHOLDS, GrowthOptions
 
 if TYPE_CHECKING:
     from c45.pruning import Pruner
@@ -162,20 +162,10 @@ cost_options = _bundle(
     ],
 )
 
-_ID3 = {
-    "criterion": "gain",
-    "min_cases": 0,
-    "threshold": "midpoint",
-    "mdl_correction": False,
-    "scale_min_cases": False,
-    "collapse": False,
-    "pruning": "none",
-}
-
 
 def _default_to_id3(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted:
-        context.default_map = _ID3
+        context.default_map = vars(ID3) | {"pruning": "none"}
 
 
 id3_option = click.option(

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from c45.errors import warn
+from c45.errors import listing, warn
 from c45.export.spreadsheet import inert
 from c45.schema import Schema
-from c45.schema.tables import listing
 from c45.tree import Floats, Predictor
 
 _CELLS_AT_ONCE = 1 << 18

@@ -10,6 +10,7 @@ from c45.cli.run import Estimator, Learner
 from c45.export import to_text
 from c45.learning import learn
 from c45.options import GrowthOptions
+from c45.printing import counted
 from c45.rules import RuleOptions, RuleSet, make_rules
 from c45.schema import Cases
 from c45.tree import Tree
@@ -40,5 +41,6 @@ class RuleLearner(Learner[tuple[Tree, RuleSet]]):
             yield f"Unpruned tree:\n{to_text(tree, node_numbers=True)}"
             yield f"Dropped conditions:\n{drops}"
         yield str(rules)
-        sizes = [["unpruned tree", f"{tree.n_leaves} leaves"], ["rules", f"{len(rules)} rules"]]
+        leaves = counted(tree.n_leaves, "leaf", "leaves")
+        sizes = [["unpruned tree", leaves], ["rules", counted(len(rules), "rule")]]
         yield report.errors_table(["size"], sizes, results)

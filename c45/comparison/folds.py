@@ -17,8 +17,9 @@ from c45.comparison.foreign import as_numbers, takes_tables
 from c45.estimators import Classifier, TreeClassifier
 from c45.estimators.base import options_of
 from c45.evaluation import Rows
-from c45.growth import GrowthOptions, grow
+from c45.growth import grow
 from c45.learning import learn
+from c45.options import GrowthOptions
 from c45.pruning import make_pruner
 from c45.schema import Cases, Columns, encode_rows, encode_training
 from c45.schema.costs import labelled_costs, read_costs

@@ -5,10 +5,9 @@ from typing import Any, Self
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from c45.errors import InputError
 from c45.estimators.base import Classifier, options_of
-from c45.growth import GrowthOptions
 from c45.learning import learn
+from c45.options import GrowthOptions
 from c45.rules import Rule, RuleOptions, RuleSet, make_rules
 from c45.schema import CategoricalFeatures, ClassWeight
 from c45.tree import Tree
@@ -143,7 +142,5 @@ class C45RulesClassifier(Classifier[RuleSet]):
         Rule or None
             None if the row gets the default class.
         """
-        fired = self.apply(one_row_table(row))
-        if len(fired) != 1:
-            raise InputError(f"explain takes one row, but got {len(fired):,}. For many, use apply.")
-        return None if fired[0] < 0 else self.rules_[int(fired[0])]
+        [fired] = self.apply(one_row_table(row))
+        return None if fired < 0 else self._predictor[int(fired)]

@@ -5,8 +5,8 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from c45.estimators.base import Classifier, options_of
-from c45.growth import GrowthOptions
 from c45.learning import learn
+from c45.options import GrowthOptions
 from c45.pruning import Pruner, make_pruner
 from c45.tree import Explanation, Tree, encode_given
 
@@ -79,7 +79,7 @@ class TreeClassifier(OneTreeClassifier):
         sample_weight : array-like of shape (rows,) or None, default=None
             A row of weight 3 counts as three rows.
         holdout : tuple or None, default=None
-            A pruning set of your own, `(X, y)` or `(X, y, weights)`, for a method that would
+            A hold-out set of your own, `(X, y)` or `(X, y, weights)`, for a method that would
             otherwise hold out rows of `X`.
 
         Returns

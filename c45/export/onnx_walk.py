@@ -145,7 +145,7 @@ def tables(tree: Tree) -> dict[str, NDArray[Any]]:
     cuts = np.full((2 * n, 3), np.nan)
     cuts[:n] = np.column_stack([tree.threshold, soft_ranges(tree)])
     for test in tree.tests.tolist():
-        if has_categories(tree.schema.attributes[tree.attribute[test]]):
+        if has_categories(tree.tested(test)):
             branches = branch_of_category(tree, test)
             child_of.append(np.where(branches < 0, -1, tree.first_child[test] + branches))
             offset[test], cuts[test], size = size, np.nan, size + len(branches)

@@ -140,7 +140,7 @@ def _nodes(tree: Tree, classes: list[Any]) -> Iterator[str]:
 
 
 def _test(tree: Tree, node: int, low: float, high: float) -> str:
-    column, children = tree.schema.attributes[tree.attribute[node]], tree.children(node)
+    column, children = tree.tested(node), tree.children(node)
     shares = {child: float(tree.share[child]) for child in children}
     if has_categories(column):
         branches = zip(column.values, branch_of_category(tree, node), strict=True)

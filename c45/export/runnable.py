@@ -31,7 +31,7 @@ def branch_of_category(tree: Tree, test: int) -> Indices:
     """At a test on categories, ordered or not, the branch of each, or -1 if it takes them all."""
     if tree.subset_start[test] >= 0:
         return tree.branch_of_value(test)
-    attribute = tree.schema.attributes[tree.attribute[test]]
+    attribute = tree.tested(test)
     codes = np.arange(len(attribute.values))
     return codes if attribute.is_categorical else (codes > tree.threshold[test]).astype(int)
 

@@ -84,7 +84,7 @@ def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[li
     position = {column.name: i for i, column in enumerate(columns)}
     soft, double = soft_ranges(tree), query.sql.double
     for test in tree.tests.tolist():
-        x = position[tree.schema.names[tree.attribute[test]]]
+        x = position[tree.tested(test).name]
         grouped = tree.subset_start[test] >= 0 or columns[x].kind == "ordered"
         branches = branch_of_category(tree, test).tolist() if grouped else []
         cuts = [0, 0, 0] if columns[x].values else [tree.threshold[test], *soft[test]]

@@ -53,7 +53,7 @@ def tidied(cells: Cells) -> Cells:
     """A column after `notation.cell`. Most need nothing, which is quicker to see all at once."""
     if not isinstance(cells, Words):
         return cells
-    texts = cells.distinct
+    texts = cells.values
     is_bare = "".join(texts).isascii() and list(map(str.strip, texts)) == texts
     return cells if is_bare and {*UNKNOWN_MARKS}.isdisjoint(texts) else cells.rewritten(cell)
 

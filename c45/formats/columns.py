@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option, shown, warn
+from c45.errors import InputError, Option, listing, shown, warn
 from c45.formats import notation
 from c45.formats.cells import words
 from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Cells, Source, Words
-from c45.schema.tables import listing
 from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, lookalikes, told_apart
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
@@ -43,7 +42,7 @@ class Typist:
         self.words = Words.joined([part for part in self.parts if isinstance(part, Words)])
         if missing := options.missing:
             self.words = self.words.rewritten(lambda text: None if text in missing else text)
-        self.distinct: list[str] = self.words.distinct
+        self.distinct: list[str] = self.words.values
 
     def attribute(self) -> Any:
         """The column as float64, dates, booleans, categories or, for identifiers, text."""

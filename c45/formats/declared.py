@@ -8,8 +8,9 @@ import numpy as np
 
 from c45.formats.cells import Decode, Row, blocks_of, decoded
 from c45.formats.plain import PlainSplitter
-from c45.formats.source import Block, Cells, Column, Words, counted
+from c45.formats.source import Block, Cells, Column, Words
 from c45.formats.text import Text
+from c45.printing import counted
 
 
 class Syntax(NamedTuple):
@@ -42,7 +43,7 @@ def declared_blocks(
 
 
 def _well_formed(cells: Cells, value: re.Pattern[str]) -> bool:
-    return not isinstance(cells, Words) or all(map(value.fullmatch, cells.distinct))
+    return not isinstance(cells, Words) or all(map(value.fullmatch, cells.values))
 
 
 def _row_by_row(text: Text, lines: dict[int, str], width: int, syntax: Syntax) -> Iterator[Block]:

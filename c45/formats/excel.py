@@ -13,13 +13,12 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from c45.errors import Option, shown
+from c45.errors import Option, listing, shown
 from c45.formats.cells import Row, blocks_of
 from c45.formats.layout import find_layout
 from c45.formats.notation import cell, written
 from c45.formats.options import Options
 from c45.formats.source import Block, Place, Source
-from c45.schema.tables import listing
 
 
 def open_workbook(path: Path, options: Options, known: Collection[str]) -> Source:

@@ -9,7 +9,8 @@ from c45.errors import InputError, Option
 from c45.formats.cells import Row
 from c45.formats.notation import composed, looks_like_date, looks_numeric
 from c45.formats.options import Options
-from c45.formats.source import Column, Place, counted
+from c45.formats.source import Column, Place
+from c45.printing import counted
 from c45.schema.values import UNKNOWN_MARKS
 
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000

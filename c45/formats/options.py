@@ -11,19 +11,32 @@ from c45.formats.notation import composed
 class Options:
     """How to read a file. An error says so when one of the last six is needed.
 
-    Attributes:
-        target: The column of classes. By default, the last.
-        ignore: Columns to leave out.
-        categorical: Columns that hold categories, whatever they look like.
-        numeric: Columns that hold numbers.
-        missing: Cells that mean unknown, besides `?` and an empty cell.
-        encoding: The text's encoding. By default, UTF-8.
-        separator: The character between cells. A space stands for any white space.
-        decimal: The decimal mark, `.` or `,`. The other one may then group thousands.
-        header: Whether the table starts with the columns' names.
-        skip: How many lines stand above the table.
-        date_format: How dates are written, in the codes of `datetime.strptime`.
-        sheet: The name of a workbook's sheet.
+    Parameters
+    ----------
+    target : str or None, default=None
+        The column of classes. By default, the last.
+    ignore : list of str, default=()
+        Columns to leave out.
+    categorical : list of str, default=()
+        Columns that hold categories, whatever they look like.
+    numeric : list of str, default=()
+        Columns that hold numbers.
+    missing : list of str, default=()
+        Cells that mean unknown, besides `?` and an empty cell.
+    encoding : str or None, default=None
+        The text's encoding. By default, UTF-8.
+    separator : str or None, default=None
+        The character between cells. A space stands for any white space.
+    decimal : str or None, default=None
+        The decimal mark, `.` or `,`. The other one may then group thousands.
+    header : bool or None, default=None
+        Whether the table starts with the columns' names.
+    skip : int or None, default=None
+        How many lines stand above the table.
+    date_format : str or None, default=None
+        How dates are written, in the codes of `datetime.strptime`.
+    sheet : str or None, default=None
+        The name of a workbook's sheet.
     """
 
     target: str | None = None

@@ -53,10 +53,10 @@ class PlainSplitter:
             for k in np.flatnonzero(unread.any(axis=1)).tolist():
                 rows = np.flatnonzero(unread[k])
                 rest = words(self.numeric[k], rows)
-                if None in (values := list(map(self._number, rest.distinct))):
+                if None in (values := list(map(self._number, rest.values))):
                     del columns[self.numeric[k]]
                 else:
-                    numbers[k, rows] = rest.spread(values, math.nan)
+                    numbers[k, rows] = rest.spread(values)
             return [columns[i] if i in columns else words(i) for i in range(self.width)]
         except _StrayQuoteError:
             return None

@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from c45.errors import Option, shown
+from c45.errors import Option, listing, shown
 from c45.formats.notation import composed
 from c45.formats.options import Options
 from c45.formats.source import Column, Source
-from c45.schema.tables import listing
 
 if TYPE_CHECKING:
     from c45.schema import Schema

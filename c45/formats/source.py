@@ -11,26 +11,19 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, shown
 from c45.formats import _scan
+from c45.schema.arrays import Coded
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_CELLS = 2**30
 
 
-@dataclass(frozen=True)
-class Words:
-    """Cells of text, held so that each distinct one is looked at once."""
-
-    codes: NDArray[Any]  # Each row's position in `distinct`, or -1 if unknown.
-    distinct: list[Any]  # In order of first appearance.
-
-    def spread(self, values: Sequence[Any], unknown: Any, dtype: Any = None) -> NDArray[Any]:
-        """Each row's value, given the value of each distinct cell."""
-        return np.array([*values, unknown], dtype).take(self.codes)
+class Words(Coded):
+    """Cells of text, so that each distinct one is looked at once, in order of first appearance."""
 
     def rewritten(self, rewrite: Callable[[Any], Any]) -> "Words":
         """Apply `rewrite` to each cell. Equal results merge, and None is unknown."""
-        results = list(map(rewrite, self.distinct))
-        if results == self.distinct:
+        results = list(map(rewrite, self.values))
+        if results == self.values:
             return self
         positions: dict[Any, int] = {}
         codes = [-1 if v is None else positions.setdefault(v, len(positions)) for v in results]
@@ -45,7 +38,7 @@ class Words:
         """The parts, one below the other."""
         if len(parts) < 2:
             return parts[0] if parts else Words(np.empty(0, np.int32), [])
-        texts = np.fromiter(chain.from_iterable(part.distinct for part in parts), object)
+        texts = np.fromiter(chain.from_iterable(part.values for part in parts), object)
         codes, distinct = pd.factorize(texts)
         return Words(_recoded(parts, codes), distinct.tolist())
 
@@ -58,7 +51,7 @@ def _recoded(parts: Sequence[Words], codes: Any) -> NDArray[Any]:
     for part in parts:
         table[0] = -1  # For unknown cells. The part before is done with this place.
         _scan.recode(part.codes, table, rest)
-        table, rest = table[len(part.distinct) :], rest[len(part.codes) :]
+        table, rest = table[len(part.values) :], rest[len(part.codes) :]
     return result
 
 
@@ -131,8 +124,3 @@ class Source:
     decimal: str | None = None
     laid_out_by_hand: bool = False
     notes: list[str] = field(default_factory=list)
-
-
-def counted(count: int, noun: str) -> str:
-    """A count and its noun, such as '1 row' or '1,200 rows'."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -39,9 +39,9 @@ def without_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) 
 def _refuse_repeated_header(source: Source, block: Block) -> None:
     names = [column.name for column in source.columns]
     places = [
-        cells.codes == cells.distinct.index(name)
+        cells.codes == cells.values.index(name)
         for name, cells in zip(names, block.cells, strict=True)
-        if isinstance(cells, Words) and name in cells.distinct
+        if isinstance(cells, Words) and name in cells.values
     ]
     if len(places) == len(names) > 1 and (repeats := np.logical_and.reduce(places)).any():
         line = block.lines[repeats.argmax()]
@@ -51,7 +51,7 @@ def _refuse_repeated_header(source: Source, block: Block) -> None:
 def _word_for_totals(plan: Plan, block: Block) -> str | None:
     """The word that starts the last row, if it is such as 'Total' and is no category."""
     first = next(filter(_ends_known, block.cells), None)
-    if isinstance(first, Words) and _TOTAL.fullmatch(word := first.distinct[first.codes[-1]]):
+    if isinstance(first, Words) and _TOTAL.fullmatch(word := first.values[first.codes[-1]]):
         is_known = any(word in (wanted.model_values or ()) for wanted in plan.columns)
         if not is_known and first.codes[-1] not in first.codes[:-1]:
             return str(word)
@@ -61,7 +61,7 @@ def _word_for_totals(plan: Plan, block: Block) -> str | None:
 def _lacks_class_and_categories(plan: Plan, block: Block) -> bool:
     """Whether the last row has a gap for its class, and only numbers after its first word."""
     known = list(filter(_ends_known, block.cells))
-    texts = [cells.distinct[cells.codes[-1]] for cells in known[1:] if isinstance(cells, Words)]
+    texts = [cells.values[cells.codes[-1]] for cells in known[1:] if isinstance(cells, Words)]
     class_cells = [block.cells[plan.target.position]] if plan.target else block.cells
     return all(map(looks_numeric, texts)) and not all(map(_ends_known, class_cells))
 
@@ -70,7 +70,7 @@ def _without_last(cells: Cells) -> Cells:
     if not isinstance(cells, Words):
         return cells[:-1]
     codes = cells.codes[:-1]  # A text that only the last row holds is the last to appear.
-    return Words(codes, cells.distinct[: int(codes.max(initial=-1)) + 1])
+    return Words(codes, cells.values[: int(codes.max(initial=-1)) + 1])
 
 
 def _sign_of_totals(source: Source, plan: Plan, block: Block) -> str | None:
@@ -93,5 +93,5 @@ def _ends_known(cells: Cells) -> bool:
 
 def _numbers(cells: Cells, decimal: str | None) -> np.ndarray:
     if isinstance(cells, Words):
-        return cells.spread([amount(text, decimal) for text in cells.distinct], None, np.float64)
+        return cells.spread([amount(text, decimal) for text in cells.values])
     return cells if cells.dtype.kind == "f" else np.full(len(cells), np.nan)

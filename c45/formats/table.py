@@ -15,14 +15,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45.checks import check_names
-from c45.errors import InputError, Option, shown
+from c45.errors import InputError, Option, listing, shown
 from c45.formats.columns import Typist
 from c45.formats.files import open_source
 from c45.formats.options import Options
 from c45.formats.plan import Plan, make_plan
-from c45.formats.source import Block, Source, counted
+from c45.formats.source import Block, Source
 from c45.formats.strays import without_stray_rows
-from c45.schema.tables import listing
+from c45.printing import counted
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -44,13 +44,25 @@ class Table:
 def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.Series]:
     """Read the columns and the classes of a data file.
 
-    Args:
-        source: An ARFF, C4.5, CSV, Excel or Parquet file, or "-" for standard input.
-        options: `target`, `ignore`, `categorical`, `numeric`, `missing`, `encoding` and the
-            rest of `c45.formats.Options`. The target is the last column by default.
+    Parameters
+    ----------
+    source : str or path
+        An ARFF, C4.5, CSV, Excel or Parquet file, or "-" for standard input.
+    **options
+        `target`, `ignore`, `categorical`, `numeric`, `missing`, `encoding` and the rest of
+        `c45.formats.Options`. The target is the last column by default.
 
-    Raises:
-        InputError: If the file is faulty or ambiguous. The message names the place and a remedy.
+    Returns
+    -------
+    X : DataFrame
+        The columns.
+    y : Series
+        The classes.
+
+    Raises
+    ------
+    InputError
+        If the file is faulty or ambiguous. The message names the place and a remedy.
     """
     table = read_table(source, **options)
     if table.weights is not None:

@@ -1,7 +1,6 @@
 """Saving and loading estimators, and the bare trees, rule sets and committees that they hold."""
 
 import inspect
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 
 import c45
 from c45.boosting import Committee
-from c45.errors import InputError, InputWarning
+from c45.errors import InputError, warn
 from c45.persistence.atomic import FileName
 from c45.persistence.checks import TooLargeError, require
 from c45.persistence.committees import read_committee, write_committee
@@ -95,7 +94,7 @@ def save(model: Any, path: FileName) -> None:
             f"{path}: the whole model is too large to save: {whole}. "
             f"The file holds only the final {type(bare).__name__}, which predicts the same."
         )
-        warnings.warn(message, InputWarning, stacklevel=2)
+        warn(message)
 
 
 def load(path: FileName) -> Any:
@@ -164,7 +163,7 @@ def _as_model(model: Any) -> Model:
         raise InputError(f"This {name} is not fitted yet. Call fit before you save it.")
     if base is not type(model):
         message = f"A model file holds no code, so this {name} will load as a {base.__name__}."
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warn(message)
     return Model(
         base.__name__,
         {option: getattr(model, option) for option in inspect.signature(base).parameters},

@@ -97,7 +97,7 @@ class TreeReader:
         growth, factors, trace = data["growth"], data["class_weight"], data["trace"]
         nodes, soft, smoothing = self._nodes[data["nodes"]], data.get("soft"), data.get("smoothing")
         tree = Tree(
-            **{part.name: getattr(nodes, part.name) for part in fields(Nodes)},
+            **nodes.node_fields(),
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
             class_weight=None if factors is None else read_numbers(factors, float),
             cost_matrix=read_cost_matrix(data.get("cost_matrix"), nodes.schema),

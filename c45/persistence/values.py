@@ -1,9 +1,8 @@
-"""Labels, options and arrays as strict JSON. What JSON lacks is written as {"tag": content}."""
+"""Values, options and arrays as strict JSON. What JSON lacks is written as {"tag": content}."""
 
 import datetime as dt
 import math
 import re
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,14 +14,9 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
 from c45 import pruning
-from c45.errors import InputWarning
+from c45.errors import warn
 from c45.persistence.checks import MAX_FILE_BYTES, require
 
-_PRUNERS = {
-    name: member
-    for name, member in vars(pruning).items()
-    if isinstance(member, type) and issubclass(member, pruning.Pruner)
-}
 _DTYPE = re.compile(r"[<>|]([biufSU]\d+|O|[mM]8\[\w+\])")
 _ITEM_TYPES: dict[str, set[type]] = {"b": {bool}, "f": {int, float, str, type(None)}}
 
@@ -45,12 +39,12 @@ def _as_unsaved(value: Any) -> Any:
 
 
 def as_text(value: Any) -> str:
-    _warn(f"Labels of type {type(value).__name__} are saved as text.")
+    _warn(f"Values of type {type(value).__name__} are saved as text.")
     return str(value)
 
 
 def _warn(consequence: str) -> None:
-    warnings.warn(f"A model file holds only plain data. {consequence}", InputWarning, stacklevel=2)
+    warn(f"A model file holds only plain data. {consequence}")
 
 
 def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> Any:
@@ -92,7 +86,7 @@ def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> An
             return {type(value).__name__: value.isoformat()}
         case pd.Interval():
             return {"interval": each(value.left, value.right, value.closed)}
-        case pruning.Pruner() if type(value) in _PRUNERS.values():
+        case pruning.Pruner() if type(value) in pruning.CLASSES.values():
             return {"pruner": [type(value).__name__, write_options(value.get_params())]}
     return otherwise(value)
 
@@ -122,7 +116,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "date": dt.date.fromisoformat,
     "time": dt.time.fromisoformat,
     "interval": lambda parts: pd.Interval(*read_value(parts)),
-    "pruner": lambda parts: _PRUNERS[parts[0]](**read_options(parts[1])),
+    "pruner": lambda parts: pruning.CLASSES[parts[0]](**read_options(parts[1])),
     "unsaved": lambda name: Unsaved(str(name)),
 }
 

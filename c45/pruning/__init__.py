@@ -18,11 +18,12 @@ from c45.pruning.early_stopping import EarlyStopping as EarlyStopping
 from c45.pruning.custom import Cut as Cut, LeafCost as LeafCost, Where as Where
 # isort: on
 
-METHODS: dict[str, type[Pruner]] = {
-    method.name: method
-    for method in list(globals().values())
-    if isinstance(method, type) and issubclass(method, Pruner) and method.name
+CLASSES: dict[str, type[Pruner]] = {
+    name: member
+    for name, member in list(globals().items())
+    if isinstance(member, type) and issubclass(member, Pruner)
 }
+METHODS = {method.name: method for method in CLASSES.values() if method.name}
 
 
 def make_pruner(pruning: str | Pruner | None) -> Pruner | None:

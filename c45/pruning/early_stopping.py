@@ -1,4 +1,4 @@
-"""Growth checked against a validation set."""
+"""Growth checked against a hold-out set."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from c45.tree import Evidence, Trace, Tree
 
 @dataclass(frozen=True)
 class EarlyStopping(HoldoutPruner):
-    """Pre-pruning on a validation set (Zhou, 2016, "Machine Learning", chapter 4).
+    """Pre-pruning on a hold-out set (Zhou, 2016, "Machine Learning", chapter 4).
 
     From the root down, a node stays a leaf unless as_split < as_leaf: its errors on a hold-out set
     with its children as leaves, and as a leaf itself. No decision looks further down, so judging

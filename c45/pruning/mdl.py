@@ -17,7 +17,7 @@ class MDL(Pruner):
     """Minimum description length pruning (Quinlan and Rivest, 1989; Mehta et al., 1995).
 
     Every node costs one bit. A leaf adds the bits for the classes of its cases. A test adds
-    log2 of the attributes still available, and log2 of the cuts or groupings it was chosen from.
+    log2 of the columns still available, and log2 of the cuts or groupings it was chosen from.
     From the leaves up, a node is cut if as_leaf <= as_subtree, in bits.
 
     Parameters

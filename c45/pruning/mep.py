@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from c45.checks import check_number
-from c45.errors import InputError
+from c45.errors import InputError, listing
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import bottom_up
-from c45.schema.tables import listing
 from c45.tree import Evidence, Floats, Trace, Tree
 
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from c45 import _core
-from c45.errors import InputError
+from c45.errors import InputError, listing
 from c45.schema import Cases
-from c45.schema.tables import listing
 from c45.tree import Floats, Mask, Trace, Tree
 from c45.tree.shape import row_sums
 

@@ -69,7 +69,8 @@ def make_rules(
 def _candidates(tree: Tree, source: Paths, generaliser: Generaliser) -> dict[int, list[Candidate]]:
     """By class, the distinct generalised rules that beat always predicting it."""
     labels = tree.label[source.leaves]
-    found: dict[int, dict[frozenset[int], Candidate]] = {c: {} for c in tree.tie_order.tolist()}
+    order = tree.schema.class_order.tolist()
+    found: dict[int, dict[frozenset[int], Candidate]] = {c: {} for c in order}
     for rule in sorted(generaliser.generalise(source.bodies, labels)):
         label = labels[rule.source]
         if rule.cover and rule.rate < generaliser.prior_error[label] - TIE:

@@ -1,5 +1,6 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from typing import Any, TypeAlias, cast
@@ -55,7 +56,7 @@ class Coded:
         """Each row's new code, given the new code of each value."""
         return np.array([*new_codes, UNKNOWN], dtype=np.int32).take(self.codes)
 
-    def spread(self, numbers: list[float]) -> NDArray[np.float64]:
+    def spread(self, numbers: Sequence[float | None]) -> NDArray[np.float64]:
         """Each row's number, given the number of each value."""
         return np.array([*numbers, np.nan], dtype=np.float64).take(self.codes)
 

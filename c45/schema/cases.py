@@ -34,6 +34,11 @@ class Schema:
         return {attribute.name: attribute.kind for attribute in self.attributes}
 
     @cached_property
+    def tie_order(self) -> NDArray[np.int32]:
+        """`class_order` as the kernel takes it."""
+        return self.class_order.astype(np.int32)
+
+    @cached_property
     def all_numeric(self) -> bool:
         return all(attribute.kind == "numeric" for attribute in self.attributes)
 

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from c45.errors import InputError, warn
-from c45.schema.tables import listing
+from c45.errors import InputError, listing, warn
 
 Costs: TypeAlias = NDArray[np.float64]
 CostMatrix: TypeAlias = Mapping[tuple[Any, Any], float] | pd.DataFrame | ArrayLike | None

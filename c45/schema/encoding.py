@@ -64,7 +64,7 @@ def encode_rows(schema: Schema, X: Any) -> Columns:
 def encode_cases(
     schema: Schema, X: Any, y: Any, sample_weight: Any = None, class_weight: ClassWeight = None
 ) -> Cases:
-    """Encode a pruning or test set. A class that the schema lacks gets the label -1."""
+    """Encode a hold-out or test set. A class that the schema lacks gets the label -1."""
     rows = _labelled_rows(as_table(X).matching(schema), y, sample_weight)
     labels = rows.labels.among(schema.classes)
     return _weighted(

@@ -7,12 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option
+from c45.errors import InputError, Option, listing
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats
 from c45.schema.suspects import warn_of_categories
-from c45.schema.tables import listing
 from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None

@@ -8,11 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError, shown, warn
+from c45.errors import InputError, listing, shown, warn
 from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, native
 from c45.schema.cases import Schema
-
-_MOST_LISTED = 8
 
 
 class Table(NamedTuple):
@@ -95,12 +93,6 @@ def as_table(X: Any) -> Table:
 
 def default_names(labels: Sequence[int]) -> list[str]:
     return [f"x{label}" for label in labels]
-
-
-def listing(items: Sequence[Any]) -> str:
-    """The first few items, for a message."""
-    first, n_more = ", ".join(map(shown, items[:_MOST_LISTED])), len(items) - _MOST_LISTED
-    return f"{first} and {n_more:,} more" if n_more > 0 else first
 
 
 def _from_matrix(matrix: NDArray[Any]) -> Table:

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.errors import InputError
-from c45.schema.tables import listing
+from c45.errors import InputError, listing
 
 Weights: TypeAlias = NDArray[np.float64]
 ClassWeight: TypeAlias = str | Mapping[Any, float] | Weights | None

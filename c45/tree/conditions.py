@@ -30,7 +30,7 @@ class Condition(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """The condition without its attribute."""
+        """The condition without its column."""
         if self.op in ("<=", ">"):
             threshold = self.column.encode_threshold(self.value)
             return f"{self.op} {self.column.format_threshold(threshold)}"

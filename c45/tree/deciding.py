@@ -50,7 +50,7 @@ class Deciding(Nodes):
             return self
         classes = self.schema.classes.tolist()
         costs = None if cost_matrix is None else read_costs(cost_matrix, classes)
-        label = _core.Labeller(self.tie_order, in_units(costs)).labels(self.proportions)
+        label = _core.Labeller(self.schema.tie_order, in_units(costs)).labels(self.proportions)
         return replace(self, cost_matrix=costs, label=label)
 
     @cached_property
@@ -100,4 +100,4 @@ class Deciding(Nodes):
 
     def labeller(self) -> _core.Labeller:
         """The kernel's rule for a class, with this tree's costs and order of ties."""
-        return _core.Labeller(self.tie_order, self.unit_costs)
+        return _core.Labeller(self.schema.tie_order, self.unit_costs)

@@ -68,11 +68,6 @@ class Nodes(Shape):
         return self.distribution[nodes] / self.weight[nodes, None]
 
     @cached_property
-    def tie_order(self) -> NDArray[np.int32]:
-        """The classes' positions, in the order in which they win ties."""
-        return self.schema.class_order.astype(np.int32)
-
-    @cached_property
     def nearest_with_cases(self) -> Indices:
         """Each node itself or, if it is empty, the first node above it that is not."""
         nodes = np.arange(self.n_nodes)

@@ -11,7 +11,7 @@ REASONS = {
     Stop.TOO_FEW_CASES: "Growth stopped because it had fewer than {needed:g} cases, "
     "with min_cases={min_cases:g} and min_samples_split={min_samples_split:g}.",
     Stop.MAX_DEPTH: "Growth stopped at max_depth={max_depth}.",
-    Stop.NO_TEST: "Growth stopped because no attribute gave an acceptable test. "
+    Stop.NO_TEST: "Growth stopped because no column gave an acceptable test. "
     "c45.split_scores says why for each.",
     Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
     "min_impurity_decrease={min_impurity_decrease:g}.",

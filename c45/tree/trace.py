@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from c45.tree.nodes import Nodes
 from c45.tree.shape import Indices, Mask
 
-KEEP, PRUNE, RAISE = 0, 1, 2
+PRUNE, RAISE = 1, 2  # 0 is to keep.
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
 
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from c45.checks import check_number
 from c45.dealing import copies, deal
-from c45.growth import GrowthOptions, Nursery
+from c45.growth import Nursery
 from c45.learning import Learned, learn
+from c45.options import GrowthOptions
 from c45.pruning import EBP
 from c45.pruning.sweeps import cuts_from_below, moments, no_more
 from c45.schema import Cases

@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45 import C45Classifier, InputError
-from c45.growth import GrowthOptions
+from c45.options import GrowthOptions
 from c45.pruning import EBP
 
 

@@ -31,7 +31,7 @@ def test_numbers_are_the_nearest_doubles():
 )
 def test_what_is_no_number_stays_text(text):
     (cells,) = PlainSplitter(1, [0], ()).split(f"1\n{text}\n".encode(), 2)
-    assert cells.distinct == ["1", text]
+    assert cells.values == ["1", text]
 
 
 def test_cells_are_those_of_the_csv_module_or_left_to_it():
@@ -40,7 +40,7 @@ def test_cells_are_those_of_the_csv_module_or_left_to_it():
     for _ in range(20_000):
         text = "".join(rng.choices(parts, k=rng.randint(1, 7))) + "\n"
         if cells := PlainSplitter(2, [], (), quoted=True).split(text.encode(), text.count("\n")):
-            columns = [[c.distinct[code].strip() for code in c.codes] for c in cells]
+            columns = [[c.values[code].strip() for code in c.codes] for c in cells]
             rows = csv.reader(text.splitlines(), skipinitialspace=True)
             assert list(zip(*columns, strict=True)) == [tuple(map(str.strip, r)) for r in rows]
             n_split += 1

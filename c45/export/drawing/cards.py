@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from c45.export.drawing.lettering import counted
 from c45.export.drawing.view import Face, Fate, View
+from c45.printing import counted
 from c45.tree import Tree
 
 MOST_ROWS = 48

@@ -47,7 +47,3 @@ def figure(value: object) -> str:
 
 def tally(cases: float, errors: float) -> str:
     return "/".join(part.removesuffix(".0") for part in format_cases(cases, errors).split("/"))
-
-
-def counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

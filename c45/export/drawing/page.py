@@ -11,9 +11,10 @@ import numpy as np
 
 from c45.export.drawing.cards import depth_that_fits
 from c45.export.drawing.colours import class_colours
-from c45.export.drawing.lettering import counted, figure, legible, tally, wrap
+from c45.export.drawing.lettering import figure, legible, tally, wrap
 from c45.export.drawing.view import View, remarks
 from c45.export.models import tree_of
+from c45.printing import counted
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
 from c45.tree import Tree

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from c45.errors import InputError
-from c45.export.drawing.lettering import counted, figure, legible, tally
+from c45.export.drawing.lettering import figure, legible, tally
 from c45.export.text import soft_text
+from c45.printing import counted
 from c45.tree import Tree
 from c45.tree.trace import RAISE
 
@@ -115,7 +116,7 @@ class View:
 
 def size(tree: Tree) -> str:
     leaves = counted(tree.n_leaves, "leaf", "leaves")
-    return f"{counted(tree.n_nodes, 'node', 'nodes')}, {leaves}, depth {tree.depth:,}"
+    return f"{counted(tree.n_nodes, 'node')}, {leaves}, depth {tree.depth:,}"
 
 
 def remarks(tree: Tree) -> list[str]:
