@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 _MOST_LISTED = 8
@@ -46,6 +47,11 @@ def warn(message: str, category: type[Warning] = InputWarning) -> None:
     while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "c45":
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)
+
+
+def unwarned() -> AbstractContextManager[object]:
+    """A block with no `InputWarning`, for rows that are encoded more than once."""
+    return warnings.catch_warnings(action="ignore", category=InputWarning)
 
 
 def shown(value: object) -> str:

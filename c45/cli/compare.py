@@ -1,6 +1,5 @@
 """`c45 compare`: learners side by side on shared folds."""
 
-import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -10,7 +9,7 @@ import click
 
 from c45.checks import check_choice, check_names
 from c45.cli import options
-from c45.errors import InputError, InputWarning, Option
+from c45.errors import InputError, Option, unwarned
 
 _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 
@@ -152,7 +151,7 @@ def _curves(models: dict[str, Any], sets: dict[str, Any], scores: Any) -> dict[s
     """The first CCP learner's tree on the whole of each set, where it had prunings to choose."""
     learner = next((name for name in models if name.startswith("ccp")), None)
     names = scores.loc[scores["learner"] == learner, "dataset"].unique()
-    with warnings.catch_warnings(action="ignore", category=InputWarning):  # Given on reading.
+    with unwarned():  # Given on reading.
         trees = {f"{learner} on {n}": models[str(learner)].fit(*sets[n].rows).tree_ for n in names}
     return {title: tree for title, tree in trees.items() if not tree.candidates.empty}
 

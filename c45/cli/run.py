@@ -1,12 +1,11 @@
 """The run that `c45 fit` and `c45 rules` share: read, learn, save, test, cross-validate, report."""
 
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
 from c45.cli import costs, layout, report
-from c45.errors import InputWarning, Option
+from c45.errors import Option, unwarned
 from c45.evaluation import Confusion, Rows, cross_validate
 from c45.schema import Cases, encode_training
 from c45.sources import read_rows
@@ -77,7 +76,7 @@ def run(
         summaries.append(summary)
         results["test"] = [Confusion.of(stage, rows, n_jobs) for stage in stages]
     if n_folds is not None:
-        with warnings.catch_warnings(action="ignore", category=InputWarning):  # Given once above.
+        with unwarned():  # Given once above.
             results[f"{n_folds}-fold"] = cross_validate(
                 learn, train, n_folds, random_state=random_state, n_jobs=n_jobs
             )

@@ -6,6 +6,7 @@ from typing import Any
 
 from c45.cli import report
 from c45.cli.run import Estimator, Learner
+from c45.errors import unwarned
 from c45.evaluation import Rows
 from c45.learning import Learned, learn
 from c45.options import GrowthOptions
@@ -47,7 +48,9 @@ class TreeLearner(TreeView):
     def prepare(self, train: Rows, reading: dict[str, Any]) -> list[str]:
         if self.holdout is None:
             return []
-        self._held, summary = read_rows(self.holdout, reading, like=encode_training(*train).schema)
+        with unwarned():  # Learning will warn.
+            schema = encode_training(*train).schema
+        self._held, summary = read_rows(self.holdout, reading, like=schema)
         return [summary]
 
     def learn(self, cases: Cases) -> Learned:

@@ -1,12 +1,12 @@
 """The trees of the books' tables. They are grown without scikit-learn, which is slow to import."""
 
-import warnings
 from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 import c45
+from c45.errors import unwarned
 from c45.learning import learn
 from c45.options import ID3, GrowthOptions
 from c45.schema import encode_training
@@ -39,7 +39,7 @@ class Grown:
     def scores_with_row_number(self, name: str) -> pd.DataFrame:
         """The scores at the root, if a column with a category for each row could compete."""
         X = self.X.assign(**{name: pd.Categorical(self.X.index)})
-        with warnings.catch_warnings(action="ignore", category=c45.InputWarning):
+        with unwarned():
             scores = c45.split_scores(X, self.y, criterion="gain", min_cases=0)
         return scores[["gain", "split_info", "gain_ratio"]]
 

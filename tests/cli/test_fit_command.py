@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import c45
+from c45.cli import main
 from c45.cli.fit import fit as command
 from c45.formats import Options
 from c45.options import GrowthOptions
@@ -151,3 +152,10 @@ def test_bad_input_gives_one_line(fit, write, args, message):
     assert run.err.startswith("Error: ")
     assert run.err.count("\n") == 1
     assert message in run.err
+
+
+def test_a_warning_is_given_once_however_often_the_rows_are_encoded(tmp_path, capsys):
+    path = tmp_path / "rows.csv"
+    path.write_text("id,x,y\n" + "".join(f"{i},{i % 3},{'ab'[i % 2]}\n" for i in range(20)))
+    assert main(["fit", str(path), "--prune", "rep", "--holdout", str(path), "--cv", "2"]) == 0
+    assert capsys.readouterr().err.count("Column 'id' numbers the rows") == 1
