@@ -10,7 +10,8 @@ from setuptools import Extension, find_packages, setup
 CHECKED = "C45_SANITIZE" in os.environ  # Set by `make sanitize`.
 SANITIZER = ["-O1", "-fsanitize=address", "-fno-omit-frame-pointer"] if CHECKED else []
 # Fused multiply-add rounds differently, and a model must predict alike on every machine.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g1", "-ffp-contract=off", *SANITIZER]
+TUNING = ["-O3", "-funroll-loops", "-g1", "-ffp-contract=off"]
+FLAGS = [] if sys.platform == "win32" else [*TUNING, *SANITIZER]
 
 flags = {"extra_compile_args": FLAGS, "extra_link_args": SANITIZER}
 extensions = [
