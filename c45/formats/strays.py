@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from c45.errors import shown
+from c45.errors import shown, warn
 from c45.formats.notation import amount, looks_numeric
 from c45.formats.plan import Plan
 from c45.formats.source import Block, Cells, Source, Words
@@ -23,7 +23,7 @@ def without_stray_rows(source: Source, plan: Plan, block: Block, is_last: bool) 
         return block
     word, line = _word_for_totals(plan, block), block.lines[-1]
     if word and _lacks_class_and_categories(plan, block):
-        source.notes.append(f"Skipped the totals in {source.place.unit} {line}.")
+        warn(f"{source.place.name}: skipped the totals in {source.place.unit} {line}.")
         block = Block(block.lines[:-1], list(map(_without_last, block.cells)))
         if not block.lines:
             return block

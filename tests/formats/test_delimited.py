@@ -163,9 +163,9 @@ def test_a_name_may_run_over_two_lines(write):
 @pytest.mark.parametrize("totals", ["Total,214,$37100,,\n", "合计,,4,,\n"])
 def test_a_row_of_totals_with_no_class_is_skipped(write, small_pieces, copies, totals):
     text = CLEAN + CLEAN.partition("\n")[2] * copies
-    table = read_table(write("t.csv", text + totals))
+    with pytest.warns(c45.InputWarning, match=f"skipped the totals in line {4 * copies + 6}"):
+        table = read_table(write("t.csv", text + totals))
     pd.testing.assert_frame_equal(table.X, c45.read(write("clean.csv", text))[0])
-    assert f"Skipped the totals in line {4 * copies + 6}." in table.summary
 
 
 def test_percentages_are_the_doubles_that_a_spreadsheet_holds(write):
