@@ -9,9 +9,6 @@ def cut(
 def numbers(
     text: bytes, ends: NDArray[np.int64], columns: NDArray[np.int64], width: int, point: int
 ) -> NDArray[np.float64]: ...
-def dates(
-    text: bytes, before: NDArray[np.int64], after: NDArray[np.int64]
-) -> NDArray[np.datetime64] | None: ...
 def words(
     text: bytes, before: NDArray[np.int64], after: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], list[str]]: ...

@@ -4,7 +4,7 @@ The text ends in a line feed. A cell lies strictly between two offsets: `before`
 """
 
 from libc.math cimport INFINITY
-from libc.stdint cimport INT64_MIN, int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcmp, memcpy
 
@@ -14,8 +14,6 @@ cdef enum:
     MOST_DIGITS = 19  # They fit in 64 bits.
     MOST_PLACES = 64
     EXACT_PLACES = 22  # 10**22 is the last power of ten that a double holds.
-    DATE_SIZE = 26
-    DAYS_BEFORE_1970 = 719_162  # From the year 1.
 
 cdef extern from *:
     const uint64_t ONES "0x0101010101010101ULL"  # 1 in each byte. A literal, so that C can fold it.
@@ -28,8 +26,6 @@ cdef double[EXACT_PLACES + 1] TENS = _powers[: EXACT_PLACES + 1]
 # 10**-n, as its first 64 bits and the power of two that `_nearest` then needs.
 cdef uint64_t[MOST_PLACES + 1] TENTHS = [(1 << 63 + (p - 1).bit_length()) // p for p in _powers]
 cdef double[MOST_PLACES + 1] SCALES = [2.0 ** (2 - (p - 1).bit_length()) for p in _powers]
-cdef const char* DATE = b"0000-00-00 00:00:00.000000"
-cdef int[13] DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365]
 cdef int64_t[256][8] POSITIONS = [
     sorted([i if bits >> i & 1 else 8 for i in range(8)]) for bits in range(256)
 ]
@@ -170,47 +166,6 @@ cdef inline double _nearest(uint64_t digits, Py_ssize_t places) noexcept nogil:
     # Rounding keeps order, so if bounds on both sides round alike, so does the true value.
     cdef double low = <double>product, high = <double>(product + 3)
     return low * SCALES[places] / <double>(1ULL << shift) if low == high else INFINITY
-
-
-def dates(bytes text, const int64_t[:] before, const int64_t[:] after):
-    """The cells as dates, or None unless each is empty or a valid one in ISO order."""
-    cdef const uint8_t* data = text
-    cdef Py_ssize_t row
-    cdef bint is_valid = True
-    result = np.full(before.shape[0], INT64_MIN, np.int64)  # NumPy's NaT.
-    cdef int64_t[::1] moments = result
-    with nogil:
-        for row in range(before.shape[0]):
-            if is_valid and after[row] > before[row] + 1:
-                is_valid = _date(data + before[row] + 1, data + after[row], &moments[row])
-    return result.view("datetime64[us]") if is_valid else None
-
-
-cdef inline bint _date(const uint8_t* at, const uint8_t* end, int64_t* moment) noexcept nogil:
-    """Set microseconds since 1970. A cell may stop after the day, the minute or the second."""
-    cdef Py_ssize_t i, n = 0, size = end - at
-    cdef int64_t[7] parts = [0, 0, 0, 0, 0, 0, 0]
-    cdef uint8_t byte
-    if size not in (10, 16, 19) and not 20 < size <= DATE_SIZE:
-        return False
-    for i in range(DATE_SIZE):
-        byte = at[i] if i < size else DATE[i]
-        if DATE[i] == c"0" and <uint8_t>(byte - c"0") < 10:
-            parts[n] = 10 * parts[n] + byte - c"0"
-        elif byte == DATE[i] or (i == 10 and byte == c"T"):
-            n += 1
-        else:
-            return False
-    cdef int64_t year = parts[0], month = parts[1], day = parts[2], past = year - 1
-    if not (year and 1 <= month <= 12 and parts[3] < 24 and parts[4] < 60 and parts[5] < 60):
-        return False
-    cdef bint is_leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
-    cdef int64_t start = DAYS_BEFORE_MONTH[month - 1] + (is_leap and month > 2)
-    if not 1 <= day <= DAYS_BEFORE_MONTH[month] + (is_leap and month > 1) - start:
-        return False
-    day += start + 365 * past + past // 4 - past // 100 + past // 400 - DAYS_BEFORE_1970 - 1
-    moment[0] = (((24 * day + parts[3]) * 60 + parts[4]) * 60 + parts[5]) * 1_000_000 + parts[6]
-    return True
 
 
 cdef struct Word:

@@ -25,7 +25,7 @@ from c45.formats.notation import (
     number,
 )
 from c45.formats.options import Options
-from c45.formats.plain import PlainSplitter
+from c45.formats.plain import PLAIN_DATE, PlainSplitter
 from c45.formats.source import Block, Cells, Place, Source, Words
 from c45.formats.text import HEAD, Text
 from c45.schema.values import NUMBER, UNKNOWN_MARKS
@@ -49,7 +49,7 @@ def open_delimited(text: Text, suffix: str, options: Options, known: Collection[
     def blocks(as_text: set[int]) -> Iterator[Block]:
         samples = {i: s for i, s in enumerate(layout.samples) if s and i not in as_text}
         numeric = [i for i, s in samples.items() if _are_numbers(s, decimal)]
-        dates = [i for i, s in samples.items() if all(map(looks_like_date, s[:9]))]
+        dates = [i for i, s in samples.items() if PLAIN_DATE.fullmatch(s[0])]
         if options.date_format or any(map(looks_like_date, options.missing)):
             dates = []
         width, unknown = len(layout.columns), {*UNKNOWN_MARKS, *options.missing}

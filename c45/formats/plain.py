@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from c45.formats import _scan
 from c45.formats.source import Cells, Words
 from c45.schema.values import EXACT_INTEGERS, NUMBER
 
+PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)" *')
 
 
@@ -46,7 +48,7 @@ class PlainSplitter:
         numbers = _scan.numbers(text, ends, positions, self.width, ord(self.decimal))
         columns: dict[int, Cells] = dict(zip(self.numeric, numbers, strict=True))
         for i in self.dates:
-            if (dates := _scan.dates(text, before[i], after[i])) is not None:
+            if (dates := _dates(text, before[i] + 1, after[i])) is not None:
                 columns[i] = dates
         unread = np.isinf(numbers)
         try:
@@ -72,6 +74,21 @@ class PlainSplitter:
         ):
             return None
         return float(text)
+
+
+def _dates(text: bytes, starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[Any] | None:
+    """The cells as dates, if all are valid and written exactly alike."""
+    first = text[starts[0] : stops[0]]
+    if not PLAIN_DATE.fullmatch(first.decode()) or (stops - starts != len(first)).any():
+        return None
+    cells = sliding_window_view(np.frombuffer(text, np.uint8), len(first))[starts]
+    shapes = cells * (cells - ord("0") > 9)  # What is left without the digits.
+    if (shapes != shapes[0]).any():
+        return None
+    try:  # `astype` is faster, but crashes NumPy on an invalid date in a long array.
+        return np.array(cells.view(f"S{len(first)}").ravel().tolist(), "datetime64[us]")
+    except ValueError:
+        return None
 
 
 class _StrayQuoteError(Exception):

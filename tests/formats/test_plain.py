@@ -2,7 +2,6 @@
 
 import csv
 import random
-from datetime import datetime
 from decimal import Decimal
 
 import numpy as np
@@ -10,7 +9,6 @@ import pandas as pd
 import pytest
 
 import c45
-from c45.formats import _scan
 from c45.formats.plain import PlainSplitter
 
 
@@ -68,18 +66,3 @@ def test_dates_are_checked_in_every_piece(write, small_pieces):
     days[1200] = "2023-02-29 00:00:00"
     with pytest.raises(c45.InputError, match=r"line 1202, .* is not a date"):
         read()
-
-
-def test_scanned_dates_are_those_of_the_standard_library():
-    rng = random.Random(0)
-    for _ in range(5000):
-        year = rng.choice([0, 1, 1900, 1969, 2000, 2023, 2024, rng.randrange(10_000)])
-        month, day, hour, minute, second = map(rng.randrange, [14, 33, 25, 61, 61])
-        text = f"{year:04}-{month:02}-{day:02}{rng.choice(' T')}{hour:02}:{minute:02}:{second:02}"
-        text = f"{text}.{rng.randrange(10**6):06}"[: rng.choice([10, 16, 19, 21, 23, 26])]
-        try:
-            expected = [datetime.fromisoformat(text)]
-        except ValueError:
-            expected = None
-        found = _scan.dates(f"{text}\n".encode(), np.array([-1]), np.array([len(text)]))
-        assert (found if found is None else found.tolist()) == expected, text
