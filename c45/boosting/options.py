@@ -11,7 +11,7 @@ from c45.schema import Cases
 # category, which is several times faster to find.
 _MOST_CASES_FOR_BINARY = 50_000
 # Among very many categories, such as an identifier's, some two groups fit the classes by chance.
-_MOST_CATEGORIES_FOR_BINARY, _MOST_CATEGORIES_PER_CASE = 32, 0.3
+_MOST_CATEGORIES_FOR_BINARY = 32
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,8 @@ class BoostOptions:
 
 
 def _suits_binary(cases: Cases) -> bool:
-    weight = cases.total_weight
-    most = min(_MOST_CATEGORIES_FOR_BINARY, _MOST_CATEGORIES_PER_CASE * weight)
-    return weight <= _MOST_CASES_FOR_BINARY and all(
-        len(attribute.values) <= most
-        for attribute in cases.schema.attributes
-        if attribute.is_categorical
+    return (
+        cases.total_weight <= _MOST_CASES_FOR_BINARY
+        and cases.schema.most_categories <= _MOST_CATEGORIES_FOR_BINARY
+        and not cases.has_identifier
     )

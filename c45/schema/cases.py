@@ -13,6 +13,8 @@ from c45.schema.attribute import Attribute
 # The arrays may be read-only views of the user's table, of any stride.
 Columns: TypeAlias = list[NDArray[Any]] | NDArray[np.float64]
 
+_MOST_CATEGORIES_PER_CASE = 0.3
+
 
 @dataclass(frozen=True, eq=False)
 class Schema:
@@ -37,6 +39,11 @@ class Schema:
     def tie_order(self) -> NDArray[np.int32]:
         """`class_order` as the kernel takes it."""
         return self.class_order.astype(np.int32)
+
+    @cached_property
+    def most_categories(self) -> int:
+        """In any one column."""
+        return max((len(a.values) for a in self.attributes if a.is_categorical), default=0)
 
     @cached_property
     def all_numeric(self) -> bool:
@@ -65,6 +72,11 @@ class Cases:
     def row_weights(self) -> NDArray[np.float64]:
         """The weights, spelt out even if all are 1."""
         return np.ones(len(self)) if self.weights is None else self.weights
+
+    @property
+    def has_identifier(self) -> bool:
+        """Whether a column has so many categories that it can fit any classes by chance."""
+        return self.schema.most_categories > _MOST_CATEGORIES_PER_CASE * self.total_weight
 
     def reweighted(self, weights: NDArray[np.float64]) -> "Cases":
         """The cases with other weights. Those of weight 0 are left out."""

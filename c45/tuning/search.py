@@ -83,12 +83,15 @@ def chosen_settings(tree: Tree) -> tuple[dict[str, Any], dict[str, Any]]:
 
 
 def _growths(cases: Cases) -> list[GrowthOptions]:
-    """C4.5's own comes first: it alone is safe from identifiers. None is tried twice."""
-    attributes = cases.schema.attributes
-    many_categories = any(a.is_categorical and len(a.values) > 2 for a in attributes)
-    binary = replace(_GROWTH, categorical_splits="binary") if many_categories else _GROWTH
-    uncharged = replace(binary, mdl_correction=all(a.is_categorical for a in attributes))
-    return list(dict.fromkeys([replace(_GROWTH, min_cases=2), _GROWTH, binary, uncharged]))
+    """The ways to grow that can differ on these cases. C4.5's own comes first."""
+    schema, quinlans = cases.schema, replace(_GROWTH, min_cases=2)
+    if cases.has_identifier:  # The others would test it, at a great cost in time and memory.
+        return [quinlans]
+    binary = _GROWTH
+    if schema.most_categories > 2:
+        binary = replace(_GROWTH, categorical_splits="binary")
+    uncharged = replace(binary, mdl_correction=all(a.is_categorical for a in schema.attributes))
+    return list(dict.fromkeys([quinlans, _GROWTH, binary, uncharged]))
 
 
 def _try(nursery: Nursery, folds: list[Floats]) -> Floats:

@@ -89,6 +89,7 @@ def test_an_identifier_is_not_tested():
     with pytest.warns(c45.InputWarning, match="identifier"):
         model = AutoTreeClassifier().fit(X.assign(id=[f"n{i}" for i in X.index]), y)
     assert model.feature_importances_[-1] == 0
+    assert set(model.search_["min_cases"]) == {2}
 
 
 def test_a_higher_penalty_gives_a_smaller_tree():
