@@ -35,7 +35,7 @@ SECTIONS = {
     "Trees": [
         "Tree from_dict to_dict n_nodes n_leaves depth weight errors proportions probabilities "
         "feature_importances predict predict_proba apply decision_path explain find conditions "
-        "why_leaf prune trace candidates smoothed with_costs",
+        "why_leaf soft_range loss price prune trace candidates smoothed with_costs",
         "split_scores",
     ],
     "Pruning": [f"pruning.{name}{' path' * (name == 'CCP')}" for name in PRUNERS],
@@ -45,13 +45,22 @@ SECTIONS = {
         "rules.RuleSet apply matches to_frame trace",
         "boosting.Committee rounds explain",
     ],
-    "Data and models": ["read", "datasets.load", "datasets.names", "save", "load"],
+    "Data and models": [
+        "read",
+        "formats.read_table",
+        "formats.read_chunks",
+        *(f"datasets.{name}" for name in ("load", "names", "listing", "entry", "locate")),
+        "save",
+        "load",
+        "persistence.load_predictor",
+    ],
     "Exports": [f"export.{name}" for name in export.__all__],
     "Comparing": [
         "compare",
         "comparison.Comparison summary plot_critical_difference plot_error_against_size to_html",
         "comparison.Summary to_frame to_markdown to_latex to_csv",
         "comparison.mean_cost",
+        "comparison.plots.pruning_curve",
     ],
     "Textbook examples": ["textbook.names", "textbook.run"],
     "Errors": ["InputError", "InputWarning"],
@@ -80,7 +89,9 @@ def _entry(name: str, *members: str) -> Iterator[str]:
         yield _table(heading, map(_field, items))
     yield _table("Member", [_member(thing, member) for member in members])
     for kind, items in (("Returns", doc.many_returns), ("Raises", doc.raises)):
-        yield from (f"{kind} `{item.type_name}`: {item.description}" for item in items)
+        yield from (
+            f"{kind} `{item.type_name}`. {item.description or ''}".strip() for item in items
+        )
 
 
 def _field(item: DocstringParam) -> tuple[str, str]:
@@ -93,8 +104,9 @@ def _member(owner: type, name: str) -> tuple[str, str]:
     member = getattr(owner, name)
     call = "" if isinstance(member, property | cached_property) else _signature(member)
     doc = _docstring(name, member)
-    details = (f"`{item.arg_name}`: {item.description}" for item in doc.params)
-    return name + call, " ".join([_prose(doc), *details])
+    details = (f"`{item.arg_name}`: {item.description}" for item in doc.params if item.description)
+    returns = (f"Returns: {item.description}" for item in doc.many_returns if item.description)
+    return name + call, "<br>".join([_prose(doc), *details, *returns])
 
 
 def _docstring(name: str, thing: Any) -> Docstring:

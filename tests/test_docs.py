@@ -1,9 +1,10 @@
-"""The examples in the manual and in docstrings give the output that they show."""
+"""The examples in the manual and in docstrings give what they show, and the links resolve."""
 
 import doctest
 import os
 import pkgutil
 import re
+import runpy
 import subprocess
 import sysconfig
 from importlib import import_module
@@ -20,6 +21,8 @@ MODULES = {"c45", "c45.datasets", *(m.name for m in pkgutil.walk_packages(c45.__
 
 BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (c45\b.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+FENCED = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
+LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +57,28 @@ def check_command(command, shown):
     got, shown = (run.stderr + run.stdout).rstrip(), shown.rstrip()
     assert (run.returncode != 0) == shown.startswith("Error:"), f"$ {command}\n{got}"
     assert doctest.OutputChecker().check_output(shown, got, doctest.ELLIPSIS), f"$ {command}\n{got}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in LINK.findall(prose(page)):
+        target = page.parent / (path or page.name)
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text("utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_the_reference_is_current():
+    built = runpy.run_path(str(ROOT / "docs/build_api.py"))["page"]()
+    assert (ROOT / "docs/api.md").read_text("utf-8") == built, "Run python docs/build_api.py."
 
 
 def test_docstrings():
