@@ -88,9 +88,9 @@ def _entry(name: str, *members: str) -> Iterator[str]:
         items = [item for item in doc.params if item.args[0] == kind]
         yield _table(heading, map(_field, items))
     yield _table("Member", [_member(thing, member) for member in members])
-    for kind, items in (("Returns", doc.many_returns), ("Raises", doc.raises)):
+    for kind, outcomes in (("Returns", doc.many_returns), ("Raises", doc.raises)):
         yield from (
-            f"{kind} `{item.type_name}`. {item.description or ''}".strip() for item in items
+            f"{kind} `{item.type_name}`. {item.description or ''}".strip() for item in outcomes
         )
 
 
