@@ -88,10 +88,8 @@ def _entry(name: str, *members: str) -> Iterator[str]:
         items = [item for item in doc.params if item.args[0] == kind]
         yield _table(heading, map(_field, items))
     yield _table("Member", [_member(thing, member) for member in members])
-    for kind, outcomes in (("Returns", doc.many_returns), ("Raises", doc.raises)):
-        yield from (
-            f"{kind} `{item.type_name}`. {item.description or ''}".strip() for item in outcomes
-        )
+    for item in (*doc.many_returns, *doc.raises):
+        yield f"{item.args[0].title()} `{item.type_name}`. {item.description or ''}".strip()
 
 
 def _field(item: DocstringParam) -> tuple[str, str]:

@@ -1,4 +1,4 @@
-"""Boosted trees. See docs/boosting.md."""
+"""Boosted trees. See docs/learners.md."""
 
 from c45.boosting.committee import Committee, Poll
 from c45.boosting.making import boost

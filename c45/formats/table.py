@@ -49,8 +49,8 @@ def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.
     source : str or path
         An ARFF, C4.5, CSV, Excel or Parquet file, or "-" for standard input.
     **options
-        `target`, `ignore`, `categorical`, `numeric`, `missing`, `encoding` and the rest of
-        `c45.formats.Options`. The target is the last column by default.
+        `target`, `ignore`, `categorical`, `numeric`, `missing`, `encoding` and the other
+        options in docs/data.md. The target is the last column by default.
 
     Returns
     -------

@@ -80,7 +80,7 @@ class Deciding(Nodes):
 
     @cached_property
     def price(self) -> Floats | float:
-        """The mean cost of an error at each node, in those units. With no costs it is 1.
+        """The mean cost of an error at each node, where the cheapest error costs 1.
 
         A node with no errors has the mean for its class over all the training cases.
         """

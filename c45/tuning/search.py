@@ -1,4 +1,4 @@
-"""The settings that are tried, and the choice among them. See docs/automatic.md for the study."""
+"""The settings that are tried, and the choice among them. See docs/learners.md for the study."""
 
 import math
 from dataclasses import replace
