@@ -27,8 +27,8 @@ class MDL(Pruner):
         e up to b = n * (k - 1) / k, the wrong cases, and their classes:
         log2(k) + log2(b + 1) + log2(n choose e) + e * log2(k - 1). For two classes that is
         Quinlan and Rivest's. "stochastic" is Mehta's,
-        n * entropy + (k - 1) / 2 * log2(n / 2) + log2(pi ** (k / 2) / gamma(k / 2)), where the last two
-        terms count only if their sum is positive.
+        n * entropy + (k - 1) / 2 * log2(n / 2) + log2(pi ** (k / 2) / gamma(k / 2)), where the
+        last two terms count only if their sum is positive.
     """
 
     name = "mdl"
