@@ -1,5 +1,6 @@
 """Error, size and log loss of the automatic tree and of boosting, as ratios to plain C4.5."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 import c45
 from benchmarks.console import Report
+from c45.comparison.metrics import log_loss
 
 HALVES = {
     "development": "anneal autos colic credit-g glass heart-h hypothyroid kr-vs-kp lymph segment "
@@ -24,11 +26,6 @@ def used_leaves(model: Any, X: Any, y: Any) -> float:
     return sum(np.count_nonzero(tree.weight[tree.is_leaf]) for tree in trees)
 
 
-def clipped_log_loss(model: Any, X: Any, y: Any) -> float:
-    given = (model.predict_proba(X) * (y[:, None] == model.classes_)).sum(axis=1)
-    return float(-np.log(given.clip(LEAST_PROBABILITY)).mean())
-
-
 @click.command()
 @click.argument("learner", type=click.Choice(["auto", "boost"]))
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
@@ -42,7 +39,10 @@ def quality(learner: str, folder: Path) -> None:
         {"plain": c45.C45Classifier(), learner: rival},
         sets,
         repeats=2,
-        metrics={"used leaves": used_leaves, "log loss": clipped_log_loss},
+        metrics={
+            "used leaves": used_leaves,
+            "log loss": partial(log_loss, least=LEAST_PROBABILITY),
+        },
     ).scores
     means = scores.groupby(["learner", "dataset"])[list(FIGURES)].mean()
     ratios = means.loc[learner] / means.loc["plain"]

@@ -21,13 +21,19 @@ Record: TypeAlias = dict[str, Any]
 
 PLACE = ("dataset", "learner", "repeat", "fold")
 ALWAYS = ("error", "nodes", "leaves", "fit_seconds")
-_LEAST_PROBABILITY = np.finfo(float).eps  # As in scikit-learn.
+_LEAST_PROBABILITY = float(np.finfo(float).eps)  # As in scikit-learn.
 
 
-def log_loss(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
+def log_loss(
+    model: Any,
+    X: Any,
+    y: NDArray[Any],
+    sample_weight: Any = None,
+    least: float = _LEAST_PROBABILITY,
+) -> float:
     """Unlike scikit-learn's scorer, this allows for classes that either side of a fold lacks."""
     given = (model.predict_proba(X) * (y[:, None] == model.classes_)).sum(axis=1)
-    return float(np.average(-np.log(given.clip(_LEAST_PROBABILITY, 1)), weights=sample_weight))
+    return float(np.average(-np.log(given.clip(least, 1)), weights=sample_weight))
 
 
 def auc(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
