@@ -109,10 +109,11 @@ class Committee(Predictor):
             conditions = " and ".join(map(str, tree.conditions(node))) or "the root"
             leaves.append((node, shares[node], conditions))
         classes = self.schema.classes.tolist()
-        votes = [tree.estimate(columns)[0] for tree in self.trees]
+        votes = np.vstack([tree.estimate(columns) for tree in self.trees])
+        chances = probabilities(votes.sum(axis=0, keepdims=True), self.sharpness)
         return Poll(
-            classes[self.classify(columns)[0]],
-            dict(zip(classes, self.estimate(columns)[0].tolist(), strict=True)),
+            classes[winners(chances, self.schema, self.cost_matrix)[0]],
+            dict(zip(classes, chances[0].tolist(), strict=True)),
             pd.DataFrame(votes, self._index, classes),
             pd.DataFrame(leaves, self._index, ["node", "share", "conditions"]),
         )
