@@ -5,7 +5,9 @@ functions inline across files. Each part uses only those above it; docs/architec
 """
 
 cimport cython
-from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, pow, sqrt
+from cpython.exc cimport PyErr_CheckSignals
+from libc.float cimport FLT_MAX
+from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, nextafter, nextafterf, pow, sqrt
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
@@ -17,6 +19,8 @@ from c45.parallel import Team
 
 include "kernel/memory.pxi"
 include "kernel/arithmetic.pxi"
+include "kernel/interrupts.pxi"
+include "kernel/precision.pxi"
 include "kernel/labelling.pxi"
 include "kernel/sharing.pxi"
 include "kernel/impurity.pxi"

@@ -10,8 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45.checks import refuse
-from c45.sampling import stratified_folds
-from c45.schema import encode_rows
+from c45.schema import Cases, Copies, Resampler, encode_training
+from c45.schema.weights import kind_of
 from c45.tree import Predictor
 
 
@@ -23,6 +23,7 @@ class Rows:
     y: pd.Series
     weights: NDArray[np.float64] | None = None
     declared: frozenset[str] = frozenset()  # Columns whose categories do not come from the rows.
+    weight_kind: str = "auto"
 
     def __iter__(self) -> Iterator[Any]:
         """The arguments of `fit`."""
@@ -32,7 +33,27 @@ class Rows:
         if mask.all():
             return self
         weights = None if self.weights is None else self.weights[mask]
-        return Rows(self.X.loc[mask], self.y.loc[mask], weights, self.declared)
+        return replace(self, X=self.X.loc[mask], y=self.y.loc[mask], weights=weights)
+
+    def settled(self, weight_kind: str) -> "Rows":
+        """The rows with the meaning of their weights decided, so that every fold gets the same."""
+        columns = (column for _, column in self.X.items())
+        return replace(self, weight_kind=kind_of(self.weights, weight_kind, columns, self.y))
+
+    def encoded(self, **options: Any) -> Cases:
+        return encode_training(*self, **({"weight_kind": self.weight_kind} | options))
+
+    @cached_property
+    def copies(self) -> Copies:
+        """How many copies each row stands for."""
+        if self.weights is None or self.weight_kind != "counts":
+            return np.ones(len(self.y), np.int64)
+        return self.weights.astype(np.int64)
+
+    def drawn(self, copies: Copies) -> "Rows":
+        """So many copies of each row."""
+        counted = self.weight_kind == "counts"
+        return (replace(self, weights=copies.astype(float)) if counted else self).take(copies > 0)
 
     @cached_property
     def undeclared(self) -> list[str]:
@@ -40,9 +61,9 @@ class Rows:
         categorical = self.X.select_dtypes("category").columns
         return [name for name in categorical if name not in self.declared]
 
-    def for_training(self, mask: NDArray[np.bool_]) -> "Rows":
-        """The marked rows, with no trace of the others' categories."""
-        rows = self.take(mask)
+    def without(self, held: Copies) -> "Rows":
+        """The other copies, with no trace of the categories that only the held ones have."""
+        rows = self.drawn(self.copies - held)
         X = rows.X.copy(deep=False)
         for name in self.undeclared:
             X[name] = X[name].cat.remove_unused_categories()
@@ -58,7 +79,7 @@ class Confusion:
     @classmethod
     def of(cls, model: Predictor, rows: Rows, n_jobs: int | None = None) -> "Confusion":
         """Classify the rows. Those of a class that the model has never seen are errors."""
-        codes = model.classify(encode_rows(model.schema, rows.X), n_jobs)
+        codes = model.classify(model.encode(rows.X), n_jobs)
         outcomes = pd.DataFrame(
             {
                 "actual": rows.y.array,
@@ -100,11 +121,12 @@ def cross_validate(
 
     The learner sees nothing of the rows that its models are tested on, not even their categories.
     """
-    if not 2 <= n_folds <= len(rows.y):
-        refuse("n_folds", n_folds, f"2 or more, and at most the number of rows, {len(rows.y):,}")
-    folds = stratified_folds(pd.factorize(rows.y, sort=True)[0], n_folds, random_state)
+    resampler = Resampler(pd.factorize(rows.y, sort=True)[0], rows.copies, random_state)
+    n_rows = resampler.n_copies
+    if not 2 <= n_folds <= n_rows:
+        refuse("n_folds", n_folds, f"2 or more, and at most the number of rows, {n_rows:,}")
     by_fold = []
-    for fold in range(n_folds):
-        models, test = learner(rows.for_training(folds != fold)), rows.take(folds == fold)
+    for held in resampler.folds(n_folds):
+        models, test = learner(rows.without(held)), rows.drawn(held)
         by_fold.append([Confusion.of(model, test, n_jobs) for model in models])
     return [Confusion.pooled(parts) for parts in zip(*by_fold, strict=True)]

@@ -1,5 +1,6 @@
 """Growing a tree: the call into the kernel."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from c45 import _core
 from c45.errors import InputError, Option
 from c45.options import GrowthOptions
 from c45.parallel import count_threads, for_each_range, work_through
-from c45.schema import Cases
+from c45.schema import Cases, Schema
 from c45.schema.costs import in_units
 from c45.tree import Tree
 
@@ -37,11 +38,17 @@ class Nursery:
         if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
             self._n_threads = 1
         self._table = _index(cases, options, self._n_threads)
+        self._schema = _with_precisions(cases.schema, self._table.needing_doubles())
 
     def grow(self, weights: NDArray[np.float64] | None) -> Tree:
         growers = [self._grower() for _ in range(self._n_threads)]
-        work_through([growers[0].start(weights)], [grower.advance for grower in growers])
-        schema, costs = self.cases.schema, self.cases.cost_matrix
+
+        def cancel() -> None:
+            for grower in growers:
+                grower.cancel()
+
+        work_through([growers[0].start(weights)], [grower.advance for grower in growers], cancel)
+        schema, costs = self._schema, self.cases.cost_matrix
         labeller = _core.Labeller(schema.tie_order, in_units(costs))
         return Tree(
             schema=schema,
@@ -87,6 +94,14 @@ def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.Traini
     return table
 
 
+def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
+    attributes = list(schema.attributes)
+    for position in needing_doubles:
+        if attributes[position].precision == "either":
+            attributes[position] = replace(attributes[position], precision="double")
+    return replace(schema, attributes=tuple(attributes)) if needing_doubles else schema
+
+
 def _rules(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
     class_totals = np.bincount(cases.labels, cases.weights)
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
@@ -95,9 +110,8 @@ def _rules(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
         "categorical_splits": _core.Grouping[options.categorical_splits.upper()],
         "threshold": _core.Placement[options.threshold.upper()],
         "max_depth": min(depth, _NO_DEPTH_LIMIT),
-        "min_samples_leaf": max(
-            options.min_samples_leaf, options.min_weight_fraction_leaf * class_totals.sum()
-        ),
+        "min_samples_split": options.least_to_split(class_totals.sum()),
+        "min_samples_leaf": options.least_in_a_branch(class_totals.sum()),
         "training_weight": class_totals.sum(),
         "n_classes_present": np.count_nonzero(class_totals),
     }

@@ -7,8 +7,7 @@ from c45.errors import InputError, Option
 from c45.growth import Nursery, grow
 from c45.options import GrowthOptions
 from c45.pruning import EBP, Pruner, make_pruner
-from c45.sampling import generator, stratified_share
-from c45.schema import Cases
+from c45.schema import Cases, Resampler
 from c45.softening import soften
 from c45.tree import Evidence, Tree
 from c45.windowing import grow_in_windows
@@ -49,17 +48,17 @@ def learn(
             ".",
         )
     if pruner and pruner.share_to_hold_out and holdout is None:
-        held = stratified_share(cases.labels, pruner.share_to_hold_out, random_state)
+        held = Resampler.of(cases, random_state).holdout(pruner.share_to_hold_out)
         if held.any():
-            cases, holdout = cases.take(~held), cases.take(held)
+            cases, holdout = cases.drawn(cases.copies - held), cases.drawn(held)
         else:
             pruner = None
     evidence = Evidence(cases, holdout, random_state, n_jobs)
     if not growth.window_trials:
         return _finish(grow(cases, growth, n_jobs), pruner, evidence)
-    nursery, random = Nursery(cases, growth, n_jobs), generator(random_state)
+    nursery, resampler = Nursery(cases, growth, n_jobs), Resampler.of(cases, random_state)
     trials = (
-        _finish(grow_in_windows(nursery, random), pruner, evidence)
+        _finish(grow_in_windows(nursery, resampler), pruner, evidence)
         for _ in range(growth.window_trials)
     )
     judge = pruner if isinstance(pruner, EBP) else EBP()

@@ -1,6 +1,8 @@
 """The settings that a tree is grown with."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral
 
 from c45.checks import check_choice, check_flag, check_fraction, check_number, check_whole
 from c45.errors import InputError, Option
@@ -97,6 +99,21 @@ class GrowthOptions:
                     ".",
                 )
 
+    def least_to_split(self, total: float) -> float:
+        """In cases. As in scikit-learn, a float up to 1.0 is a share of the `total`."""
+        least = self.min_samples_split
+        return _share_of(total, least) if least <= 1 and not isinstance(least, Integral) else least
+
+    def least_in_a_branch(self, total: float) -> float:
+        """In cases. As in scikit-learn, a float below 1.0 is a share of the `total`."""
+        least = self.min_samples_leaf
+        cases = _share_of(total, least) if least < 1 else least
+        return max(cases, self.min_weight_fraction_leaf * total)
+
+
+def _share_of(total: float, share: float) -> int:
+    return math.ceil(share * round(total, 6))  # A sum of weights can be just off a whole number.
+
 
 # The textbooks' ID3, which also does not prune.
 ID3 = GrowthOptions(
@@ -107,3 +124,5 @@ ID3 = GrowthOptions(
     scale_min_cases=False,
     collapse=False,
 )
+# The growth of CART (Breiman, Friedman, Olshen and Stone, 1984), which prunes by cost-complexity.
+CART = replace(ID3, criterion="gini", categorical_splits="binary")

@@ -1,7 +1,6 @@
 """Spreading kernel calls over threads. The kernel releases the GIL, so plain threads scale."""
 
 import math
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -21,14 +20,20 @@ def count_threads(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         refuse("n_jobs", n_jobs, "1 or more, or -1 for all")
-    return int(n_jobs) if n_jobs > 0 else max((os.cpu_count() or 1) + 1 + n_jobs, 1)
+    if n_jobs > 0:
+        return int(n_jobs)
+    from joblib import cpu_count  # It knows of CPU affinity and of containers' limits.
+
+    return max(int(cpu_count()) + 1 + n_jobs, 1)
 
 
-def work_through(tasks: Iterable[Task], workers: Sequence[Worker[Task]]) -> None:
+def work_through(
+    tasks: Iterable[Task], workers: Sequence[Worker[Task]], cancel: Callable[[], object]
+) -> None:
     """Do the tasks, and those that they return, the newest first.
 
-    No worker runs twice at once, so each may keep scratch space. Tasks should be short: Ctrl-C
-    and errors take effect between them.
+    No worker runs twice at once, so each may keep scratch space. After Ctrl-C or an error in
+    this thread, `cancel` is called to make the others give up their tasks.
     """
     stack = list(tasks)
     if len(workers) == 1:
@@ -38,7 +43,11 @@ def work_through(tasks: Iterable[Task], workers: Sequence[Worker[Task]]) -> None
     shared = _SharedStack(stack)
     with ThreadPoolExecutor(len(workers) - 1) as pool:
         others = [pool.submit(shared.serve, worker) for worker in workers[1:]]
-        shared.serve(workers[0])
+        try:
+            shared.serve(workers[0])
+        except BaseException:
+            cancel()
+            raise
     for other in others:
         other.result()
 

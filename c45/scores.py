@@ -40,6 +40,7 @@ def split_scores(
     tree: Tree | None = None,
     node: int = 0,
     categorical_features: CategoricalFeatures = None,
+    weight_kind: str = "auto",
     class_weight: ClassWeight = None,
     **options: Any,
 ) -> pd.DataFrame:
@@ -53,7 +54,7 @@ def split_scores(
         A tree that was grown on these rows. It brings its own options.
     node : int, default=0
         The node of that tree, as `Tree.find` gives it.
-    categorical_features, class_weight
+    categorical_features, weight_kind, class_weight
         As in `C45Classifier`, unless there is a `tree`.
     **options
         Growth options of `C45Classifier`. For a book's plain gains on numbers, pass
@@ -81,6 +82,7 @@ def split_scores(
             y,
             sample_weight,
             categorical_features=categorical_features,
+            weight_kind=weight_kind,
             class_weight=class_weight,
         )
         weights = cases.weights

@@ -7,37 +7,35 @@ import numpy as np
 
 from c45 import _core
 from c45.growth import Nursery
-from c45.schema import Cases
-from c45.tree import Mask, Tree
+from c45.schema import Cases, Copies, Resampler
+from c45.tree import Tree
 
 
-def grow_in_windows(nursery: Nursery, random: np.random.Generator) -> Tree:
+def grow_in_windows(nursery: Nursery, resampler: Resampler) -> Tree:
     """The best tree of one trial, with the histograms of all the cases."""
-    cases, size = nursery.cases, nursery.options.window_size
-    size = min(size or int(max(2 * math.sqrt(len(cases)), len(cases) / 5)), len(cases))
-    weights = cases.row_weights
-    window, increment = _balanced_sample(cases, size, random), max(size // 5, 1)
+    cases, n = nursery.cases, resampler.n_copies
+    size = min(nursery.options.window_size or int(max(2 * math.sqrt(n), n / 5)), n)
+    window, increment = _balanced_sample(cases, size, resampler), max(size // 5, 1)
     best, fewest = None, math.inf
     while True:
-        tree = nursery.grow(weights * window)
+        tree = nursery.grow(cases.weights_of(window))
         predictions = tree.classify(cases.columns)
-        wrong = np.flatnonzero(~window & (predictions != cases.labels))
-        outside = weights[wrong] * tree.cost_of(cases.labels[wrong], predictions[wrong])
-        errors = round(tree.loss[tree.is_leaf].sum()) + outside.sum()
+        wrong = (cases.copies - window) * (predictions != cases.labels)
+        outside = cases.weights_of(wrong) @ tree.cost_of(cases.labels, predictions)
+        errors = round(tree.loss[tree.is_leaf].sum()) + outside
         if best is None or errors < fewest:
             best, fewest = tree, errors
-        if not len(wrong):
+        if not (n_wrong := int(wrong.sum())):
             return _recounted(best, cases)
-        n_added = max(min(len(wrong), increment), len(wrong) // 2)
-        window[random.choice(wrong, n_added, replace=False)] = True
+        window += resampler.sample(wrong, max(min(n_wrong, increment), n_wrong // 2))
 
 
-def _balanced_sample(cases: Cases, size: int, random: np.random.Generator) -> Mask:
+def _balanced_sample(cases: Cases, size: int, resampler: Resampler) -> Copies:
     """From the rarest class up, each gets an equal part of the places left, or all its rows."""
-    window, counts = np.zeros(len(cases), dtype=bool), np.bincount(cases.labels)
-    for rank, label in enumerate(np.argsort(counts, kind="stable")):
-        n = min(counts[label], size // (len(counts) - rank))
-        window[random.choice(np.flatnonzero(cases.labels == label), n, replace=False)] = True
+    window, sizes = np.zeros_like(cases.copies), np.bincount(cases.labels, cases.copies)
+    for rank, label in enumerate(np.argsort(sizes, kind="stable")):
+        n = min(int(sizes[label]), size // (len(sizes) - rank))
+        window += resampler.sample(cases.copies * (cases.labels == label), n)
         size -= n
     return window
 

@@ -5,8 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from c45.dealing import copies, deal
-from c45.schema import Cases, Columns
+from c45.schema import Cases, Columns, Resampler
 from c45.tree import Floats
 
 _FOLDS = 3
@@ -44,10 +43,10 @@ def fit_sharpness(cases: Cases, vote: Callable[[Cases, Columns], Floats]) -> flo
 
 def folds(cases: Cases) -> Iterator[tuple[Cases, Cases]]:
     """Training and test cases. A large table is dealt into more folds than are used."""
-    n_dealt = max(_FOLDS, int(copies(cases).sum() // _CASES_IN_A_FOLD))
-    shares = list(islice(deal(cases, n_dealt, random_state=0), _FOLDS))
-    for held in shares:
-        rest = sum(shares) - held
+    resampler = Resampler.of(cases, random_state=0)
+    n_dealt = max(_FOLDS, resampler.n_copies // _CASES_IN_A_FOLD)
+    used = list(islice(resampler.folds(n_dealt), _FOLDS))
+    for held in used:
+        rest = np.sum(used, axis=0) - held
         if held.any() and rest.any():
-            weights = cases.row_weights
-            yield cases.reweighted(weights * rest), cases.reweighted(weights * held)
+            yield cases.drawn(rest), cases.drawn(held)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -100,12 +101,11 @@ class Committee(Predictor):
         -------
         Poll
         """
-        row = one_row_table(row)
-        columns = self.encode(row)
+        columns = self.encode(one_row_table(row))
         leaves = []
         for tree in self.trees:
-            shares = tree.explain(row).leaves["share"]
-            node = int(shares.index[int(shares.argmax())])
+            shares = tree.path_shares(columns).toarray()[0] * tree.is_leaf
+            node = int(shares.argmax())
             conditions = " and ".join(map(str, tree.conditions(node))) or "the root"
             leaves.append((node, shares[node], conditions))
         classes = self.schema.classes.tolist()
@@ -144,6 +144,10 @@ class Committee(Predictor):
         """Each column's mean importance in the trees that have a test."""
         totals: Floats = np.sum([tree.feature_importances for tree in self.trees], axis=0)
         return totals / (totals.sum() or 1.0)
+
+    @cached_property
+    def tested_columns(self) -> frozenset[str]:
+        return frozenset().union(*(tree.tested_columns for tree in self.trees))
 
     @property
     def _index(self) -> pd.Index:

@@ -28,4 +28,4 @@ def boost(cases: Cases, options: BoostOptions, n_jobs: int | None = None) -> Com
         wrong = winners(votes, cases.schema) != cases.labels
         errors.append(np.average(wrong, weights=cases.weights))
     sharpness = fit_sharpness(cases, vote)
-    return Committee(cases.schema, tuple(trees), sharpness, np.array(errors), costs)
+    return Committee(trees[0].schema, tuple(trees), sharpness, np.array(errors), costs)

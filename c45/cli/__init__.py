@@ -1,9 +1,10 @@
 """The `c45` command. Each subcommand imports the library only when it runs, so help is instant."""
 
 import io
+import re
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import click
 
@@ -35,7 +36,7 @@ def main(args: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _tell("Warning", str(message))
+            warnings.showwarning = _warning_printer()
             return c45.main(args, "c45", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -53,6 +54,19 @@ def main(args: Sequence[str] | None = None) -> int:
     except OSError as error:
         _tell("Error", f"{error.filename}: {error.strerror}." if error.filename else str(error))
     return FAILED
+
+
+def _warning_printer() -> Callable[..., None]:
+    """Rows are read in chunks, so what is wrong with a column is told only the first time."""
+    told = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        subject = re.sub(" has .*(, which training never saw)", r"\1", str(message))
+        if subject not in told:
+            told.add(subject)
+            _tell("Warning", str(message))
+
+    return show
 
 
 def _tell(kind: str, message: str) -> None:

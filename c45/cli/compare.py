@@ -22,7 +22,7 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
     "learners",
     metavar="NAME[:OPTION=VALUE,...]",
     multiple=True,
-    help="A pruning method, none, id3, auto, boost, rules or cart. Repeatable.  "
+    help="A pruning method, none, id3, auto, boost, rules, cart or sklearn. Repeatable.  "
     "[default: the pruning methods]",
 )
 @click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
@@ -46,6 +46,7 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 @options.cost_options
 @options.seed_option
 @options.reading_options
+@options.weight_kind_option
 def compare(
     data: Sequence[str],
     learners: Sequence[str],
@@ -65,6 +66,7 @@ def compare(
     """
     from c45.cli.costs import by_class
     from c45.cli.layout import show
+    from c45.cli.outputs import check_outputs
     from c45.comparison import experiment, markup, mean_cost
     from c45.comparison.data import collect, name_sources
 
@@ -75,11 +77,11 @@ def compare(
         raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
     sources = name_sources(data or None)
     files = {"table_file": table_file, "scores_file": scores_file, "report": report}
-    _check_outputs(files | {"results": settings["results"]}, list(sources.values()))
+    check_outputs(files | {"results": settings["results"]}, *sources.values())
     if report is not None:
         import_module("c45.comparison.plots")  # Miss matplotlib now, not after the run.
 
-    sets = collect(sources, settings["reading"])
+    sets = collect(sources, settings["reading"], settings["weight_kind"])
     shared, scorers = {"random_state": settings["random_state"]}, list[Any](metrics)
     if typed_costs:
         for dataset in sets.values():
@@ -103,22 +105,12 @@ def compare(
         raise InputError("Every learner failed. See the reasons above.")
 
 
-def _check_outputs(files: dict[str, str | None], sources: list[str]) -> None:
-    from c45.cli.outputs import check_output
-
-    taken = set()
-    for output in (Option(name, file) for name, file in files.items() if file is not None):
-        check_output(output, *sources)
-        if (path := Path(str(output.value)).resolve()) in taken:
-            raise InputError(output, " names a file that another option writes. Choose another.")
-        taken.add(path)
-
-
 def _learner(text: str, shared: dict[str, Any]) -> Any:
     """From such as ebp:confidence=0.1,min_cases=5, and the `shared` options that it takes."""
     from sklearn.tree import DecisionTreeClassifier
 
     import c45
+    from c45.options import CART
     from c45.pruning import METHODS
 
     models: dict[str, Any] = {name: c45.C45Classifier(pruning=name) for name in METHODS} | {
@@ -127,7 +119,8 @@ def _learner(text: str, shared: dict[str, Any]) -> Any:
         "auto": c45.AutoTreeClassifier(),
         "boost": c45.C45BoostClassifier(),
         "rules": c45.C45RulesClassifier(),
-        "cart": DecisionTreeClassifier(),
+        "cart": c45.C45Classifier(**vars(CART), pruning="ccp"),
+        "sklearn": DecisionTreeClassifier(),
     }
     name, _, listed = text.partition(":")
     check_choice("learners", name, models)
@@ -135,8 +128,8 @@ def _learner(text: str, shared: dict[str, Any]) -> Any:
     if not all("=" in item for item in items):
         raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
     settings = dict(map(options.read_setting, items))
-    of_pruner = METHODS[name]().get_params() if name in METHODS else {}
     of_model = models[name].get_params()
+    of_pruner = METHODS[method]().get_params() if (method := of_model.get("pruning")) else {}
     check_names(name, settings, of_pruner | of_model)
     settings = {key: shared[key] for key in shared.keys() & of_model} | settings
     try:
@@ -152,8 +145,14 @@ def _curves(models: dict[str, Any], sets: dict[str, Any], scores: Any) -> dict[s
     learner = next((name for name in models if name.startswith("ccp")), None)
     names = scores.loc[scores["learner"] == learner, "dataset"].unique()
     with unwarned():  # Given on reading.
-        trees = {f"{learner} on {n}": models[str(learner)].fit(*sets[n].rows).tree_ for n in names}
+        trees = {f"{learner} on {n}": _fitted(models[str(learner)], sets[n].rows) for n in names}
     return {title: tree for title, tree in trees.items() if not tree.candidates.empty}
+
+
+def _fitted(model: Any, rows: Any) -> Any:
+    from c45.comparison.foreign import with_weight_kind
+
+    return with_weight_kind(model, rows.weight_kind).fit(*rows).tree_
 
 
 def _tables(summaries: Sequence[Any], writer: str) -> str:

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from c45.cli import options
-from c45.errors import Option
 
 _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 
@@ -37,11 +36,10 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
         sql["table"] = sql["table"].split(".")
 
     from c45 import export as writers
-    from c45.cli.outputs import check_output, write
+    from c45.cli.outputs import check_outputs, write
     from c45.persistence import load_single
 
-    if output is not None:
-        check_output(Option("output", output), model)
+    check_outputs({"output": output}, model)
     predictor = load_single(model)
     result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("data")
 @options.save_option
+@options.full_option
 @click.option("--draw", "picture", metavar="FILE", help="Draw the tree as .svg, .html or .dot.")
 @options.test_option
 @options.cv_option
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 @options.cost_options
 @options.id3_option
 @options.reading_options
+@options.weight_kind_option
 @options.growth_options
 @options.seed_option
 @options.jobs_option
@@ -54,7 +56,7 @@ def fit(
     if picture is not None:
         from c45.cli.picture import check_picture
 
-        check_picture(Option("picture", picture), job["data"], job["test"], holdout)
+        check_picture(Option("picture", picture))
     if n_estimators is not None:
         from c45.cli.boost_learner import BoostLearner, boost_options
 
@@ -65,12 +67,12 @@ def fit(
 
         if typed := _typed(context, of_any_learner | {"auto", "picture", "unpruned", "trace"}):
             raise click.UsageError(f"--auto chooses what {typed[0].opts[0]} would set. Drop one.")
-        run(AutoLearner(picture, unpruned, trace, seed, n_jobs), **job)
+        run(AutoLearner(picture, unpruned, trace, seed, n_jobs), picture=picture, **job)
     else:
         from c45.cli.tree_learner import TreeLearner
 
         learner = TreeLearner(picture, unpruned, trace, growth, pruner, holdout, seed, n_jobs)
-        run(learner, holdout, **job)
+        run(learner, holdout, picture=picture, **job)
 
 
 def _typed(context: click.Context, besides: set[str]) -> list[click.Parameter]:

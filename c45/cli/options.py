@@ -62,6 +62,12 @@ _LAYOUT = [
 reading_options = _bundle("reading", dict, [*_COLUMNS, *_LAYOUT])
 layout_options = _bundle("reading", dict, _LAYOUT)  # For when a model settles the columns.
 
+
+def number(text: str) -> float:
+    """As in Python, 1 is one case and 1.0 is a share."""
+    return int(text) if str(text).isdecimal() else float(text)
+
+
 _GROWTH: dict[str, tuple[Any, str]] = {
     "criterion": (click.Choice(CRITERIA), "The score that chooses a test."),
     "min_cases": (float, "The cases that two branches of a test must get."),
@@ -73,8 +79,8 @@ _GROWTH: dict[str, tuple[Any, str]] = {
     "scale_min_cases": (bool, "At large nodes, ask for up to 25 cases on each side of a cut."),
     "collapse": (bool, "Drop subtrees that save no training errors."),
     "max_depth": (int, "The most tests on any path."),
-    "min_samples_split": (float, "The cases that a node needs to be split."),
-    "min_samples_leaf": (float, "The cases that every branch with any must get."),
+    "min_samples_split": (number, "The cases that a node needs to be split, or their share."),
+    "min_samples_leaf": (number, "The cases that every branch with any must get, or their share."),
     "min_weight_fraction_leaf": (float, "The same, as a share of all cases."),
     "min_impurity_decrease": (float, "The least gain, times the node's share of the cases."),
     "chi_square": (float, "Use only tests significant at this level."),
@@ -179,6 +185,15 @@ id3_option = click.option(
 save_option = click.option(
     "--save", "model_file", metavar="FILE", help="Write the model, for c45 predict."
 )
+full_option = click.option(
+    "--full", is_flag=True, help="Save the unpruned tree, the trace and every category too."
+)
+weight_kind_option = click.option(
+    "--weight-kind",
+    type=click.Choice(["auto", "counts", "importance"]),
+    default="auto",
+    help="Whether a file's weights count copies of a row, or say how much it matters.",
+)
 output_option = click.option(
     "--output", metavar="FILE", help="Write here instead of to standard output."
 )
@@ -203,7 +218,7 @@ def as_flag(option: Option, params: Iterable[click.Parameter]) -> str:
     param = next((param for param in params if param.name == name), None)
     if param is None:
         return f"--prune-with {shlex.quote(f'{name}={option.value}')}"
-    if param.secondary_opts:
+    if isinstance(param, click.Option) and param.is_flag:
         return (param.opts if option.value else param.secondary_opts)[0]
     values = option.value if isinstance(option.value, list) else [option.value]
     return " ".join(f"{param.opts[0]} {shlex.quote(str(value))}" for value in values)

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
@@ -12,14 +12,34 @@ from c45.formats.files import beside
 from c45.persistence.atomic import check_writable, replacing
 
 
-def check_output(output: Option, *inputs: str | None) -> None:
-    """Before any work, refuse a file that cannot be written or that the command reads."""
-    path = str(output.value)
-    for source in (file for data in filter(None, inputs) for file in _files_behind(data)):
-        with suppress(OSError):  # One of them does not exist.
-            if os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(source)):
-                raise InputError(output, " would overwrite a file being read. Choose another name.")
-    check_writable(path)
+def check_outputs(outputs: Mapping[str, str | None], *inputs: str | None) -> None:
+    """Before any work, refuse a file that cannot be written, or that the command reads or writes.
+
+    `outputs` has the file, if any, that each option names.
+    """
+    taken: dict[str | int | Path, Option | None] = {
+        file: None for data in filter(None, inputs) for file in _files_behind(data)
+    }
+    for name, path in outputs.items():
+        if path is None:
+            continue
+        output = Option(name, path)
+        for other, its_option in taken.items():
+            if _is_same_file(path, other):
+                fault = ("the file of ", its_option) if its_option else ("a file being read",)
+                raise InputError(output, " would overwrite ", *fault, ". Choose another name.")
+        check_writable(path)
+        taken[path] = output
+
+
+def _is_same_file(path: str, other: str | int | Path) -> bool:
+    if os.path.exists(path):  # Pipes and devices can be shared.
+        with suppress(OSError):
+            return os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(other))
+    if isinstance(other, int) or os.path.exists(other):
+        return False
+    # Whether a folder tells letter cases apart cannot be known until the file is there.
+    return os.path.realpath(path).lower() == os.path.realpath(other).lower()
 
 
 def write(pieces: Iterable[bytes], path: str | None) -> None:

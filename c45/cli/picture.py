@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from c45.cli.outputs import check_output, write
+from c45.cli.outputs import write
 from c45.errors import InputError, Option
 from c45.export import to_dot, to_html, to_svg
 from c45.tree import Tree
@@ -15,10 +15,9 @@ _OTHER_THAN_SVG: dict[str, Callable[[Tree], str]] = {
 }
 
 
-def check_picture(picture: Option, *inputs: str | None) -> None:
+def check_picture(picture: Option) -> None:
     if _suffix(picture.value) not in (".svg", *_OTHER_THAN_SVG):
         raise InputError(picture, " names no drawing format. End it with .svg, .html or .dot.")
-    check_output(picture, *inputs)
 
 
 def draw(tree: Tree, path: str, *, with_cuts: bool) -> None:

@@ -23,18 +23,16 @@ def predict(
     MODEL is a file from c45 fit --save or c45 rules --save. DATA is a data file, - for standard
     input, or the name of a bundled set. Its columns are matched by name.
     """
-    from c45.cli.outputs import check_output, write
+    from c45.cli.outputs import check_outputs, write
     from c45.cli.predictions import as_csv
     from c45.formats import read_chunks
     from c45.formats.files import PARQUET, WORKBOOKS
     from c45.persistence import load_predictor
     from c45.sources import locate
 
-    if output is not None:
-        option = Option("output", output)
-        check_output(option, model, data)
-        if Path(output).suffix.lower() in WORKBOOKS + PARQUET:
-            raise InputError(option, " would hold CSV text. End its name with .csv.")
+    check_outputs({"output": output}, model, data)
+    if output is not None and Path(output).suffix.lower() in WORKBOOKS + PARQUET:
+        raise InputError(Option("output", output), " would hold CSV text. End its name with .csv.")
     predictor = load_predictor(model)
     with locate(data) as path:
         chunks = (table.X for table in read_chunks(path, predictor.schema, **reading))

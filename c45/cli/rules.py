@@ -11,6 +11,7 @@ from c45.options import GrowthOptions
 @click.command()
 @click.argument("data")
 @options.save_option
+@options.full_option
 @options.test_option
 @options.cv_option
 @click.option("--trace", is_flag=True, help="Print the figures behind each dropped condition.")
@@ -18,6 +19,7 @@ from c45.options import GrowthOptions
 @click.option("--fisher", type=float, help="Drop conditions not significant at this level too.")
 @click.option("--redundancy", default=1.0, show_default=True, help="Higher keeps more rules.")
 @options.reading_options
+@options.weight_kind_option
 @options.hard_growth_options
 @options.seed_option
 @options.jobs_option

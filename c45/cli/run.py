@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
+import click
+
 from c45.cli import costs, layout, report
-from c45.errors import Option, unwarned
+from c45.errors import unwarned
 from c45.evaluation import Confusion, Rows, cross_validate
-from c45.schema import Cases, encode_training
+from c45.schema import Cases
 from c45.sources import read_rows
 from c45.tree import Predictor
 
@@ -44,30 +46,37 @@ def run(
     data: str,
     reading: dict[str, Any],
     model_file: str | None,
+    full: bool,
+    weight_kind: str,
     test: str | None,
     n_folds: int | None,
     random_state: int,
     n_jobs: int,
     typed_costs: costs.Costs | None = None,
+    picture: str | None = None,
 ) -> None:
     """`other_inputs` are files that the learner reads, and that saving must not overwrite."""
-    if model_file is not None:
-        from c45.cli.outputs import check_output
+    if full and model_file is None:
+        raise click.UsageError("--full goes only with --save.")
+    if model_file is not None or picture is not None:
+        from c45.cli.outputs import check_outputs
 
-        check_output(Option("model_file", model_file), data, test, *other_inputs)
+        check_outputs({"model_file": model_file, "picture": picture}, data, test, *other_inputs)
     train, summary = read_rows(data, reading)
+    train = train.settled(weight_kind)
     summaries = [summary, *learner.prepare(train, reading)]
     cost = {"cost_matrix": costs.by_class(typed_costs, train.y)} if typed_costs else {}
 
     def learn(rows: Rows) -> Any:
-        return learner.learn(encode_training(*rows, cost_matrix=cost.get("cost_matrix")))
+        return learner.learn(rows.encoded(cost_matrix=cost.get("cost_matrix")))
 
     stages = learn(train)
     if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
         from c45.persistence import Model, save
 
         name, params, attributes = learner.estimator(stages)
-        save(Model(name, params | cost, attributes), model_file)
+        params |= cost | {"weight_kind": weight_kind}
+        save(Model(name, params, attributes), model_file, full=full)
     learner.keep(stages)
 
     results = {"training": [Confusion.of(stage, train, n_jobs) for stage in stages]}

@@ -11,7 +11,7 @@ from c45.evaluation import Rows
 from c45.learning import Learned, learn
 from c45.options import GrowthOptions
 from c45.pruning import Pruner
-from c45.schema import Cases, encode_cases, encode_training
+from c45.schema import Cases, encode_cases
 from c45.sources import read_rows
 
 
@@ -49,7 +49,7 @@ class TreeLearner(TreeView):
         if self.holdout is None:
             return []
         with unwarned():  # Learning will warn.
-            schema = encode_training(*train).schema
+            schema = train.encoded().schema
         self._held, summary = read_rows(self.holdout, reading, like=schema)
         return [summary]
 

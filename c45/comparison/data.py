@@ -17,10 +17,10 @@ from c45 import datasets as bundled
 from c45.errors import InputError, warn
 from c45.evaluation import Rows
 from c45.formats.files import PARQUET, WORKBOOKS
-from c45.schema import Cases, Columns, encode_training
+from c45.schema import Cases, Columns, Copies
 from c45.schema.arrays import Coded, as_array
 from c45.schema.labels import as_target, read_labels
-from c45.schema.tables import as_table
+from c45.schema.tables import as_table, check_same_order
 from c45.schema.weights import row_weights
 from c45.sources import names_no_file, read_rows
 
@@ -37,12 +37,13 @@ class DataSet:
     undeclared: list[int]  # The columns of `cases` whose categories come from the rows.
 
     @classmethod
-    def of(cls, rows: Rows) -> "DataSet":
+    def of(cls, rows: Rows, weight_kind: str) -> "DataSet":
         if not len(rows.y):
             raise InputError("no row has a class and a weight above 0. Check the target.")
         labels, classes, _ = read_labels(as_array(rows.y))
+        rows = rows.settled(weight_kind)
         try:
-            cases = encode_training(*rows)  # It gives its warnings here, and not in each fold.
+            cases = rows.encoded()  # It gives its warnings here, and not in each fold.
         except InputError:
             if all(dtype.kind in "fiu" or dtype == "category" for dtype in rows.X.dtypes):
                 raise
@@ -54,20 +55,22 @@ class DataSet:
                 settled &= cases.schema.attributes[position].is_categorical
         return cls(rows, classes, labels, cases if settled else None, undeclared)
 
-    def divided(self, is_test: NDArray[np.bool_]) -> tuple[Cases, Columns] | None:
+    def divided(self, held: Copies) -> tuple[Cases, Columns] | None:
         """The training cases and test columns, if the training rows alone would be encoded so."""
         if self.cases is None:
             return None
-        train = self.cases.take(np.flatnonzero(~is_test))
+        train = self.cases.drawn(1 - held)
         attributes = train.schema.attributes
         coded = [(train.columns[i], len(attributes[i].values)) for i in self.undeclared]
         for codes, n_values in [(train.labels, len(self.classes)), *coded]:
             if not np.bincount(codes + 1, minlength=n_values + 1)[1:].all():  # -1 is unknown.
                 return None
-        return train, self.cases.take(np.flatnonzero(is_test)).columns
+        return train, self.cases.drawn(held).columns
 
 
-def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
+def collect(
+    datasets: Any, reading: Mapping[str, Any], weight_kind: str = "auto"
+) -> dict[str, DataSet]:
     """Read and check every set, so that a bad file is found before any learner runs."""
     found = {}
     for name, source in name_sources(datasets).items():
@@ -77,7 +80,7 @@ def collect(datasets: Any, reading: Mapping[str, Any]) -> dict[str, DataSet]:
         is_file = isinstance(source, str | os.PathLike)
         rows = read_rows(os.fspath(source), dict(reading))[0] if is_file else None
         with _naming(f"Data set {name!r}: "):
-            found[name] = DataSet.of(rows or _given(source))
+            found[name] = DataSet.of(rows or _given(source), weight_kind)
     return found
 
 
@@ -141,6 +144,7 @@ def _given(source: Any) -> Rows:
     if not isinstance(source, tuple | list) or len(source) not in (2, 3):
         raise InputError("give (X, y), (X, y, weights), a file or a bundled set's name.")
     X, y, weights = (*source, None)[:3]
+    check_same_order(X, y=y, weights=weights)
     table = as_table(X)
     if isinstance(X, pd.DataFrame):
         declared = frozenset(X.columns)

@@ -7,14 +7,13 @@ from hashlib import sha256
 from importlib.util import find_spec
 from typing import Any
 
-import numpy as np
 from joblib import Parallel, delayed, parallel_config
-from numpy.typing import NDArray
 from sklearn.base import is_regressor
 from tqdm.auto import tqdm
 
 from c45.checks import check_fraction, check_whole
 from c45.comparison.data import DataSet, collect
+from c45.comparison.folds import Fold
 from c45.comparison.foreign import seeded
 from c45.comparison.journal import data_digest, open_journal, settings_digest
 from c45.comparison.metrics import Record, score_fold, scorers
@@ -23,7 +22,7 @@ from c45.errors import InputError, Option
 from c45.estimators import C45Classifier
 from c45.parallel import count_threads
 from c45.persistence.atomic import FileName
-from c45.sampling import stratified_folds, stratified_share
+from c45.schema import Copies, Resampler
 
 PRUNING_METHODS = ("ebp", "pep", "rep", "mep", "ccp", "cvp", "mdl", "none")
 _SECONDS_TO_CONNECT = 10
@@ -38,6 +37,7 @@ def compare(
     n_jobs: int | None = None,
     *,
     test_share: float | None = None,
+    weight_kind: str = "auto",
     metrics: Any = (),
     results: FileName | None = None,
     scheduler: str | None = None,
@@ -61,6 +61,8 @@ def compare(
         The number of processes; -1 for all cores. The scores do not depend on it.
     test_share : float or None, default=None
         Test on this share of the rows in each repeat, in place of folds.
+    weight_kind : {"auto", "counts", "importance"}, default="auto"
+        What the rows' weights mean, as in `C45Classifier`. Folds divide a count's copies.
     metrics : str, callable, list or dict, default=()
         Scores beside the error: "log_loss", "auc", `mean_cost(...)`, and scikit-learn scorers or
         their names. A dict gives them names of your own. Of any scorer, higher is better.
@@ -86,7 +88,7 @@ def compare(
     plan = Resampling(folds, repeats, test_share, random_state)
     count_threads(n_jobs)
     models, scoring = _checked(learners, random_state), scorers(metrics)
-    sets = collect(datasets, reading or {})
+    sets = collect(datasets, reading or {}, weight_kind)
     ratios = {name: plan.test_to_train(name, data) for name, data in sets.items()}
     records: dict[tuple[str, str, int, int], Record] = {}
 
@@ -102,17 +104,18 @@ def compare(
         def tasks() -> Iterator[Any]:
             for name, data in sets.items():
                 contents = data_digest(data) if journal else ""
-                for repeat, fold, is_test in plan.splits(data):
+                for repeat, fold, held in plan.splits(data):
                     waiting = {}
                     for learner, model in models.items():
                         place = name, learner, repeat, fold
-                        key = _key(contents, settings[learner], is_test) if journal else ""
+                        key = _key(contents, settings[learner], held) if journal else ""
                         if journal and key in journal.earlier:
                             records[place] = journal.earlier[key]
                         else:
                             waiting[place, key] = model
                     if waiting:
-                        yield delayed(score_fold)(data, is_test, waiting, scoring)
+                        # Dask would keep a bare array on one worker, and lose it with the worker.
+                        yield delayed(score_fold)(Fold(data, held), waiting, scoring)
 
         run = Parallel(-1 if scheduler else n_jobs, return_as="generator_unordered")
         for finished in stack.enter_context(closing(run(tasks()))):
@@ -142,19 +145,18 @@ class Resampling:
     def n_splits(self) -> int:
         return self.repeats * (1 if self.test_share else self.folds)
 
-    def splits(self, data: DataSet) -> Iterator[tuple[int, int, NDArray[np.bool_]]]:
+    def splits(self, data: DataSet) -> Iterator[tuple[int, int, Copies]]:
         """The repeat, the fold and the test rows. They depend only on the seed and the classes."""
         for repeat in range(self.repeats):
-            seed = [self.seed, repeat]
+            resampler = Resampler(data.labels, data.rows.copies, [self.seed, repeat])
             if self.test_share:
-                yield repeat, 0, stratified_share(data.labels, self.test_share, seed)
+                yield repeat, 0, resampler.holdout(self.test_share)
             else:
-                folds = stratified_folds(data.labels, self.folds, seed)
-                yield from ((repeat, fold, folds == fold) for fold in range(self.folds))
+                yield from ((repeat, *fold) for fold in enumerate(resampler.folds(self.folds)))
 
     def test_to_train(self, name: str, data: DataSet) -> float:
         """Test rows per training row. A set that cannot be divided is refused."""
-        n_rows = len(data.labels)
+        n_rows = int(data.rows.copies.sum())
         too_few = f"Data set {name!r} has {n_rows:,} rows, too few for "
         if self.test_share is None:
             if n_rows < self.folds:
@@ -185,8 +187,8 @@ def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:
     return {str(name): seeded(learner, seed) for name, learner in learners.items()}
 
 
-def _key(contents: str, settings: str, is_test: NDArray[np.bool_]) -> str:
-    return sha256(f"{contents} {settings}".encode() + is_test.tobytes()).hexdigest()
+def _key(contents: str, settings: str, held: Copies) -> str:
+    return sha256(f"{contents} {settings}".encode() + held.tobytes()).hexdigest()
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """What a comparison needs to know about any scikit-learn classifier."""
 
 import math
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
+import sklearn
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import AdaBoostClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.utils import get_tags
+from sklearn.utils import InputTags, get_tags
 
 from c45.boosting import Committee
 from c45.rules import RuleSet
@@ -19,47 +18,80 @@ from c45.tree import Tree
 MOST_INDICATORS = 100  # For one column, so that an identifier cannot fill the memory.
 
 
+Form = Literal["as given", "numbers", "numbers without gaps"]
+
+
 def seeded(learner: Any, seed: int) -> Any:
     """A copy in which every `random_state` left at None is set, so that runs can be repeated."""
+    return _with_default(learner, "random_state", None, seed)
+
+
+def with_weight_kind(learner: Any, kind: str) -> Any:
+    """A copy that does not judge a fold's weights afresh."""
+    return _with_default(learner, "weight_kind", "auto", kind)
+
+
+def _with_default(learner: Any, option: str, unset: str | None, value: Any) -> Any:
     model = clone(learner)
-    unset = (name for name, value in model.get_params().items() if value is None)
-    seeds = {name: seed for name in unset if name.rpartition("__")[2] == "random_state"}
-    return model.set_params(**seeds) if seeds else model
+    changes = {
+        name: value
+        for name, given in model.get_params().items()
+        if name.rpartition("__")[2] == option and given == unset
+    }
+    return model.set_params(**changes) if changes else model
 
 
-def takes_tables(learner: Any) -> bool:
-    """Whether the first thing to see the rows reads categories itself."""
+def weight_argument(learner: Any) -> str:
+    """The name under which `fit` takes weights. A pipeline wants its last step's name first."""
+    if sklearn.get_config()["enable_metadata_routing"]:
+        return "sample_weight"
     if isinstance(learner, Pipeline):
-        return takes_tables(learner[0])
-    if isinstance(learner, AdaBoostClassifier) or not hasattr(learner, "__sklearn_tags__"):
-        return False
-    if getattr(learner, "estimator", None) is not None:
-        return takes_tables(learner.estimator)
-    if isinstance(learner, ColumnTransformer):
-        return True
-    tags = get_tags(learner)
-    return bool(tags.input_tags.string or (tags.input_tags.categorical and tags.transformer_tags))
+        name, last = learner.steps[-1]
+        return f"{name}__{weight_argument(last)}"
+    is_search = hasattr(learner, "refit") and hasattr(learner, "estimator")
+    return weight_argument(learner.estimator) if is_search else "sample_weight"
 
 
-def as_numbers(train: Cases, test: Columns, learner: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+def table_forms(learner: Any) -> tuple[Form, ...]:
+    """The forms of the table to try on a learner, in order.
+
+    The tags of a pipeline, a search or an ensemble do not say what its parts can read, so the only
+    way to find out is to try.
+    """
+    params = learner.get_params()
+    has_parts = any(hasattr(value, "fit") for value in params.values())
+    if has_parts or str(params.get("categorical_features")) == "from_dtype":
+        return get_args(Form)
+    tags = get_tags(learner).input_tags if hasattr(learner, "__sklearn_tags__") else InputTags()
+    if tags.string:
+        return ("as given",)
+    return ("numbers",) if tags.allow_nan else ("numbers without gaps",)
+
+
+def as_numbers(train: Cases, test: Columns, fill_gaps: bool) -> tuple[NDArray[Any], NDArray[Any]]:
     """Both tables as matrices, by rules that are learned from the training rows alone.
 
-    Each category becomes a column of 0 and 1. An unknown number becomes the training median,
-    unless the learner takes NaN.
+    Each category becomes a column of 0 and 1. A gap is filled with the training median.
     """
-    takes_nan = hasattr(learner, "__sklearn_tags__") and get_tags(learner).input_tags.allow_nan
     blocks = []
     for attribute, known, new in zip(train.schema.attributes, train.columns, test, strict=True):
         column = np.concatenate([known, new])
         if attribute.is_categorical:
-            counts = np.bincount(known[known >= 0])
+            counts = np.bincount(known[known >= 0], train.copies[known >= 0])
             commonest = np.argsort(-counts, kind="stable")[:MOST_INDICATORS]
             column = column[:, None] == np.sort(commonest[counts[commonest] > 0])
-        elif not takes_nan and (unknown := np.isnan(column)).any():
-            column[unknown] = 0 if np.isnan(known).all() else np.nanmedian(known)
+        elif fill_gaps and (unknown := np.isnan(column)).any():
+            column[unknown] = 0 if np.isnan(known).all() else _median(known, train.copies)
         blocks.append(column)
     matrix = np.column_stack(blocks).astype(np.float64, copy=False)
     return matrix[: len(train)], matrix[len(train) :]
+
+
+def _median(values: NDArray[Any], copies: NDArray[Any]) -> float:
+    known = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]  # NaN sorts last.
+    ends = np.cumsum(copies[known])
+    middle = np.searchsorted(ends, [(ends[-1] + 1) // 2, ends[-1] // 2 + 1])
+    return float(values[known[middle]].mean())
 
 
 def size(model: Any) -> dict[str, float]:

@@ -59,7 +59,7 @@ def data_digest(data: DataSet) -> str:
         (name, str(column.dtype), np.array(column), _categories(column.dtype))
         for name, column in [*X.items(), (None, y)]
     ]
-    return str(joblib.hash([columns, weights, data.rows.undeclared]))
+    return str(joblib.hash([columns, weights, data.rows.weight_kind, data.rows.undeclared]))
 
 
 def _categories(dtype: Any) -> Any:

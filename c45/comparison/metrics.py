@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
 
-from c45.comparison.data import DataSet
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import size
 from c45.errors import InputError, InputWarning, Option
@@ -111,10 +110,9 @@ def _scorer(metric: str | Scorer) -> Scorer:
 
 
 def score_fold(
-    data: DataSet, is_test: NDArray[np.bool_], learners: dict[Any, Any], metrics: dict[str, Scorer]
+    fold: Fold, learners: dict[Any, Any], metrics: dict[str, Scorer]
 ) -> dict[Any, Record]:
     """A record for each learner. If one fails, the rest go on."""
-    fold = Fold(data, is_test)
     with warnings.catch_warnings():  # The whole set has given these warnings once.
         warnings.filterwarnings("ignore", "Column ", InputWarning)
         return {key: _score(fold, learner, metrics) for key, learner in learners.items()}
@@ -122,8 +120,8 @@ def score_fold(
 
 def _score(fold: Fold, learner: Any, metrics: dict[str, Scorer]) -> Record:
     """The scores by name. Under "failures" is the reason for each one lost; "error" is the fit."""
-    y, weights = fold.data.classes[fold.data.labels[fold.is_test]], fold.data.rows.weights
-    weighted = {} if weights is None else {"sample_weight": weights[fold.is_test]}
+    y = fold.data.classes[fold.data.labels[fold.held > 0]]
+    weighted = {} if fold.data.rows.weights is None else {"sample_weight": fold.test.weights}
     try:
         model, seconds, predictions, test_table = fold.fit(learner)
         error = float(np.average(predictions != y, weights=weighted.get("sample_weight")))

@@ -15,7 +15,7 @@ class AutoTreeClassifier(OneTreeClassifier):
 
     It chooses the kind of test on categories, whether thresholds are charged for their cuts, and
     how hard to prune. Its thresholds are soft and its probabilities smoothed.
-    `categorical_features`, `class_weight`, `cost_matrix` and `n_jobs` are those of `C45Classifier`.
+    The options that are not described here are those of `C45Classifier`.
 
     Parameters
     ----------
@@ -48,6 +48,7 @@ class AutoTreeClassifier(OneTreeClassifier):
         *,
         size_penalty: float = SIZE_PENALTY,
         categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
         class_weight: ClassWeight = None,
         cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,
@@ -80,6 +81,8 @@ class AutoTreeClassifier(OneTreeClassifier):
         """The options with which `C45Classifier` gives the same tree."""
         names = ("categorical_features", "class_weight", "cost_matrix")
         given = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        if self.weight_kind != "auto":
+            given["weight_kind"] = self.weight_kind
         growth, pruning = chosen_settings(self._predictor)
         return growth | {"pruning": EBP(**pruning)} | given
 

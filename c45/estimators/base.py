@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from c45.errors import InputError, warn
 from c45.pruning import make_pruner
 from c45.schema import Cases, CategoricalFeatures, ClassWeight, CostMatrix, encode_training
+from c45.schema.tables import check_same_order
 from c45.tree import Predictor
 
 Fitted = TypeVar("Fitted", bound=Predictor)
@@ -32,6 +33,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
     categorical_features: CategoricalFeatures
     class_weight: ClassWeight
     cost_matrix: CostMatrix = None  # Not every estimator has this option.
+    weight_kind: str
     n_jobs: int | None
     random_state: Any
 
@@ -51,6 +53,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
             categorical_features=self.categorical_features,
             class_weight=self.class_weight,
             cost_matrix=self.cost_matrix,
+            weight_kind=self.weight_kind,
         )
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -81,6 +84,11 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
             In the order of `classes_`.
         """
         return self._predictor.predict_proba(X, n_jobs=self.n_jobs)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows, by weight, that `predict` gets right."""
+        check_same_order(X, y=y, sample_weight=sample_weight)
+        return float(super().score(X, y, sample_weight))
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -126,6 +134,15 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
             params["pruning"] = pruner.with_params(**changes)
         super().set_params(**params)
         return self
+
+    def __getattr__(self, name: str) -> Any:
+        """Python calls this only for what is absent. It says why the unpruned tree can be."""
+        if name == "unpruned_tree_" and self._predictor_name in vars(self):
+            raise AttributeError(
+                "This model has no unpruned_tree_. A model file keeps that tree only if it is "
+                "saved with full=True."
+            )
+        return super().__getattribute__(name)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

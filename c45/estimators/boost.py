@@ -57,6 +57,7 @@ class C45BoostClassifier(Classifier[Committee]):
         max_depth: int | None = None,
         min_samples_leaf: float = 0,
         categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
         class_weight: ClassWeight = None,
         cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,

@@ -40,9 +40,9 @@ class C45Classifier(TreeClassifier):
     max_depth : int or None, default=None
         The most tests on any path.
     min_samples_split : float, default=0
-        The weight that a node needs to be split.
+        The cases that a node needs to be split. A float up to 1.0 is a share of all cases.
     min_samples_leaf : float, default=0
-        The weight that every branch with any cases must receive.
+        The cases that every branch with any must receive. A float below 1.0 is a share of all.
     min_weight_fraction_leaf : float, default=0.0
         The same, as a share of the training weight.
     min_impurity_decrease : float, default=0.0
@@ -63,6 +63,9 @@ class C45Classifier(TreeClassifier):
     categorical_features : list, dict, "all" or None, default=None
         Columns to read as categories, by name, position or mask; or a dict from columns to
         "numeric", "categorical" or "ordered". The other columns go by their type.
+    weight_kind : {"auto", "counts", "importance"}, default="auto"
+        Whether `sample_weight` counts copies of each row, or says how much each row matters.
+        "auto" decides from the weights, and stops with an error if they could be either.
     class_weight : dict, "balanced" or None, default=None
         A factor for the weight of each class's rows.
     cost_matrix : dict, DataFrame, array or None, default=None
@@ -120,6 +123,7 @@ class C45Classifier(TreeClassifier):
         window_trials: int = 0,
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
         class_weight: ClassWeight = None,
         cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,
@@ -167,6 +171,7 @@ class ID3Classifier(TreeClassifier):
         window_trials: int = 0,
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
         class_weight: ClassWeight = None,
         cost_matrix: CostMatrix = None,
         n_jobs: int | None = None,

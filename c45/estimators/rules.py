@@ -17,8 +17,7 @@ from c45.tree.explanation import one_row_table
 class C45RulesClassifier(Classifier[RuleSet]):
     """An ordered list of IF-THEN rules, made from an unpruned C4.5 tree (Quinlan, 1993).
 
-    The options of growth, `categorical_features`, `class_weight` and `n_jobs` are those of
-    `C45Classifier`.
+    The options that are not described here are those of `C45Classifier`.
 
     Parameters
     ----------
@@ -77,6 +76,7 @@ class C45RulesClassifier(Classifier[RuleSet]):
         window_trials: int = 0,
         window_size: int | None = None,
         categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
         class_weight: ClassWeight = None,
         n_jobs: int | None = None,
         random_state: Any = 0,

@@ -77,7 +77,7 @@ class TreeClassifier(OneTreeClassifier):
         y : array-like of shape (rows,)
             The class of each row.
         sample_weight : array-like of shape (rows,) or None, default=None
-            A row of weight 3 counts as three rows.
+            How many copies each row stands for, or how much it matters: see `weight_kind`.
         holdout : tuple or None, default=None
             A hold-out set of your own, `(X, y)` or `(X, y, weights)`, for a method that would
             otherwise hold out rows of `X`.
@@ -90,7 +90,9 @@ class TreeClassifier(OneTreeClassifier):
         cases = self._encode(X, y, sample_weight)
         held = None
         if holdout is not None:
-            held = encode_given("holdout", holdout, cases.schema, cases.class_weight)
+            held = encode_given(
+                "holdout", holdout, cases.schema, cases.class_weight, self.weight_kind
+            )
         self.unpruned_tree_, self.tree_ = learn(
             cases, growth, pruner, holdout=held, n_jobs=self.n_jobs, random_state=self.random_state
         )

@@ -1,15 +1,19 @@
 """How each database spells names, values and the reading of a column."""
 
 import math
+import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Any
 
 from c45.errors import InputError
+from c45.export.runnable import spellings
 from c45.schema import Attribute
-from c45.schema.values import to_category
+from c45.schema.attribute import SPACES
+from c45.schema.values import EXACT_INTEGERS, to_category
 
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _DIGITS = Context(prec=28, traps=[])  # Whatever the caller has set for decimals.
 
 
@@ -19,6 +23,8 @@ class Dialect:
     max_columns: float
     as_number: str  # a column {0} as a double, NULL if unknown
     as_microseconds: str  # since 1970
+    binary: str = '"C"'  # the collation that tells all letters apart
+    spaces: str = r"E' \t\r\n'"
     infinity: str = "CAST('Infinity' AS DOUBLE PRECISION)"
 
     def read(self, column: Attribute, table: str) -> str:
@@ -28,7 +34,34 @@ class Dialect:
             return self.as_number.format(cell)
         if column.kind == "date":
             return f"CAST({self.as_microseconds.format(cell)} AS DOUBLE PRECISION)"
-        return f"CAST({cell} AS TEXT)" if isinstance(column.values[0], str) else cell
+        if column.holds_text or column.kind == "boolean":
+            return self._category(column, f"(CAST({cell} AS TEXT) COLLATE {self.binary})")
+        fit_doubles = all(abs(value) < EXACT_INTEGERS for value in column.values)
+        return self.as_number.format(cell) if fit_doubles else cell
+
+    def _category(self, column: Attribute, text: str) -> str:
+        """The category that some text stands for, as `Attribute.code_of` finds it, or NULL."""
+
+        def look_up(subject: str, codes: dict[str, int]) -> str:
+            arms = (
+                f"WHEN {self.text(key)} THEN {self.value(column.values[code])}"
+                for key, code in codes.items()
+            )
+            return f"CASE {subject} {' '.join(arms)} END" if codes else "NULL"
+
+        # Some databases can lower the case of ASCII letters only.
+        lowered = {
+            key.strip(SPACES).translate(_ASCII_LOWER): code
+            for key, code in spellings(column).items()
+        }
+        loose = {key: code for key, code in lowered.items() if column.loose_code(key) == code}
+        exact = {
+            value: code
+            for code, value in enumerate(map(str, column.values))
+            if not value.isascii() or column.loose_code(value) != code
+        }
+        by_lower_case = look_up(f"lower(trim({text}, {self.spaces}))", loose)
+        return f"COALESCE({look_up(text, exact)}, {by_lower_case})" if exact else by_lower_case
 
     def name(self, name: str) -> str:
         if not name:
@@ -100,7 +133,11 @@ def _quoted(text: str, quote: str) -> str:
     return quote + text.replace(quote, 2 * quote) + quote
 
 
-_NAN_AS_NULL = "NULLIF(CAST({0} AS DOUBLE PRECISION), 'NaN')"
+# A column with a mark for unknown has the type of text, and a bare cast would fail on the mark.
+_AS_NUMBER = (
+    "CASE WHEN lower(trim(CAST({0} AS TEXT))) NOT IN ('', '?', 'nan')"
+    " THEN CAST({0} AS DOUBLE PRECISION) END"
+)
 
 DIALECTS = {
     "sqlite": SQLite(
@@ -111,8 +148,10 @@ DIALECTS = {
         # strftime rounds to milliseconds, so the fraction of a second is read apart.
         "strftime('%s', substr({0}, 1, 19) || ltrim(substr({0}, 20), '.0123456789')) * 1000000"
         " + CAST(round(CAST('0' || substr({0}, 20, 7) AS REAL) * 1e6) AS INTEGER)",
+        binary="BINARY",
+        spaces="char(32, 9, 13, 10)",
         infinity="9e999",
     ),
-    "duckdb": Dialect("DuckDB", math.inf, _NAN_AS_NULL, "epoch_us({0})"),
-    "postgresql": PostgreSQL("PostgreSQL", 1600, _NAN_AS_NULL, "EXTRACT(EPOCH FROM {0}) * 1000000"),
+    "duckdb": Dialect("DuckDB", math.inf, _AS_NUMBER, "epoch_us({0})"),
+    "postgresql": PostgreSQL("PostgreSQL", 1600, _AS_NUMBER, "EXTRACT(EPOCH FROM {0}) * 1000000"),
 }

@@ -1,5 +1,6 @@
 """A tree as an ONNX model: its inputs and outputs, around the graph of `onnx_walk.py`."""
 
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError
 from c45.export import onnx_walk
-from c45.export.runnable import has_categories, plain_classes, predictor
+from c45.export.runnable import has_categories, plain_classes, predictor, spellings
 from c45.schema import Attribute
 from c45.schema.values import EXACT_INTEGERS
 from c45.tree import Tree
@@ -53,9 +54,10 @@ def to_onnx(model: Any) -> "ModelProto":
         return helper.make_tensor_value_info(name, kind, ["rows", *shape])
 
     def encoder(column: Attribute, output: str) -> Any:
+        codes = spellings(column) if column.holds_text else column.codes
         mapping = {
-            "keys_tensor": np.array(column.values, _dtype(column)),
-            "values_tensor": np.arange(len(column.values), dtype=float),
+            "keys_tensor": np.array(list(codes), _dtype(column)),
+            "values_tensor": np.array(list(codes.values()), float),
             "default_tensor": np.array([np.nan]),
         }
         node = helper.make_node("LabelEncoder", [column.name], [output], domain="ai.onnx.ml")
@@ -63,14 +65,18 @@ def to_onnx(model: Any) -> "ModelProto":
             node.attribute.append(helper.make_attribute(name, numpy_helper.from_array(array)))
         return node
 
-    encoded = [f"{mark}x{i}" if c.values else c.name for i, c in enumerate(columns)]
+    # Only these are read, so that the model names no category of any other column.
+    tested = [column for column in columns if column.name in tree.tested_columns]
+    encoded = [f"{mark}x{i}" if c.values else c.name for i, c in enumerate(tested)]
     nodes = [
-        *(encoder(c, output) for c, output in zip(columns, encoded, strict=True) if c.values),
-        helper.make_node("Concat", encoded, [f"{mark}cells"], axis=0),
-        helper.make_node("Shape", encoded[:1], [f"{mark}n_rows"]),
+        *(encoder(c, output) for c, output in zip(tested, encoded, strict=True) if c.values),
+        helper.make_node("Shape", [columns[0].name], [f"{mark}n_rows"]),
+        helper.make_node("Concat", encoded, [f"{mark}cells"], axis=0)
+        if tested
+        else helper.make_node("Expand", [f"{mark}tolerance", f"{mark}n_rows"], [f"{mark}cells"]),
         *walk.node,
         helper.make_node("Gather", [f"{mark}classes", f"{mark}winner"], ["prediction"]),
-        helper.make_node("Identity", [f"{mark}blend"], ["probabilities"]),
+        helper.make_node("Identity", [f"{mark}chances"], ["probabilities"]),
     ]
     classes = classes.astype(object) if classes.dtype.kind == "U" else classes
     tables = onnx_walk.tables(tree) | {"classes": classes}
@@ -105,7 +111,9 @@ def onnx_inputs(model: Any, X: Any) -> dict[str, NDArray[Any]]:
     inputs = {}
     for column, cells in zip(tree.schema.attributes, tree.encode(X), strict=True):
         if has_categories(column):
-            unknown = "" if _dtype(column) is object else np.nan
+            marks = ("?" * length for length in count())
+            unseen = (mark for mark in marks if column.code_of(mark) < 0)
+            unknown = next(unseen) if column.holds_text else np.nan
             values: NDArray[Any] = np.array([*column.values, unknown], _dtype(column))
             cells = values[np.nan_to_num(cells, nan=-1).astype(int)]
         inputs[column.name] = np.ascontiguousarray(cells)
@@ -119,7 +127,7 @@ def _tree_of(model: Any) -> Tree:
 
 
 def _dtype(column: Attribute) -> type:
-    return object if column.values and isinstance(column.values[0], str) else float
+    return object if column.holds_text else float
 
 
 def _check(columns: tuple[Attribute, ...]) -> None:

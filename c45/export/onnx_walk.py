@@ -2,7 +2,7 @@
 
 ONNX's own tree operator sends an unknown value one way, so this is a loop of plain operators. It
 keeps a list of (row, step, share), and in each round every item moves on to at most two steps.
-`cells` holds the encoded columns end to end; the other tables come from `tables`.
+`cells` holds the tested columns, encoded, end to end; the other tables come from `tables`.
 """
 
 from typing import Any
@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45 import _core
-from c45.export.runnable import branch_of_category, has_categories, soft_ranges
+from c45.export.runnable import alias_ranges, branch_of_category, has_categories, soft_ranges
 from c45.tree import Tree
 
 _WALK = """
-walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend) {
+walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] chances) {
   zero = Constant <value = double {0}> ()
   one = Constant <value = double {1}> ()
   two = Constant <value = double {2}> ()
@@ -50,7 +50,16 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
       x_column = Gather (column, step)
       x_start = Mul (x_column, n)
       x_place = Add (x_start, row)
-      x = Gather (cells, x_place)
+      cell = Gather (cells, x_place)
+
+      # A value that is the threshold at another width of float counts as the threshold.
+      t = Gather (threshold, step)
+      least_alias = Gather (alias_low, step)
+      greatest_alias = Gather (alias_high, step)
+      from_least = GreaterOrEqual (cell, least_alias)
+      to_greatest = LessOrEqual (cell, greatest_alias)
+      is_alias = And (from_least, to_greatest)
+      x = Where (is_alias, t, cell)
       blank = IsNaN (x)
 
       # A category leads to one child. Other steps look up the -1 at the start of `child_of`.
@@ -66,7 +75,6 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
       chosen = Greater (child, none)
 
       # A number gives the first child a part between 1 and 0.
-      t = Gather (threshold, step)
       a = Gather (low, step)
       b = Gather (high, step)
       is_lower = LessOrEqual (x, t)
@@ -114,6 +122,7 @@ walk (double[?] cells, int64[1] n_rows) => (int64[?] winner, double[?, ?] blend)
       more = Greater (n_left, none)
     }
   >
+  chances = Min (blend, one)
   $merits
   ranked = Gather <axis = 1> (merits, tie_order)
   most = ReduceMax (ranked, across)
@@ -142,19 +151,20 @@ def tables(tree: Tree) -> dict[str, NDArray[Any]]:
     child = np.concatenate([np.where(tree.is_leaf, 0, tree.first_child), np.arange(n)])
     is_last = np.append(tree.parent[1:] != tree.parent[:-1], True)
     offset, child_of, size = np.zeros(2 * n, np.int64), [np.array([-1])], 1
-    cuts = np.full((2 * n, 3), np.nan)
-    cuts[:n] = np.column_stack([tree.threshold, soft_ranges(tree)])
+    cuts = np.full((2 * n, 5), np.nan)
+    cuts[:n] = np.column_stack([tree.threshold, soft_ranges(tree), alias_ranges(tree)])
     for test in tree.tests.tolist():
         if has_categories(tree.tested(test)):
             branches = branch_of_category(tree, test)
             child_of.append(np.where(branches < 0, -1, tree.first_child[test] + branches))
             offset[test], cuts[test], size = size, np.nan, size + len(branches)
+    position = np.cumsum([name in tree.tested_columns for name in tree.schema.names]) - 1
     return {
         "is_leaf": np.pad(tree.is_leaf, (0, n)),
-        "column": np.pad(np.maximum(tree.attribute, 0), (0, n)).astype(np.int64),
+        "column": np.pad(position[tree.attribute].clip(0), (0, n)).astype(np.int64),
         "offset": offset,
         "child_of": np.concatenate(child_of).astype(np.int64),
-        **dict(zip(("threshold", "low", "high"), cuts.T, strict=True)),
+        **dict(zip(("threshold", "low", "high", "alias_low", "alias_high"), cuts.T, strict=True)),
         "first": child.astype(np.int64),
         "second": (n + child + 1).astype(np.int64),
         "first_part": np.where(child > 0, tree.share[child], 0.0),

@@ -71,7 +71,10 @@ def to_python(model: Any) -> str:
     """
     model = predictor(model)
     classes = plain_classes(model.schema)
-    columns = (f"{column.name!r}: {_reader(column)}," for column in model.schema.attributes)
+    columns = (
+        f"{column.name!r}: {_reader(column, column.name in model.tested_columns)},"
+        for column in model.schema.attributes
+    )
     parts = [
         inspect.getsource(standalone) + "\n",
         _block("COLUMNS = {", columns, "}"),
@@ -108,7 +111,8 @@ def _rules(rules: RuleSet, classes: list[Any]) -> Iterator[str]:
 def _condition(condition: Condition) -> tuple[str, str, Any]:
     column, op, value = condition
     if not has_categories(column):
-        return column.name, op, column.encode_threshold(value)
+        threshold = column.encode_threshold(value)
+        return column.name, op, (threshold, *column.aliases(threshold))
     return column.name, "in", list(map(to_category, categories_meeting(condition)))
 
 
@@ -120,12 +124,15 @@ def _block(opening: str, lines: Iterable[str], closing: str) -> str:
     return "\n    ".join([opening, *lines]) + f"\n{closing}"
 
 
-def _reader(column: Attribute) -> str:
+def _reader(column: Attribute, is_tested: bool) -> str:
     if not has_categories(column):
         return "number" if column.kind == "numeric" else "microseconds"
-    if not column.values:
-        return "str"  # It was always unknown, so any value will do.
-    return "text" if isinstance(column.values[0], str) else "code"
+    if not is_tested:
+        return "str"  # Any value will do.
+    values = list(map(to_category, column.values))
+    loose = column.loose_codes.items() if column.holds_text or column.holds_truths else ()
+    spellings = {spelling: values[code] for spelling, code in loose}
+    return f"Category({{{', '.join(map(repr, values))}}}, {spellings!r})"
 
 
 def _nodes(tree: Tree, classes: list[Any]) -> Iterator[str]:
@@ -146,5 +153,7 @@ def _test(tree: Tree, node: int, low: float, high: float) -> str:
         branches = zip(column.values, branch_of_category(tree, node), strict=True)
         child_of = {to_category(value): children[b] for value, b in branches if b >= 0}
         return f"Categories({column.name!r}, {child_of!r}, {shares!r})"
-    soft = f", soft={(low, high)!r}" if low < high else ""
-    return f"Threshold({column.name!r}, {float(tree.threshold[node])!r}, {shares!r}{soft})"
+    aliases = column.aliases(threshold := float(tree.threshold[node]))
+    extras = f", soft={(low, high)!r}" if low < high else ""
+    extras += f", aliases={aliases!r}" if aliases != (threshold, threshold) else ""
+    return f"Threshold({column.name!r}, {threshold!r}, {shares!r}{extras})"

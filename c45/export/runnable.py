@@ -36,6 +36,23 @@ def branch_of_category(tree: Tree, test: int) -> Indices:
     return codes if attribute.is_categorical else (codes > tree.threshold[test]).astype(int)
 
 
+def alias_ranges(tree: Tree) -> Floats:
+    """By node, the ends of the range of values that count as equal to its threshold."""
+    ranges = np.column_stack([tree.threshold, tree.threshold])
+    for test in np.flatnonzero(~np.isnan(tree.threshold)).tolist():
+        ranges[test] = tree.tested(test).aliases(tree.threshold[test])
+    return ranges
+
+
+def spellings(column: Attribute) -> dict[str, int]:
+    """The usual ways to write each category, for targets that cannot change any letter's case."""
+    cases = (str, str.lower, str.upper, str.title, str.capitalize)
+    texts = (
+        case(text) for text in map(str, [*column.values, *column.loose_codes]) for case in cases
+    )
+    return {text: code for text in texts if (code := column.code_of(text)) >= 0}
+
+
 def soft_ranges(tree: Tree) -> Floats:
     """By node, where its threshold starts and stops dividing rows. A hard one has no width."""
     return np.column_stack([tree.threshold, tree.threshold]) if tree.soft is None else tree.soft

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from c45.checks import check_choice
 from c45.errors import InputError, Option
 from c45.export.dialects import DIALECTS
@@ -13,7 +11,6 @@ from c45.export.sql_parts import ROW, Query, case
 from c45.export.sql_tree import add_tree
 from c45.printing import printable
 from c45.rules import RuleSet
-from c45.schema import Attribute
 from c45.tree import Tree
 
 _MAX_CHAIN = 100  # Of ANDs. A chain is as deep as it is long, and databases limit that depth.
@@ -59,7 +56,7 @@ def to_sql(
             Option("name", f"{name}_2"),
             ".",
         )
-    columns = _tested_columns(model)
+    columns = [column for column in model.schema.attributes if column.name in model.tested_columns]
     sql.check_columns([ROW, *(column.name for column in columns), *outputs])
 
     query = Query(sql)
@@ -79,13 +76,6 @@ def to_sql(
             f"ORDER BY r.{ROW}",
         )
     )
-
-
-def _tested_columns(model: Tree | RuleSet) -> list[Attribute]:
-    if isinstance(model, Tree):
-        return [model.schema.attributes[i] for i in np.unique(model.attribute[model.tests])]
-    names = {condition.attribute for rule in model for condition in rule.conditions}
-    return [column for column in model.schema.attributes if column.name in names]
 
 
 def _add_rules(query: Query, rules: RuleSet, outputs: list[str]) -> None:

@@ -53,7 +53,11 @@ class Query:
         column, op, value = condition
         name = self.sql.name(column.name)
         if not has_categories(column):
-            return f"{name} {op} {self.sql.double(column.encode_threshold(value))}"
+            low, high = column.aliases(threshold := column.encode_threshold(value))
+            if low <= threshold:
+                return f"{name} {op} {self.sql.double(max(threshold, high))}"
+            alias = f"{'OR' if op == '<=' else 'AND NOT'} {name} = {self.sql.double(high)}"
+            return f"({name} {op} {self.sql.double(threshold)} {alias})"
         values = list(map(self.sql.value, categories_meeting(condition)))
         if len(values) == 1:
             return f"{name} = {values[0]}"

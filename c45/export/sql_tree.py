@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from c45 import _core
-from c45.export.runnable import branch_of_category, plain_classes, soft_ranges
+from c45.export.runnable import alias_ranges, branch_of_category, plain_classes, soft_ranges
 from c45.export.sql_parts import ROW, Query, case, indented, lines
 from c45.export.text import format_cases
 from c45.printing import printable
@@ -32,7 +32,8 @@ def _add_walk(query: Query, tree: Tree, columns: list[Attribute]) -> None:
     values = [f"x{i}" for i in range(len(columns))]
     if columns:
         query.add_table(
-            "c45_branches (parent, child, share, x, side, threshold, low, high, takes)",
+            "c45_branches (parent, child, share, x, side, threshold, low, high, alias_low, "
+            "alias_high, takes)",
             _branches(query, tree, columns),
         )
         soft = tree.soft is not None
@@ -82,12 +83,12 @@ def _branches(query: Query, tree: Tree, columns: list[Attribute]) -> Iterator[li
     It is empty where each category has a branch of its own, or the query would grow as a square.
     """
     position = {column.name: i for i, column in enumerate(columns)}
-    soft, double = soft_ranges(tree), query.sql.double
+    soft, aliases, double = soft_ranges(tree), alias_ranges(tree), query.sql.double
     for test in tree.tests.tolist():
         x = position[tree.tested(test).name]
         grouped = tree.subset_start[test] >= 0 or columns[x].kind == "ordered"
         branches = branch_of_category(tree, test).tolist() if grouped else []
-        cuts = [0, 0, 0] if columns[x].values else [tree.threshold[test], *soft[test]]
+        cuts = [0] * 5 if columns[x].values else [tree.threshold[test], *soft[test], *aliases[test]]
         spelled = list(map(double, cuts))
         for side, child in enumerate(tree.children(test)):
             takes = "".join("?" if b < 0 else "01"[b == side] for b in branches)
@@ -101,10 +102,12 @@ def _part(column: Attribute, x: str, soft: bool) -> str:
             f"CASE b.takes WHEN '' THEN CAST({x} = b.side + 1 AS INTEGER)",
             indented(f"ELSE CAST(NULLIF(substr(b.takes, {x}, 1), '?') AS INTEGER) END"),
         )
+    is_alias = f"{x} BETWEEN b.alias_low AND b.alias_high"
     if not soft:
-        return f"abs(b.side - CAST({x} <= b.threshold AS INTEGER))"
+        return f"abs(b.side - CAST({x} <= b.threshold OR {is_alias} AS INTEGER))"
     return lines(
-        f"abs(b.side - CASE WHEN {x} <= b.low THEN 1",
+        f"abs(b.side - CASE WHEN {is_alias} THEN CASE WHEN b.low < b.threshold THEN 0.5 ELSE 1 END",
+        indented(f"WHEN {x} <= b.low THEN 1"),
         indented(f"WHEN {x} <= b.threshold THEN 1 - ({x} - b.low) / (b.threshold - b.low) / 2"),
         indented(f"WHEN {x} < b.high THEN (b.high - {x}) / (b.high - b.threshold) / 2"),
         indented(f"WHEN {x} IS NOT NULL THEN 0 END)"),
@@ -141,6 +144,9 @@ def _add_result(query: Query, tree: Tree, outputs: list[str]) -> None:
     query.add("c45_votes", votes)
     winner = f"MIN(CASE WHEN {merit} >= most - {_core.TIE_TOLERANCE} THEN class END)"
     labels = (f"WHEN {k} THEN {query.sql.value(classes[i])}" for k, i in enumerate(order))
-    chances = (f"SUM(CASE class WHEN {k} THEN p ELSE 0 END)" for k in np.argsort(order))
+    chances = (
+        f"SUM(CASE WHEN class <> {k} THEN 0 WHEN p > 1 THEN 1 ELSE p END)"
+        for k in np.argsort(order)
+    )
     results = map("{} AS {}".format, [case(winner, labels), *chances], outputs)
     query.add("c45_result", query.select([ROW, *results], f"FROM c45_votes GROUP BY {ROW}"))

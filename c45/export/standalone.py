@@ -21,21 +21,29 @@ def microseconds(value: Any) -> float:
     return float((moment - epoch) // timedelta(microseconds=1))
 
 
-def text(value: Any) -> str:
-    if isinstance(value, date):
-        return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    if not isinstance(value, str):
-        raise TypeError("the categories are text")
-    return value
+class Category(NamedTuple):
+    """Reads a cell as one of a column's categories."""
 
+    values: set[Any]
+    spellings: dict[str, Any]  # in lower case and without outer spaces
 
-def code(value: Any) -> Any:
-    """A category that is a number or a boolean."""
-    if isinstance(value, str):
-        raise TypeError("the categories are not text")
-    return value if value in (inf, -inf) or value == int(value) else float(value)
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, date):
+            value = str(value).removesuffix(" 00:00:00")
+        elif isinstance(value, bytes):
+            value = value.decode(errors="backslashreplace")
+        elif not isinstance(value, str) and value not in (inf, -inf) and value != int(value):
+            value = float(value)
+        if value in self.values:
+            return value
+        if (spelling := str(value).strip(" \t\r\n").lower()) in self.spellings and (
+            isinstance(value, str) or "true" in self.spellings or "false" in self.spellings
+        ):
+            return self.spellings[spelling]
+        holds_text = isinstance(next(iter(self.values)), str)
+        if isinstance(value, str) != holds_text:
+            raise TypeError(f"the categories are {'text' if holds_text else 'not text'}")
+        return None
 
 
 def read(row: Mapping[str, Any] | Sequence[Any], columns: dict[str, Any]) -> dict[str, Any]:
@@ -44,8 +52,11 @@ def read(row: Mapping[str, Any] | Sequence[Any], columns: dict[str, Any]) -> dic
     known = {}
     for name, convert in columns.items():
         value = cells[name]
-        marks = ("", "?") if isinstance(value, str) else ("None", "nan", "NaN", "NaT", "<NA>")
-        if str(value) not in marks:
+        if isinstance(value, str):
+            unknown = value.strip() in ("", "?") and value not in getattr(convert, "values", ())
+        else:
+            unknown = str(value) in ("None", "nan", "NaN", "NaT", "<NA>")
+        if not unknown:
             try:
                 known[name] = convert(value)
             except (TypeError, ValueError) as error:
@@ -67,10 +78,13 @@ class Threshold(NamedTuple):
     threshold: float
     shares: dict[int, float]  # of the lower and the upper child, for an unknown value
     soft: tuple[float, float] | None = None  # a value in this range takes both
+    aliases: tuple[float, float] | None = None  # the threshold at another width of float
 
     def divide(self, value: float | None) -> dict[int, float]:
         if value is None:
             return self.shares
+        if self.aliases and self.aliases[0] <= value <= self.aliases[1]:
+            value = self.threshold
         low, high = self.soft or (self.threshold, self.threshold)
         if value <= self.threshold:
             first = 1 - (value - low) / (self.threshold - low) / 2 if value > low else 1.0
@@ -91,7 +105,7 @@ def blend(tree: dict[int, Any], values: dict[str, Any], classes: list[Any]) -> d
         else:
             parts = node.divide(values.get(node.column))
             pending += [(tree[child], share * part) for child, part in parts.items() if part]
-    return probabilities
+    return {label: min(chance, 1.0) for label, chance in probabilities.items()}
 
 
 class Rule(NamedTuple):
@@ -106,6 +120,9 @@ def first_met(rules: list[Rule], values: dict[str, Any]) -> Rule:
     def holds(column: str, op: str, operand: Any) -> Any:
         if (value := values.get(column)) is None:
             return False
-        return value in operand if op == "in" else (value <= operand) == (op == "<=")
+        if op == "in":
+            return value in operand
+        threshold, least_alias, greatest_alias = operand
+        return (value <= threshold or least_alias <= value <= greatest_alias) == (op == "<=")
 
     return next(rule for rule in rules if all(holds(*c) for c in rule.conditions))

@@ -16,6 +16,7 @@ from c45.formats.cells import words
 from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Cells, Source, Words
+from c45.schema.labels import are_amounts
 from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, lookalikes, told_apart
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
@@ -67,6 +68,11 @@ class Typist:
             if fractions and 2 * numbers.count(None) < len(numbers):
                 found = f"has fractions such as {shown(fractions[0])}"
                 raise self._error(fractions[0], *not_classes(self.column.name, found))
+            if None not in numbers and are_amounts(numbers, self.words.codes):
+                found = f"has {len(numbers):,} different numbers"
+                raise self.source.place.error(
+                    *not_classes(self.column.name, found), column=self.column.name
+                )
             if self.column.kind is None and all(map(_INTEGER.fullmatch, self.distinct)):
                 labels = pd.Index(list(map(int, self.distinct)), dtype="int64")
                 return self._sorted_categories(labels)
@@ -114,7 +120,7 @@ class Typist:
             read = values.take(self.words.codes)
             pieces = iter(np.split(read, np.cumsum([len(lines) for lines in self.lines])))
             parts = [next(pieces) if isinstance(part, Words) else part for part in parts]
-        return np.concatenate(parts, dtype=values.dtype)
+        return np.concatenate(parts, dtype=values.dtype if self.lines else None)
 
     def _not_a_number(self, text: str) -> InputError:
         marks = notation.decimal_marks(text)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
+from numpy.typing import NDArray
 
 from c45.formats.cells import block_rows, words
 from c45.formats.notation import cell, composed, written
@@ -63,8 +64,10 @@ def _cells(array: Any, as_text: bool) -> Cells:
     elif pa.types.is_binary(array.type):  # Older writers do not mark text as such.
         array = array.cast(pa.string())
     if not as_text and (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
-        numbers = np.asarray(array.to_numpy(zero_copy_only=False), np.float64)
-        if pa.types.is_floating(array.type) or not (np.abs(numbers) >= EXACT_INTEGERS).any():
+        numbers: NDArray[Any] = array.to_numpy(zero_copy_only=False, writable=True)
+        if pa.types.is_floating(array.type):
+            return numbers  # A tree must know if they have only 32 bits.
+        if not (np.abs(numbers := numbers.astype(np.float64)) >= EXACT_INTEGERS).any():
             return numbers
     return words(array.to_pandas(integer_object_nulls=True)).rewritten(_decode)
 

@@ -146,7 +146,8 @@ def _target(source: Source, position: int, chosen: str | None, like: "Schema | N
 def not_classes(name: str, finding: str) -> tuple[str | Option, ...]:
     """What to say of a target that seems to hold amounts."""
     return (
-        f"the target {finding}, but c45 predicts classes. Name the column of classes with ",
+        f"the target {finding}, but c45 predicts classes and has no regression. Group the values "
+        "into classes, name the column of classes with ",
         Option("target", "NAME"),
         ", or if these values are the classes, pass ",
         Option("categorical", [name]),

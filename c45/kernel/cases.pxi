@@ -18,6 +18,7 @@ cdef struct Test:
     int32_t attribute
     int32_t n_branches  # 0 in a leaf
     double threshold  # NaN in a category test
+    double alias  # one value above the threshold that takes the first branch too, or NaN
     const int32_t* branch_of_value  # NULL unless the test groups its categories
 
 
@@ -72,7 +73,7 @@ cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil
     cdef int32_t code
     if not isnan(test.threshold):
         number = (<const double*>cell)[0]
-        return (number > test.threshold) - (number != number)
+        return ((number > test.threshold) & (number != test.alias)) - (number != number)
     code = (<const int32_t*>cell)[0]
     if test.branch_of_value == NULL or code == UNKNOWN:
         return code

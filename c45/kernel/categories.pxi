@@ -63,14 +63,14 @@ cdef class CategorySearch(Owner):
         score.split_info = split_info(measure, weight, total(known, n), branch_terms)
         score.verdict = LOWER_SCORE if n_large >= 2 and n_viable >= n_present else SMALL_BRANCHES
 
-    cdef void score_binary(self, Tally tally, Score* score) noexcept nogil:
+    cdef int score_binary(self, Tally tally, Score* score) except -1 nogil:
         """Exact for two classes (Breiman et al., 1984) or few values, else a good division."""
         cdef Py_ssize_t i, k, n = self.tallier.n_classes
         cdef double weight = self.tallier.task.node.weight
         cdef bint exact = False
         self.find_present(tally)
         if self.n_present < 2:
-            return
+            return 0
         self.lightest = at_least(max(self.rules.min_cases, self.rules.min_samples_leaf), weight)
         self.best_cost = INFINITY
         if n == 2:
@@ -79,10 +79,11 @@ cdef class CategorySearch(Owner):
             self.try_all(tally)
         elif n > 2:
             for k in range(n):
+                self.tallier.watch.count(self.n_present * n)
                 self.try_in_order(tally, k)
         score.verdict = SMALL_BRANCHES
         if self.best_cost == INFINITY:
-            return
+            return 0
         score.verdict = LOWER_SCORE
         score.gain = (group_cost(self.tallier.measure, self.known, n) - self.best_cost) / weight
         score.split_info = split_info(
@@ -96,6 +97,7 @@ cdef class CategorySearch(Owner):
             if self.branch_of_row[i] != UNKNOWN:
                 k = self.branch_of_row[i] if k == UNKNOWN else k
                 self.branch_of_row[i] ^= k
+        return 0
 
     cdef void find_present(self, Tally tally) noexcept nogil:
         cdef Py_ssize_t i, n = self.tallier.n_classes

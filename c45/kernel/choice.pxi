@@ -39,7 +39,7 @@ cdef class Chooser(Owner):
         self.branch_of_row = <int8_t*>self.allocate(table.n_rows)
         self.outcome = Outcome(table.labels, table.n_classes, table.max_branches)
 
-    cdef int32_t choose(self, Task* task) noexcept nogil:
+    cdef int32_t choose(self, Task* task) except -2 nogil:
         """The attribute to test at a task's node, or -1."""
         cdef int32_t j
         self.score_attributes(task)
@@ -51,7 +51,7 @@ cdef class Chooser(Owner):
             self.n_usable += self.scores[j].verdict == LOWER_SCORE
         return self.pick()
 
-    cdef void score_attributes(self, Task* task) noexcept nogil:
+    cdef int score_attributes(self, Task* task) except -1 nogil:
         """Fill in `scores`. Columns found constant are dropped for the node's whole subtree."""
         cdef Py_ssize_t i, n_varying = 0
         cdef int32_t j
@@ -82,19 +82,21 @@ cdef class Chooser(Owner):
                 self.cuts.score_listed(task.lists[i], score)
             if score.verdict == ONE_VALUE:
                 task.lists[i].length = 0
+        return 0
 
     cdef inline Grouping grouping_of(self, int32_t j) noexcept nogil:
         if self.rules.categorical_splits == SUBSETS and self.table.attributes[j].n_categories <= 2:
             return MULTIWAY
         return self.rules.categorical_splits
 
-    cdef inline void score_categories(self, int32_t j, Tally tally, Score* score) noexcept nogil:
+    cdef inline int score_categories(self, int32_t j, Tally tally, Score* score) except -1 nogil:
         if self.grouping_of(j) == MULTIWAY:
             self.categories.score_multiway(tally, score)
         elif self.grouping_of(j) == BINARY:
             self.categories.score_binary(tally, score)
         else:
             self.merger.score(tally, score)
+        return 0
 
     cdef void score_with_gap(self, int32_t j, SortedList rows, Score* score) noexcept nogil:
         cdef Py_ssize_t i
@@ -107,7 +109,7 @@ cdef class Chooser(Owner):
         rows.has_ties = True
         self.cuts.score_listed(rows, score)
 
-    cdef void check_significance(self, Task* task, int32_t j) noexcept nogil:
+    cdef int check_significance(self, Task* task, int32_t j) except -1 nogil:
         cdef Py_ssize_t freedom
         self.apply(task, j)
         cdef double statistic = chi_square(
@@ -115,6 +117,7 @@ cdef class Chooser(Owner):
         )
         if not statistic > self.critical_values[freedom]:
             self.scores[j].verdict = NOT_SIGNIFICANT
+        return 0
 
     cdef int32_t pick(self) noexcept nogil:
         cdef bint by_ratio = self.rules.criterion == GAIN_RATIO
@@ -153,11 +156,11 @@ cdef class Chooser(Owner):
                 n += 1
         return gains / n if n else all_gains / self.n_usable
 
-    cdef void apply(self, Task* task, int32_t j) noexcept nogil:
+    cdef int apply(self, Task* task, int32_t j) except -1 nogil:
         """Make a scored attribute's test, and send the node's cases through it."""
         cdef const Attribute* attribute = &self.table.attributes[j]
         cdef Column column = self.table.view.columns[j]
-        self.test = Test(j, 2, NAN, NULL)
+        self.test = Test(j, 2, NAN, NAN, NULL)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
         elif self.grouping_of(j) == MULTIWAY:
@@ -169,6 +172,7 @@ cdef class Chooser(Owner):
             self.outcome.apply(self.test, column, self.branch_of_row, task.cases, task.n_cases)
         else:
             self.outcome.apply(self.test, column, NULL, task.cases, task.n_cases)
+        return 0
 
     cdef void mark_cut(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
         """Read the branches off a list, which is in the cache where the column is not."""
@@ -188,7 +192,7 @@ cdef class Chooser(Owner):
             entries = task.lists[attribute.place].entries
         return self.table.value_in_order(j, entries, position)
 
-    cdef void find_groups(self, Task* task, int32_t j) noexcept nogil:
+    cdef int find_groups(self, Task* task, int32_t j) except -1 nogil:
         """Search an attribute's groups again, which is cheaper than keeping every attribute's."""
         cdef const Attribute* attribute = &self.table.attributes[j]
         cdef Tally tally = self.tallies[j]
@@ -217,3 +221,4 @@ cdef class Chooser(Owner):
                     self.branch_of_value[i] = self.merger.n_blocks
                     self.test.n_branches = self.merger.n_blocks + 1
         self.test.branch_of_value = self.branch_of_value
+        return 0

@@ -14,6 +14,7 @@ cdef class Router(Routes):
     cdef Labeller labeller
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
+    cdef const double[::1] threshold
     cdef Py_ssize_t max_branches
 
     def __init__(self, tree):
@@ -21,6 +22,7 @@ cdef class Router(Routes):
         self.share, self.probabilities = tree.share, tree.probabilities
         self.labeller, self.prediction = tree.labeller(), tree.prediction
         self.soft, self.max_branches = tree.soft, tree.n_children.max()
+        self.threshold = tree.threshold
 
     cdef inline void advance(
         self, const Column* columns, const int32_t* rows, Py_ssize_t first, Py_ssize_t n,
@@ -33,7 +35,9 @@ cdef class Router(Routes):
     cdef inline double soft_share(self, int32_t node, double value) noexcept nogil:
         """The share of a row that takes the first branch: 1, then 1/2 at the threshold, then 0."""
         cdef double low = self.soft[node, 0], high = self.soft[node, 1]
-        cdef double threshold = self.steps[node].test.threshold
+        cdef double threshold = self.threshold[node]
+        if self.aliases[node].low <= value <= self.aliases[node].high:
+            value = threshold
         if value <= threshold:
             return 1 - (value - low) / (threshold - low) / 2 if value > low else 1
         return (high - value) / (high - threshold) / 2 if value < high else 0
@@ -120,7 +124,7 @@ cdef class Router(Routes):
                         prediction = labeller.label(blend, -1)
                     if probabilities is not None:
                         for k in range(self.n_classes):
-                            probabilities[start + i, k] = result[k]
+                            probabilities[start + i, k] = min(result[k], 1)  # Sums can round up.
                     if predictions is not None:
                         predictions[start + i] = prediction
                     if leaves is not None:
@@ -146,13 +150,16 @@ cdef class Router(Routes):
         cdef double[:, ::1] counts = np.zeros((self.n_nodes, self.n_classes + 1))
         cdef int32_t[::1] rests = np.zeros(view.n_rows, np.int32)
         cdef Buffer buffer = Buffer()
+        cdef Watch watch = Watch()
         cdef Visit visit
-        cdef Py_ssize_t row, i, label
+        cdef Py_ssize_t row, i, label, n_leaves
         with nogil:
             self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
             for row in range(view.n_rows):
                 label = labels[row] if labels[row] >= 0 else self.n_classes
-                for i in range(self.spread(view.columns, row, rests[row], buffer)):
+                n_leaves = self.spread(view.columns, row, rests[row], buffer)
+                watch.count(n_leaves)
+                for i in range(n_leaves):
                     visit = (<Visit*>buffer.data)[i]
                     counts[visit.node, label] += visit.share * (
                         1 if weights is None else weights[row]
@@ -179,6 +186,7 @@ cdef class Router(Routes):
         cdef Py_ssize_t[::1] starts = np.zeros(view.n_rows + 1, np.intp)
         cdef int32_t[::1] rests = np.zeros(view.n_rows + 1, np.int32)
         cdef int32_t[::1] depth = np.zeros(self.n_nodes, np.int32)
+        cdef Watch watch = Watch()
         cdef Visit* visits = NULL
         cdef Py_ssize_t row, node, i, n = 0
         with nogil:
@@ -198,6 +206,7 @@ cdef class Router(Routes):
                         n += self.follow(view.columns, row, visits[i], visits + n)
                     i += 1
                 starts[row + 1] = n
+                watch.count(n - starts[row])
         cdef int32_t[::1] nodes = np.empty(n, np.int32)
         cdef double[::1] shares = np.empty(n)
         for i in range(n):

@@ -16,6 +16,7 @@ cdef struct SortedList:
 cdef struct Attribute:
     int32_t n_categories  # -1 if numeric
     bint counted
+    bint needs_doubles  # numeric: two of its values are `too_close_for_floats`
     int32_t place  # among the counted columns, or among the listed ones
     int32_t n_values  # counted: codes run from 1 to this, and 0 is unknown
     int32_t first_slot  # counted: its code 0 among the codes of all counted columns

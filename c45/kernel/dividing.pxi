@@ -173,7 +173,7 @@ cdef void arrive(Task* task, Siblings run) noexcept nogil:
     task.waiting = Siblings(0, 0, 0)
     task.depth += 1
     if task.n_unknown:
-        task.unit_weights = False
+        task.unit_weights, task.has_fractions = False, True
         scale[0], scale[1] = 1, task.node.share
         for i in range(task.n_cases):
             task.cases[i].weight *= scale[task.cases[i].branch == UNKNOWN]

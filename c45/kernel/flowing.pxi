@@ -20,6 +20,7 @@ cdef class Flowing(Placing):
     cdef Buffer arena, arrivals
     cdef Py_ssize_t n_cached, max_cached
     cdef int32_t* path
+    cdef Watch watch
 
     def __init__(self, tree, columns, labels, weights, n_threads):
         Placing.__init__(self, tree, columns, labels, weights, n_threads)
@@ -29,6 +30,7 @@ cdef class Flowing(Placing):
         self.group_start = <Py_ssize_t*>self.allocate((max_branches + 1) * sizeof(Py_ssize_t)) + 1
         self.flows = <Flow*>self.allocate(n * sizeof(Flow))
         self.arena, self.arrivals = Buffer(), Buffer()
+        self.watch = Watch()
         # At most the size of the table itself.
         self.max_cached = max(self.view.n_rows * self.view.n_columns // 2, 1 << 16)
 
@@ -81,6 +83,7 @@ cdef class Flowing(Placing):
         cdef double* outcome = self.outcome.table
         cdef double known = 0, share, most = 0
         cdef int32_t b, child
+        self.watch.count(n_cases + step.test.n_branches * n)
         self.outcome.apply(step.test, self.view.columns[step.test.attribute], NULL, cases, n_cases)
         start[UNKNOWN] = flow.arena_top
         for b in range(step.test.n_branches):

@@ -66,6 +66,10 @@ cdef class Grower:
             parts.append(part)
         return parts[::-1]
 
+    def cancel(self):
+        """From another thread, make `advance` give up soon."""
+        self.chooser.tallier.watch.cancelled = True
+
     def finish(self, Labeller labeller):
         """The arrays of the tree that this grower started."""
         return flatten(self.root, self.table, &self.chooser.rules, labeller)
@@ -106,6 +110,9 @@ cdef class Grower:
         """Give a task's node a test and children. Returns whether any child has to grow."""
         cdef Node* node = task.node
         cdef const Rules* rules = &self.chooser.rules
+        # Without this, the parts of rows with unknown values could be divided almost without end.
+        if node.stop == NOT_A_LEAF and task.has_fractions and node.weight < 1 - DELTA:
+            node.stop = FRAGMENTS
         if node.stop != NOT_A_LEAF:
             return False
         cdef int32_t attribute = self.chooser.choose(task)

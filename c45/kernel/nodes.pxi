@@ -11,6 +11,7 @@ cpdef enum Stop:  # Why a node is a leaf.
     COLLAPSED
     PRUNED
     GIVEN
+    FRAGMENTS
 
 cpdef enum Criterion:
     GAIN_RATIO

@@ -18,6 +18,7 @@ cdef class Routes(Owner):
     """A tree's tests, laid out for walking."""
 
     cdef Step* steps
+    cdef Range* aliases  # by node
     cdef Py_ssize_t n_nodes, n_classes
 
     def __init__(self, tree):
@@ -25,16 +26,24 @@ cdef class Routes(Owner):
         cdef const int32_t[::1] subset_branches = tree.subset_branches
         cdef const int64_t[::1] subset_start = tree.subset_start
         cdef const double[::1] threshold = tree.threshold
+        cdef const uint8_t[::1] precision = tree.schema.precisions
         cdef Py_ssize_t node, first_child = 1
+        cdef Test* test
         self.blocks.append(subset_branches.base)
         self.n_nodes, self.n_classes = tree.distribution.shape
         self.steps = <Step*>self.allocate(self.n_nodes * sizeof(Step))
+        self.aliases = <Range*>self.allocate(self.n_nodes * sizeof(Range))
         for node in range(self.n_nodes):
-            self.steps[node].test = Test(
-                max(attribute[node], 0), n_children[node], threshold[node], NULL
-            )
+            test = &self.steps[node].test
+            test[0] = Test(max(attribute[node], 0), n_children[node], threshold[node], NAN, NULL)
             if subset_start[node] >= 0:
-                self.steps[node].test.branch_of_value = &subset_branches[subset_start[node]]
+                test.branch_of_value = &subset_branches[subset_start[node]]
+            elif not isnan(test.threshold):
+                self.aliases[node] = alias_range(test.threshold, precision[test.attribute])
+                if self.aliases[node].low > test.threshold:
+                    test.alias = self.aliases[node].high
+                else:
+                    test.threshold = max(test.threshold, self.aliases[node].high)
             self.steps[node].first_child = first_child
             first_child += n_children[node]
 

@@ -36,11 +36,11 @@ cdef class Merger(Owner):
         self.own = <Sums*>self.allocate(max_values * sizeof(Sums))
         self.change = <Sums*>self.allocate(max_values * max_values * sizeof(Sums))
 
-    cdef void score(self, Tally tally, Score* score) noexcept nogil:
+    cdef int score(self, Tally tally, Score* score) except -1 nogil:
         cdef Py_ssize_t b
         self.start(tally, 0)
         if self.n_blocks < 2:
-            return
+            return 0
         cdef Merit current = self.merit(self.sums(), self.n_weighing(self.unit))
         self.start(tally, MIN_BLOCK + weight_tolerance(self.tallier.task.node.weight))
         if self.merge_pure():
@@ -48,14 +48,16 @@ cdef class Merger(Owner):
         cdef double half_gain = current.gain / 2 - DELTA
         self.stride = self.n_blocks
         for b in range(self.n_blocks):
+            self.tallier.watch.count(b * self.n_classes)
             self.price_pairs(b, b)
         while self.n_blocks > 2 and self.merge_best(&current, half_gain):
-            pass
+            self.tallier.watch.count(self.n_blocks * (self.n_blocks + self.n_classes))
         score.verdict = SMALL_BRANCHES
         if self.n_weighing(self.large) >= 2 and self.all_weigh(self.rules.min_samples_leaf):
             score.verdict = LOWER_SCORE if current.score > DELTA else NO_GAIN
             score.gain = self.merit(self.sums(), self.n_weighing(self.unit)).gain
             score.split_info = current.split_info
+        return 0
 
     cdef void start(self, Tally tally, double lightest) noexcept nogil:
         """Make a block of each value heavier than `lightest`."""

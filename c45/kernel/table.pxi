@@ -61,6 +61,26 @@ cdef class TrainingTable(Owner):
                     self.code(j, columns[j - first])
                     if not self.attributes[j].counted:
                         self.sort(j, columns[j - first], sorter)
+                    if self.attributes[j].n_categories < 0:
+                        self.check_precision(&self.attributes[j], columns[j - first])
+
+    def needing_doubles(self):
+        """The positions of the columns with values that are too close for 32-bit floats."""
+        return [j for j in range(self.n_attributes) if self.attributes[j].needs_doubles]
+
+    cdef void check_precision(self, Attribute* attribute, Column column) noexcept nogil:
+        cdef const uint32_t* entries = attribute.rows.entries
+        cdef double value, previous = NAN
+        cdef bint too_close = False
+        cdef Py_ssize_t i
+        for i in range(attribute.n_values if attribute.counted else attribute.rows.length):
+            if attribute.counted:
+                value = attribute.numbers[i]
+            else:
+                value = number_at(column, row_of(self.packing, entries[i]))
+            too_close |= (value != previous) & too_close_for_floats(previous, value)
+            previous = value
+        attribute.needs_doubles = too_close
 
     cdef void gather(
         self, Py_ssize_t first, Py_ssize_t n, double[:, ::1] space, Column* columns

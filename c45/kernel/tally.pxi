@@ -16,6 +16,7 @@ cdef struct Tally:
 cdef class Tallier(Owner):
     cdef TrainingTable table
     cdef Task* task
+    cdef Watch watch
     cdef Py_ssize_t n_classes  # present at the node
     cdef int32_t* column_of_label
     cdef double* distribution  # the node's, over those classes
@@ -32,7 +33,7 @@ cdef class Tallier(Owner):
     cdef int32_t* block_start
 
     def __init__(self, TrainingTable table, bint gini):
-        self.table, self.gini = table, gini
+        self.table, self.gini, self.watch = table, gini, Watch()
         self.column_of_label = self.integers(table.n_classes)
         self.distribution = self.doubles(table.n_classes)
         self.weight_of_row = self.doubles(table.n_rows)

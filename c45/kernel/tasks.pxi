@@ -11,6 +11,7 @@ cdef struct Task:
     Siblings waiting  # empty until `node` has its test, then the children that are yet to grow
     int depth
     bint unit_weights
+    bint has_fractions  # Some of its cases are parts of rows.
     bint owns_entries  # The root only borrows the table's.
     Py_ssize_t n_cases
     Py_ssize_t n_unknown  # at the node's test
@@ -46,6 +47,7 @@ cdef Task* new_task(
 cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases) except NULL nogil:
     cdef Task* task = new_task(table, n_cases, True)
     task.node, task.depth, task.unit_weights = model.node, model.depth, model.unit_weights
+    task.has_fractions = model.has_fractions
     task.n_unknown, task.n_varying = model.n_unknown, model.n_varying
     memcpy(task.varying, model.varying, model.n_varying * sizeof(int32_t))
     return task

@@ -5,6 +5,7 @@ from typing import Any, get_args
 import numpy as np
 
 from c45.schema import Kind, Schema
+from c45.schema.attribute import Precision
 from c45.tree import Trace, Tree
 from c45.tree.nodes import Nodes
 from c45.tree.reasons import REASONS
@@ -44,6 +45,7 @@ def check_schema(schema: Schema) -> None:
     require(_distinct(schema.names) and _all_text(schema.names), "column names")
     for column in schema.attributes:
         require(column.kind in get_args(Kind) and isinstance(column.utc, bool), "column type")
+        require(column.precision in get_args(Precision), "precision")
         require(_distinct(column.values), "categories")
         if column.kind == "boolean":
             require(list(map(repr, column.values)) == ["False", "True"], "booleans")
@@ -111,15 +113,12 @@ def check_trace(trace: Trace) -> None:
     require(trace.nodes.dtype.kind in "iu" and trace.decisions.dtype.kind in "biu", "trace")
     require(within(trace.nodes, trace.source.n_nodes), "node in a trace")
     require(within(trace.decisions, RAISE + 1), "decision")
-    for table in (
-        [trace.nodes, trace.decisions, *trace.figures.values()],
-        (trace.candidates or {}).values(),
-    ):
-        require(len(set(map(len, table))) <= 1, "length of a trace")
+    require(_one_length([trace.nodes, trace.decisions, *trace.figures.values()]), "trace")
 
 
 def check_history(tree: Tree) -> None:
     require(_all_text(tree.pruned_by), "list of pruning passes")
+    require(_one_length((tree.choices or {}).values()), "table of candidates")
     if tree.soft is not None:
         ranges = np.column_stack([tree.soft, tree.threshold])[~np.isnan(tree.threshold)]
         low, high, threshold = ranges[ranges[:, 0] != ranges[:, 1]].T
@@ -127,6 +126,10 @@ def check_history(tree: Tree) -> None:
     if (factors := tree.class_weight) is not None:
         require(len(factors) == len(tree.schema.classes), "class_weight")
         require(within(factors, np.inf), "class_weight")
+
+
+def _one_length(columns: Any) -> bool:
+    return len(set(map(len, columns))) <= 1
 
 
 def _distinct(values: Any) -> bool:

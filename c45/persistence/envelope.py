@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from c45.persistence import checks
 from c45.persistence.atomic import FileName, replacing
 
-VERSION = 1
+VERSION = 2
 _START = re.compile(rb'\s*\{\s*"format"\s*:\s*"c45"\s*,\s*"version"\s*:\s*(\d{1,9})\s*,')
 _BLOCK = 1 << 20
 

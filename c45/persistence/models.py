@@ -3,17 +3,17 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from textwrap import shorten
 from typing import Any, NamedTuple
 
 import c45
 from c45.boosting import Committee
-from c45.errors import InputError, warn
+from c45.errors import InputError, Option, warn
 from c45.persistence.atomic import FileName
 from c45.persistence.checks import TooLargeError, require
 from c45.persistence.committees import read_committee, write_committee
 from c45.persistence.envelope import ForeignFileError, read_content, write_content
+from c45.persistence.lean import lean
 from c45.persistence.rules import read_rules, write_rules
 from c45.persistence.trees import TreeReader, TreeWriter
 from c45.persistence.values import read_options, write_options
@@ -55,7 +55,7 @@ class Model(NamedTuple):
         return self.fitted[_FITTED[self.class_name][0]]
 
 
-def save(model: Any, path: FileName) -> None:
+def save(model: Any, path: FileName, *, full: bool = False) -> None:
     """Write a model as JSON that holds no code and no training rows.
 
     Parameters
@@ -64,6 +64,9 @@ def save(model: Any, path: FileName) -> None:
         An estimator of c45 must have been fitted.
     path : str or path
         A file that is there already is replaced only once the new one is complete.
+    full : bool, default=False
+        Also keep the unpruned tree, the trace, and every category of the columns that the model
+        does not test. Those may name people, and the file may be far larger.
 
     Raises
     ------
@@ -76,25 +79,16 @@ def save(model: Any, path: FileName) -> None:
         If a part is left out, such as an option that is a function.
     """
     model = _as_model(model)
+    if not full:
+        # The automatic tree's `best_params_` are read from its candidates.
+        predictor = lean(model.predictor, keep_candidates=model.class_name == "AutoTreeClassifier")
+        model = model._replace(fitted={_FITTED[model.class_name][0]: predictor})
     try:
         _write(model, path)
-    except TooLargeError as whole:
-        # What is too large is mostly the unpruned tree, and predictions do not need that.
-        bare = model.predictor
-        if isinstance(bare, Tree | RuleSet):
-            bare = replace(bare, record=None)
-        try:
-            _write(_as_model(bare), path)
-        except TooLargeError as error:
-            raise InputError(
-                f"{path}: not saved, because the model is too large: {error}. "
-                "Grow a smaller tree or prune it further."
-            ) from None
-        message = (
-            f"{path}: the whole model is too large to save: {whole}. "
-            f"The file holds only the final {type(bare).__name__}, which predicts the same."
-        )
-        warn(message)
+    except TooLargeError as error:
+        remedy = ("Save it without ", Option("full", True)) if full else ("Prune it further",)
+        found = f"{path}: not saved, because the model is too large: {error}. "
+        raise InputError(found, *remedy, ".") from None
 
 
 def load(path: FileName) -> Any:
@@ -167,7 +161,7 @@ def _as_model(model: Any) -> Model:
     return Model(
         base.__name__,
         {option: getattr(model, option) for option in inspect.signature(base).parameters},
-        {part: getattr(model, part) for part in _FITTED[base.__name__]},
+        {part: getattr(model, part) for part in _FITTED[base.__name__] if hasattr(model, part)},
     )
 
 
@@ -203,7 +197,9 @@ def _read(path: FileName) -> Model:
             return read_rules(data, reader.schemas[data["schema"]])
         return reader.tree(data)
 
-    fitted = {name: read(name, content["fitted"][name]) for name in _FITTED[content["class"]]}
+    predictor, *others = _FITTED[content["class"]]
+    names = [predictor, *(name for name in others if name in content["fitted"])]
+    fitted = {name: read(name, content["fitted"][name]) for name in names}
     return Model(content["class"], read_options(content["params"]), fitted)
 
 

@@ -58,6 +58,7 @@ class TreeWriter:
             "smoothing": tree.smoothing and write_options(vars(tree.smoothing)),
             "pruned_by": tree.pruned_by,
             "trace": tree.record and self._trace(tree.record),
+            "candidates": tree.choices and _write_table(tree.choices),
         }
 
     def _trace(self, trace: Trace) -> dict[str, Any]:
@@ -66,7 +67,6 @@ class TreeWriter:
             "nodes": write_array(trace.nodes),
             "decisions": write_array(trace.decisions),
             "figures": _write_table(trace.figures),
-            "candidates": trace.candidates and _write_table(trace.candidates),
         }
 
     def _nodes(self, nodes: Nodes) -> int:
@@ -96,6 +96,7 @@ class TreeReader:
     def tree(self, data: Any) -> Tree:
         growth, factors, trace = data["growth"], data["class_weight"], data["trace"]
         nodes, soft, smoothing = self._nodes[data["nodes"]], data.get("soft"), data.get("smoothing")
+        choices = (trace or {}).get("candidates", data.get("candidates"))  # Version 1, then 2.
         tree = Tree(
             **nodes.node_fields(),
             growth=None if growth is None else GrowthOptions(**read_options(growth)),
@@ -105,6 +106,7 @@ class TreeReader:
             smoothing=None if smoothing is None else Smoothing(**read_options(smoothing)),
             pruned_by=tuple(data["pruned_by"]),
             record=None if trace is None else self._trace(trace),
+            choices=None if choices is None else _read_table(choices),
         )
         checks.check_history(tree)
         return tree
@@ -115,7 +117,6 @@ class TreeReader:
             read_array(data["nodes"]),
             _read_table(data["figures"]),
             read_array(data["decisions"]),
-            None if data["candidates"] is None else _read_table(data["candidates"]),
         )
         checks.check_trace(trace)
         return trace
@@ -149,6 +150,7 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
                 "kind": a.kind,
                 "values": write_value([*a.values], as_text),
                 "utc": a.utc,
+                "precision": a.precision,
             }
             for a in schema.attributes
         ],
@@ -162,7 +164,13 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
 def _read_schema(data: Any) -> Schema:
     schema = Schema(
         tuple(
-            Attribute(a["name"], a["kind"], tuple(read_value(a["values"])), a["utc"])
+            Attribute(
+                a["name"],
+                a["kind"],
+                tuple(read_value(a["values"])),
+                a["utc"],
+                a.get("precision", "double"),  # Version 1 compared all 64 bits.
+            )
             for a in data["attributes"]
         ),
         read_array(data["classes"]),

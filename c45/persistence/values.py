@@ -3,7 +3,7 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -64,11 +64,15 @@ def write_value(value: Any, otherwise: Callable[[Any], Any] = _as_unsaved) -> An
             return value
         case list():
             return each(*value)
-        case tuple() | set() | range():
-            return {"set" if isinstance(value, set) else "tuple": each(*value)}
+        case tuple() | range():
+            return {"tuple": each(*value)}
+        case Set():
+            return {"set": each(*value)}
         case Mapping():
             return {"dict": [each(*item) for item in value.items()]}
-        case np.ndarray(ndim=1) | pd.Index() | pd.Series():
+        case pd.Series():
+            return {"series": each(value.to_numpy(), value.index)}
+        case np.ndarray(ndim=1) | pd.Index():
             return {"array": write_array(np.asarray(value))}
         case np.ndarray(ndim=2):
             return {"matrix": list(map(write_array, value))}
@@ -108,6 +112,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "array": lambda data: read_array(data),
     "matrix": lambda rows: np.array(list(map(read_array, rows))),
     "frame": lambda parts: pd.DataFrame(*read_value(parts)),
+    "series": lambda parts: pd.Series(read_value(parts[0]), read_value(parts[1])),
     "scalar": lambda data: read_array(data)[0],
     "bytes": bytes.fromhex,
     "decimal": Decimal,

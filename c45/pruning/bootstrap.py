@@ -7,7 +7,7 @@ import numpy as np
 from c45.checks import check_number, check_whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
-from c45.sampling import generator
+from c45.schema import Resampler
 from c45.tree import Evidence, Trace, Tree
 
 _DRAWN = 0.632  # The share of the rows that a sample holds, on average.
@@ -40,15 +40,14 @@ class Bootstrap(Pruner):
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         cases = required(evidence.train, "Bootstrap needs the training rows. Pass train=(X, y).")
-        path, random, n = weakest_link_path(tree), generator(evidence.random_state), len(cases)
+        path, resampler = weakest_link_path(tree), Resampler.of(cases, evidence.random_state)
         training = path.training_moments()
         moments, n_left_out = np.zeros_like(training), 0.0
         for _ in range(self.n_samples):
-            draws = np.bincount(random.integers(n, size=n), minlength=n)
-            if draws.all():
+            drawn, never_drawn = resampler.bootstrap()
+            if not never_drawn.any():
                 continue
-            sample = cases.reweighted(draws * cases.row_weights)
-            left_out = cases.take(draws == 0)
+            sample, left_out = cases.drawn(drawn), cases.drawn(never_drawn)
             moments += moments_when_regrown(path, sample, left_out, evidence.n_jobs)
             n_left_out += left_out.total_weight
         means = (1 - _DRAWN) * training / cases.total_weight + _DRAWN * moments / (n_left_out or 1)

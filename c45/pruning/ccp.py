@@ -8,7 +8,7 @@ import numpy as np
 from c45.checks import check_fraction, check_number, check_whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
-from c45.sampling import stratified_folds
+from c45.schema import Resampler
 from c45.tree import Evidence, Trace, Tree
 
 if TYPE_CHECKING:
@@ -81,14 +81,13 @@ class CCP(Pruner):
         )
         if len(path.values) == 1:
             return path.judge(0)
-        n_folds = min(self.folds, len(cases))
-        fold = stratified_folds(cases.labels, n_folds, evidence.random_state)
+        resampler = Resampler.of(cases, evidence.random_state)
         moments = np.sum(
             [
                 moments_when_regrown(
-                    path, cases.take(fold != k), cases.take(fold == k), evidence.n_jobs
+                    path, cases.drawn(cases.copies - held), cases.drawn(held), evidence.n_jobs
                 )
-                for k in range(n_folds)
+                for held in resampler.folds(min(self.folds, resampler.n_copies))
             ],
             axis=0,
         )

@@ -89,11 +89,16 @@ def _by_categories(conditions: list[Condition], column: NDArray[Any]) -> RowSets
 
 def _by_thresholds(conditions: list[Condition], column: NDArray[Any]) -> RowSets:
     """One pass over the rows serves all the thresholds of a column."""
-    encoded = [attribute.encode_threshold(value) for attribute, _, value in conditions]
-    thresholds, ranks = np.unique(encoded, return_inverse=True)
-    at_most = np.zeros((len(thresholds) + 1, _n_words(len(column))), np.uint64)
-    _cover.rows_at_most(np.asarray(column, float), thresholds, at_most)
-    sets: RowSets = at_most[ranks]
+    attribute = conditions[0].column
+    cuts = np.array([attribute.encode_threshold(condition.value) for condition in conditions])
+    low, high = np.array([attribute.aliases(cut) for cut in cuts]).T
+    has_aliases = high > cuts  # Those up to the threshold meet it anyway.
+    bounds = [cuts, *np.where(has_aliases, [np.nextafter(low, -np.inf), high], cuts)]
+    distinct, ranks = np.unique(np.concatenate(bounds), return_inverse=True)
+    at_most = np.zeros((len(distinct) + 1, _n_words(len(column))), np.uint64)
+    _cover.rows_at_most(np.asarray(column, float), distinct, at_most)
+    own, below_aliases, with_aliases = ranks.reshape(3, -1)
+    sets: RowSets = at_most[own] | (at_most[with_aliases] ^ at_most[below_aliases])
     sets[[condition.op == ">" for condition in conditions]] ^= at_most[-1]
     return sets
 

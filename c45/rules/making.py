@@ -14,8 +14,8 @@ from c45.rules.ordering import default_class, order_classes, without_harmful
 from c45.rules.ruleset import Rule, RuleSet
 from c45.rules.selection import condition_bits, rule_bits, select
 from c45.rules.trace import Drops
-from c45.sampling import generator
 from c45.schema import Cases
+from c45.schema.resampling import generator
 from c45.tree import Floats, Indices, Tree
 from c45.tree.shape import sum_by
 
@@ -122,4 +122,4 @@ def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:
         unit = 2 * np.spacing(cases.total_weight)
         weights = np.maximum(np.rint(weights[order] / unit), 1) * unit
     columns = [column[order] for column in cases.columns]
-    return replace(cases, columns=columns, labels=cases.labels[order], weights=weights)
+    return replace(cases, columns=columns, labels=cases.labels[order], weights=weights, counts=None)

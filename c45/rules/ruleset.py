@@ -151,6 +151,10 @@ class RuleSet(Sequence[Rule], Predictor):
         return np.fromiter(use.values(), np.float64) / (sum(use.values()) or 1.0)
 
     @cached_property
+    def tested_columns(self) -> frozenset[str]:
+        return frozenset(condition.attribute for rule in self for condition in rule.conditions)
+
+    @cached_property
     def _numbered(self) -> tuple[list[Condition], list[Body]]:
         """The distinct conditions, and each rule's positions among them."""
         seen: dict[Condition, int] = {}

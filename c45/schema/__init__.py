@@ -6,6 +6,7 @@ from c45.schema.costs import CostMatrix
 from c45.schema.encoding import encode_cases, encode_rows, encode_training
 from c45.schema.inference import MAX_CATEGORIES, CategoricalFeatures
 from c45.schema.labels import MAX_CLASSES
+from c45.schema.resampling import Copies, Resampler
 from c45.schema.weights import ClassWeight
 
 __all__ = [
@@ -16,8 +17,10 @@ __all__ = [
     "CategoricalFeatures",
     "ClassWeight",
     "Columns",
+    "Copies",
     "CostMatrix",
     "Kind",
+    "Resampler",
     "Schema",
     "encode_cases",
     "encode_rows",

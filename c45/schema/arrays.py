@@ -1,6 +1,6 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from typing import Any, TypeAlias, cast
@@ -103,14 +103,17 @@ def as_list(array: Any) -> list[Any]:
     return [v.item() if isinstance(v, np.number | np.bool_) else v for v in array.tolist()]
 
 
-def as_coded(array: Array, where: str) -> Coded:
-    """The distinct values of a column, found by hashing. Marks for unknown are not values."""
+def as_coded(array: Array, where: str, categories: Container[Any] = ()) -> Coded:
+    """The distinct values of a column. A mark for unknown is one only if it is in `categories`."""
     if not isinstance(array, Coded):
         array = _factorize(array, where)
     if array.categories:
         return array
     return array.keeping(
-        [not (isinstance(v, str | bytes) and v.strip() in _MARKS) for v in array.values]
+        [
+            not (isinstance(v, str | bytes) and v.strip() in _MARKS) or v in categories
+            for v in array.values
+        ]
     )
 
 
@@ -147,6 +150,8 @@ def _by_value(array: Any, where: str) -> Coded:
 
 def _from_pandas(array: Any) -> Array:
     dtype = array.dtype
+    if isinstance(dtype, pd.SparseDtype):
+        return np.asarray(array)
     if isinstance(dtype, pd.CategoricalDtype):
         values = as_list(dtype.categories.array)
         return Coded(array.codes, values, categories=True, declared=True, ordered=array.ordered)
@@ -155,7 +160,7 @@ def _from_pandas(array: Any) -> Array:
     if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith(_ARROW_TYPES_TO_CONVERT):
         return _from_pandas(array.__arrow_array__().to_pandas(date_as_object=False).array)
     if dtype.kind == "f":  # Arrow and nullable floats have two kinds of gap: null and NaN.
-        return np.asarray(array.to_numpy(np.float64, na_value=np.nan))
+        return np.asarray(array.to_numpy(f"f{dtype.itemsize}", na_value=np.nan))
     if isinstance(array, pd.arrays.ArrowStringArray):
         return _from_arrow_text(array.__arrow_array__())
     if type(array) is pd.arrays.NumpyExtensionArray:

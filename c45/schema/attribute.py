@@ -1,6 +1,7 @@
 """What a tree knows about one column."""
 
 import math
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -8,9 +9,25 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from c45 import _core
+from c45.schema.values import to_category
+
 Kind = Literal["numeric", "categorical", "boolean", "ordered", "date"]
+# A numeric column came as 32-bit floats, needs all 64 bits to tell its values apart, or neither.
+Precision = Literal["single", "double", "either"]
 
 UNKNOWN = -1
+MOST_PUBLIC_CATEGORIES = 30  # A column with more may name people, as e-mail addresses do.
+SPACES = " \t\r\n"
+
+# Libraries and databases read a column of these words as booleans, and write those in any of the
+# ways below.
+_TRUTHS = {
+    **dict.fromkeys(["true", "t", "yes", "y"], ("true", "1", "1.0")),
+    **dict.fromkeys(["false", "f", "no", "n"], ("false", "0", "0.0")),
+}
+_KERNEL_PRECISIONS = {member.name.lower(): int(member) for member in _core.Precision}
+_WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]*)(\.0)?")
 
 
 @dataclass(frozen=True)
@@ -30,6 +47,7 @@ class Attribute:
     kind: Kind
     values: tuple[Any, ...] = ()
     utc: bool = False  # Whether dates came with a time zone.
+    precision: Precision = "either"
 
     @property
     def is_categorical(self) -> bool:
@@ -39,6 +57,58 @@ class Attribute:
     def codes(self) -> dict[Any, int]:
         """The position of each category in `values`."""
         return {value: code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def holds_truths(self) -> bool:
+        """Whether the categories are booleans, or words such as yes and no."""
+        return all(_loosely(value) in _TRUTHS for value in self.values)
+
+    @cached_property
+    def loose_codes(self) -> dict[str, int]:
+        """By spelling in lower case and without outer spaces, the only category that has it."""
+        codes: dict[str, int] = {}
+        for code, value in enumerate(self.values):
+            spellings = {word := _loosely(value)}
+            if self.holds_truths:
+                spellings.update(_TRUTHS[word])
+            elif whole := _WHOLE_NUMBER.fullmatch(word):
+                spellings.update([whole[1], f"{whole[1]}.0"])
+            for spelling in sorted(spellings):
+                codes[spelling] = UNKNOWN if spelling in codes else code
+        return {spelling: code for spelling, code in codes.items() if code != UNKNOWN}
+
+    def code_of(self, value: Any) -> int:
+        """The position of the category that a value stands for, or -1.
+
+        >>> answer = Attribute("answer", "categorical", ("No", "Yes"))
+        >>> [answer.code_of(value) for value in ("Yes", " yes", False, "maybe")]
+        [1, 1, 0, -1]
+        """
+        value = to_category(value)
+        if value in self.codes:
+            return self.codes[value]
+        if self.holds_truths or (isinstance(value, str) and self.holds_text):
+            return self.loose_code(value)
+        return UNKNOWN
+
+    def loose_code(self, value: Any) -> int:
+        return self.loose_codes.get(_loosely(value), UNKNOWN)
+
+    @property
+    def holds_text(self) -> bool:
+        return bool(self.values) and isinstance(self.values[0], str)
+
+    @property
+    def kernel_precision(self) -> int:
+        return _KERNEL_PRECISIONS[self.precision if self.kind == "numeric" else "double"]
+
+    def aliases(self, threshold: float) -> tuple[float, float]:
+        """The range of values that count as equal to a threshold: they are it at another width.
+
+        >>> Attribute("x", "numeric").aliases(0.1)
+        (0.10000000149011612, 0.10000000149011612)
+        """
+        return _core.aliases(threshold, self.kernel_precision)
 
     def decode_threshold(self, threshold: float) -> Any:
         """The threshold in the user's terms: a float, a category or a timestamp."""
@@ -63,3 +133,7 @@ class Attribute:
         if self.kind == "ordered":
             return text
         return text.removesuffix(" 00:00:00" if self.kind == "date" else ".0")
+
+
+def _loosely(value: Any) -> str:
+    return str(value).strip(SPACES).lower()

@@ -1,5 +1,6 @@
 """An encoded table and its description."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -7,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.schema.attribute import Attribute
+from c45.schema.attribute import MOST_PUBLIC_CATEGORIES, Attribute
 
 # One array per attribute or, if all are numeric, one array of shape (attributes, rows).
 # The arrays may be read-only views of the user's table, of any stride.
@@ -41,6 +42,16 @@ class Schema:
         return self.class_order.astype(np.int32)
 
     @cached_property
+    def precisions(self) -> NDArray[np.uint8]:
+        """Each attribute's precision, as the kernel takes it."""
+        return np.array([attribute.kernel_precision for attribute in self.attributes], np.uint8)
+
+    def private(self, tested: Container[str]) -> set[str]:
+        """The columns whose categories no output may name, given those that the model tests."""
+        many = (a.name for a in self.attributes if len(a.values) > MOST_PUBLIC_CATEGORIES)
+        return {name for name in many if name not in tested}
+
+    @cached_property
     def most_categories(self) -> int:
         """In any one column."""
         return max((len(a.values) for a in self.attributes if a.is_categorical), default=0)
@@ -60,6 +71,7 @@ class Cases:
     weights: NDArray[np.float64] | None = None  # All positive; None stands for all 1.
     class_weight: NDArray[np.float64] | None = None  # By class; already part of `weights`.
     cost_matrix: NDArray[np.float64] | None = None  # By actual and predicted class.
+    counts: NDArray[np.int64] | None = None  # The copies in each row; already part of `weights`.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -78,9 +90,21 @@ class Cases:
         """Whether a column has so many categories that it can fit any classes by chance."""
         return self.schema.most_categories > _MOST_CATEGORIES_PER_CASE * self.total_weight
 
-    def reweighted(self, weights: NDArray[np.float64]) -> "Cases":
-        """The cases with other weights. Those of weight 0 are left out."""
-        return replace(self, weights=weights).take(np.flatnonzero(weights))
+    @property
+    def copies(self) -> NDArray[np.int64]:
+        """How many copies each row stands for: 1, unless the weights were counts."""
+        return np.ones(len(self), np.int64) if self.counts is None else self.counts
+
+    def weights_of(self, copies: NDArray[np.int64]) -> NDArray[np.float64]:
+        """What so many copies of each row weigh."""
+        return self.row_weights / self.copies * copies
+
+    def drawn(self, copies: NDArray[np.int64]) -> "Cases":
+        """So many copies of each row. Rows with none are left out."""
+        if self.counts is None and copies.max() == 1:
+            return self.take(np.flatnonzero(copies))
+        drawn = replace(self, weights=self.weights_of(copies), counts=copies)
+        return drawn.take(np.flatnonzero(copies))
 
     def take(self, rows: NDArray[Any]) -> "Cases":
         """The cases at the given positions, or where a mask is true."""
@@ -90,4 +114,5 @@ class Cases:
             columns=[c[rows] for c in columns] if isinstance(columns, list) else columns[:, rows],
             labels=np.ascontiguousarray(self.labels[rows]),
             weights=None if self.weights is None else np.ascontiguousarray(self.weights[rows]),
+            counts=None if self.counts is None else self.counts[rows],
         )

@@ -8,15 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
-from c45.errors import InputError
+from c45.errors import InputError, listing, warn
 from c45.schema.arrays import Array, Coded, as_coded, native
-from c45.schema.attribute import UNKNOWN, Attribute
+from c45.schema.attribute import UNKNOWN, Attribute, Precision
 from c45.schema.values import EXACT_INTEGERS, family, to_category, to_date, to_number
 
 _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
 
 
-def encode_column(attribute: Attribute, array: Array) -> NDArray[Any]:
+def encode_column(attribute: Attribute, array: Array, warn_of_unseen: bool = False) -> NDArray[Any]:
     if attribute.kind == "numeric" and (floats := plain_floats(array)) is not None:
         return floats
     if attribute.kind == "boolean" and is_plain_boolean(array):
@@ -24,13 +24,16 @@ def encode_column(attribute: Attribute, array: Array) -> NDArray[Any]:
     where = f"Column {attribute.name!r}"
     if attribute.kind == "date":
         return _microseconds(attribute, as_dates(array, where))
-    column = as_coded(array, where)
+    column = as_coded(array, where, attribute.codes)
     if attribute.kind == "numeric":
         return column.spread(_floats(_read(column, to_number, "a number", where), where))
     if tuple(column.values) == attribute.values:
         codes = column.codes.astype(np.int32)
     else:
-        codes = column.recode(_codes(attribute, column))
+        matches = _codes(attribute, column)
+        if warn_of_unseen and UNKNOWN in matches:
+            _warn_of_unseen(where, column, matches)
+        codes = column.recode(matches)
     return codes if attribute.is_categorical else np.where(codes == UNKNOWN, np.nan, codes)
 
 
@@ -40,7 +43,9 @@ def plain_floats(array: Any) -> NDArray[np.float64] | None:
         return None
     kind = array.dtype.kind
     floats: NDArray[np.float64]
-    if kind in "fiu" and isinstance(array, np.ndarray):
+    if array.dtype == np.float16:  # So few digits are exact that only the printed ones count.
+        floats = array.astype(str).astype(np.float64)
+    elif kind in "fiu" and isinstance(array, np.ndarray):
         floats = array.astype(np.float64, copy=False)
     elif kind in "fiu":
         floats = array.to_numpy(np.float64, na_value=np.nan)
@@ -55,6 +60,10 @@ def plain_floats(array: Any) -> NDArray[np.float64] | None:
         return floats
     largest = max(np.fmax.reduce(floats, axis=None), -np.fmin.reduce(floats, axis=None))
     return None if largest >= EXACT_INTEGERS else floats
+
+
+def precision_of(array: Any) -> Precision:
+    return "single" if array.dtype.kind == "f" and array.dtype.itemsize == 4 else "either"
 
 
 def _floats(numbers: list[Any], where: str) -> list[float]:
@@ -104,7 +113,7 @@ def _read(column: Coded, read: Callable[[Any], Any], expected: str, where: str) 
 def _codes(attribute: Attribute, column: Coded) -> list[int]:
     """Match categories by value. An unseen one is unknown, unless its type has changed."""
     known = attribute.codes
-    codes = [known.get(to_category(value), UNKNOWN) for value in column.values]
+    codes = [attribute.code_of(value) for value in column.values]
     if known and UNKNOWN in codes:
         families = {family(value) for value in known}
         for value, code in zip(column.values, codes, strict=True):
@@ -115,3 +124,9 @@ def _codes(attribute: Attribute, column: Coded) -> list[int]:
                     "was fitted. Convert it to that type."
                 )
     return codes
+
+
+def _warn_of_unseen(where: str, column: Coded, codes: list[int]) -> None:
+    values = zip(column.values, codes, column.used(), strict=True)
+    if unseen := [value for value, code, used in values if used and code == UNKNOWN]:
+        warn(f"{where} has {listing(unseen)}, which training never saw. That counts as unknown.")

@@ -1,22 +1,32 @@
 """The three ways in: rows to learn from, rows to classify, and rows to prune or test on."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from c45 import _core
 from c45.errors import InputError
 from c45.schema.arrays import Array, Coded
 from c45.schema.attribute import Attribute
 from c45.schema.cases import Cases, Columns, Schema
-from c45.schema.columns import encode_column, plain_floats
+from c45.schema.columns import encode_column, plain_floats, precision_of
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
 from c45.schema.suspects import warn_of_giveaways
-from c45.schema.tables import Table, as_table, default_names
-from c45.schema.weights import ClassWeight, Weights, as_case_counts, class_weights, row_weights
+from c45.schema.tables import Table, as_table, check_same_order, default_names
+from c45.schema.weights import (
+    ClassWeight,
+    Weights,
+    are_counts,
+    are_small,
+    class_factors,
+    kind_of,
+    row_weights,
+)
 
 
 def encode_training(
@@ -27,6 +37,7 @@ def encode_training(
     categorical_features: CategoricalFeatures = None,
     class_weight: ClassWeight = None,
     cost_matrix: CostMatrix = None,
+    weight_kind: str = "auto",
 ) -> Cases:
     """Learn a table's schema and encode its rows. A row of weight 0 leaves no trace.
 
@@ -34,6 +45,7 @@ def encode_training(
     >>> cases.schema.kinds, cases.labels.tolist()
     ({'x0': 'categorical', 'x1': 'numeric'}, [1, 0])
     """
+    check_same_order(X, y=y, sample_weight=sample_weight)
     table = as_table(X)
     rows = _labelled_rows(table, y, sample_weight)
     names = table.names or default_names(range(len(table.columns)))
@@ -44,7 +56,8 @@ def encode_training(
         attributes = tuple(attribute for attribute, _ in learned)
         columns = [column for _, column in learned]
     else:
-        attributes = tuple(Attribute(name, "numeric") for name in names)
+        precision = precision_of(rows.arrays)
+        attributes = tuple(Attribute(name, "numeric", precision=precision) for name in names)
     codes, classes, order = rows.labels
     schema = Schema(attributes, classes, order, table.named, rows.target)
     warn_of_giveaways(schema, columns, kinds)
@@ -53,23 +66,41 @@ def encode_training(
         target, _ = as_target(y, table.n_rows)
         declared = target.values if isinstance(target, Coded) else ()
         costs = read_costs(cost_matrix, classes.tolist(), declared)
-    return _weighted(Cases(schema, columns, codes, rows.weights, cost_matrix=costs), class_weight)
+    cases = Cases(schema, _as_printed(schema, columns), codes, cost_matrix=costs)
+    kind = kind_of(rows.weights, weight_kind, columns, codes)
+    cases = _with_row_weights(cases, rows.weights, kind)
+    return _with_class_weights(cases, class_factors(class_weight, cases))
 
 
-def encode_rows(schema: Schema, X: Any) -> Columns:
-    """Encode rows to classify: columns by name, categories by value, unseen ones as unknown."""
-    return _encode(schema, as_table(X).matching(schema).arrays(None))
+def encode_rows(schema: Schema, X: Any, watched: Container[str] = ()) -> Columns:
+    """Encode rows to classify: columns by name, categories by value, unseen ones as unknown.
+
+    Unseen categories get a warning in the `watched` columns.
+    """
+    return _encode(schema, as_table(X).matching(schema).arrays(None), watched)
 
 
 def encode_cases(
-    schema: Schema, X: Any, y: Any, sample_weight: Any = None, class_weight: ClassWeight = None
+    schema: Schema,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    class_weight: Weights | None = None,
+    weight_kind: str = "auto",
 ) -> Cases:
-    """Encode a hold-out or test set. A class that the schema lacks gets the label -1."""
+    """Encode more rows with their classes. A class that the schema lacks gets the label -1.
+
+    Weights count as copies if they can and, unless `weight_kind` says so, if they are small.
+    """
+    check_same_order(X, y=y, sample_weight=sample_weight)
     rows = _labelled_rows(as_table(X).matching(schema), y, sample_weight)
-    labels = rows.labels.among(schema.classes)
-    return _weighted(
-        Cases(schema, _encode(schema, rows.arrays), labels, rows.weights), class_weight
-    )
+    columns = _as_printed(schema, _encode(schema, rows.arrays))
+    cases, weights = Cases(schema, columns, rows.labels.among(schema.classes)), rows.weights
+    if weights is not None:
+        wanted = are_small(weights) if weight_kind == "auto" else weight_kind == "counts"
+        kind = "counts" if wanted and are_counts(weights) else "importance"
+        cases = _with_row_weights(cases, weights, kind)
+    return _with_class_weights(cases, class_weight)
 
 
 class _Rows(NamedTuple):
@@ -100,22 +131,39 @@ def _numeric_matrix(arrays: list[Array] | NDArray[Any]) -> NDArray[np.float64] |
     return plain_floats(arrays) if isinstance(arrays, np.ndarray) else None
 
 
-def _encode(schema: Schema, arrays: list[Array] | NDArray[Any]) -> Columns:
+def _encode(
+    schema: Schema, arrays: list[Array] | NDArray[Any], watched: Container[str] = ()
+) -> Columns:
     if schema.all_numeric and (matrix := _numeric_matrix(arrays)) is not None:
         return matrix
-    return list(map(encode_column, schema.attributes, arrays))
+    pairs = zip(schema.attributes, arrays, strict=True)
+    return [
+        encode_column(attribute, array, attribute.name in watched) for attribute, array in pairs
+    ]
 
 
-def _weighted(cases: Cases, class_weight: ClassWeight) -> Cases:
-    weights = cases.weights
-    factors = class_weights(class_weight, cases.schema.classes, cases.labels, weights)
-    if factors is not None:
-        by_row = np.append(factors, 1.0)[cases.labels]  # The label -1 picks the appended 1.
-        weights = by_row if weights is None else by_row * weights
-        if not weights.any():
-            raise InputError("class_weight is zero for every row. Make one weight positive.")
-        if not weights.all():
-            cases, weights = cases.take(weights > 0), weights[weights > 0]
-    if weights is None:
+def _as_printed(schema: Schema, columns: Columns) -> Columns:
+    """Learn from 32-bit floats as from their decimals, so that the width changes no test."""
+    single = [attribute.precision == "single" for attribute in schema.attributes]
+    if not any(single):
+        return columns
+    pairs = zip(columns, single, strict=True)
+    return [_core.shortest_decimals(column) if is_single else column for column, is_single in pairs]
+
+
+def _with_row_weights(cases: Cases, weights: Weights | None, kind: str) -> Cases:
+    if weights is not None and kind == "counts" and weights.max() > 1:
+        return replace(cases, weights=weights.copy(), counts=weights.astype(np.int64))
+    if weights is None or weights.min() == weights.max():
         return cases
-    return replace(cases, weights=as_case_counts(weights), class_weight=factors)
+    return replace(cases, weights=weights / weights.mean())
+
+
+def _with_class_weights(cases: Cases, factors: Weights | None) -> Cases:
+    if factors is None:
+        return cases
+    weights = cases.row_weights * np.append(factors, 1.0)[cases.labels]  # The label -1 gets the 1.
+    if not weights.any():
+        raise InputError("class_weight is zero for every row. Make one weight positive.")
+    cases = replace(cases, weights=weights, class_weight=factors)
+    return cases if weights.all() else cases.take(weights > 0)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from c45.errors import InputError, Option, listing
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
-from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats
+from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats, precision_of
 from c45.schema.suspects import warn_of_categories
 from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
 
@@ -53,7 +53,7 @@ def forced_kinds(choice: Any, names: list[str]) -> dict[int, Kind]:
 def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute, NDArray[Any]]:
     """A column's attribute and its encoded values. The kind is inferred unless one is given."""
     if kind in (None, "numeric") and (floats := plain_floats(array)) is not None:
-        return Attribute(name, "numeric"), floats
+        return Attribute(name, "numeric", precision=precision_of(array)), floats
     if kind is None and is_plain_boolean(array):
         return Attribute(name, "boolean", (False, True)), np.asarray(array, dtype=np.int32)
     where = f"Column {name!r}"

@@ -1,5 +1,6 @@
 """The classes of a table's rows."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from c45.schema.tables import as_table
 from c45.schema.values import family
 
 MAX_CLASSES = 10_000
+_FEW_CLASSES = 20
 
 
 class Labels(NamedTuple):
@@ -69,6 +71,12 @@ def read_labels(array: Array) -> Labels:
     found = sole_family("y", values)
     if found == "numbers" and not column.categories:
         _refuse_fractions(values)
+        if are_amounts(values, column.codes):
+            raise InputError(
+                f"y has {len(values):,} different numbers in {len(column):,} rows, but c45 "
+                "predicts classes and has no regression. Make classes of the numbers, as with "
+                "pd.qcut(y, 4). If they are classes already, pass pd.Categorical(y)."
+            )
     if len(values) > MAX_CLASSES:
         raise InputError(
             f"y has {len(values):,} classes; the limit is {MAX_CLASSES:,}. "
@@ -85,6 +93,19 @@ def read_labels(array: Array) -> Labels:
     ranks = np.argsort(by_value)
     order = ranks if column.declared else np.arange(len(values))
     return Labels(column.recode(ranks.tolist()), classes[by_value], order)
+
+
+def are_amounts(numbers: Sequence[Any], codes: NDArray[Any]) -> bool:
+    """Whether whole numbers are prices or the like. `codes` has each row's position among them.
+
+    Amounts are many, and a good part of them occur only once. Classes can be as many and as rare,
+    but then they are numbered from 0 or 1, with few gaps.
+    """
+    if len(numbers) <= _FEW_CLASSES:
+        return False
+    numbered = -1 <= min(numbers) <= 5 and max(numbers) <= 2 * len(numbers)
+    n_single = np.count_nonzero(np.bincount(codes[codes >= 0]) == 1)
+    return bool(not numbered and n_single >= len(numbers) / 10)
 
 
 def _refuse_fractions(values: list[Any]) -> None:

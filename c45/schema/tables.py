@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -89,6 +90,21 @@ def as_table(X: Any) -> Table:
     if isinstance(frame, nw.DataFrame):
         return _from_pandas(frame.to_pandas())
     return _from_matrix(as_numpy(X))
+
+
+def check_same_order(X: Any, **columns: Any) -> None:
+    """Rows are paired by position, so pandas' labels must not pair them in another way."""
+    frames = {"X": X, **columns}.items()
+    indexes = {name: f.index for name, f in frames if isinstance(f, pd.Series | pd.DataFrame)}
+    for (first, index), (second, other) in combinations(indexes.items(), 2):
+        if index.equals(other) or len(index) != len(other):
+            continue
+        if index.isin(other).all() and other.isin(index).all():
+            raise InputError(
+                f"{first} and {second} have the same index labels in different orders. To pair "
+                f"them by label, pass {second}.loc[{first}.index]. To pair them by position, pass "
+                f"{second}.to_numpy()."
+            )
 
 
 def default_names(labels: Sequence[int]) -> list[str]:

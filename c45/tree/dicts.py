@@ -25,6 +25,8 @@ def to_dict(tree: Routing) -> dict[str, Any]:
         node["attribute"] = first.attribute
         if first.op == "<=":
             node["threshold"] = first.value
+            if first.column.kind == "numeric" and first.column.precision != "either":
+                node["precision"] = first.column.precision
             if first.column.kind == "ordered":
                 node["order"] = list(first.column.values)
         elif first.op == "==":

@@ -17,10 +17,14 @@ class Evidence(NamedTuple):
 
 
 def encode_given(
-    name: str, rows: tuple[Any, ...], schema: Schema, class_weight: Floats | None
+    name: str,
+    rows: tuple[Any, ...],
+    schema: Schema,
+    class_weight: Floats | None,
+    weight_kind: str = "auto",
 ) -> Cases:
     """Encode the argument `name`, which is `(X, y)` or `(X, y, weights)`."""
     if not isinstance(rows, tuple | list) or len(rows) not in (2, 3):
         raise InputError(f"{name} must be (X, y) or (X, y, weights).")
     X, y, weights = (*rows, None)[:3]
-    return encode_cases(schema, X, y, weights, class_weight)
+    return encode_cases(schema, X, y, weights, class_weight, weight_kind)

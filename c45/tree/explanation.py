@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from c45 import _core
 from c45.errors import InputError
 from c45.schema import Columns
 from c45.schema.tables import as_table
@@ -79,7 +80,7 @@ def explain(tree: Routing, row: Any) -> Explanation:
         "share": share[ends],
     }
     classes = tree.schema.classes.tolist()
-    probabilities, costs = share[ends] @ tree.probabilities[ends], tree.cost_matrix
+    probabilities, costs = tree.estimate(columns)[0], tree.cost_matrix
 
     def by_class(values: Floats) -> dict[Any, float]:
         return dict(zip(classes, values.tolist(), strict=True))
@@ -103,6 +104,11 @@ def _answer(
         given = cells.get(attribute.name)  # An unseen category is shown: it may be misspelt.
         return given if isinstance(given, str) else None, "unknown"
     if not attribute.is_categorical:
+        low, high = attribute.aliases(threshold := tree.threshold[test])
+        if low <= code <= high:
+            code = threshold
+        elif attribute.precision == "single":
+            [code] = _core.shortest_decimals(np.array([code]))
         divides = share[tree.children(test)].all()
         return attribute.decode_threshold(code), "near the threshold" if divides else "met"
     in_no_branch = tree.subset_start[test] >= 0 and tree.branch_of_value(test)[code] < 0

@@ -1,12 +1,14 @@
 """What trees, rule sets and boosted trees all do."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c45.schema import Columns, Schema, encode_rows
+from c45.schema.attribute import MOST_PUBLIC_CATEGORIES
 from c45.schema.tables import as_table
 from c45.tree.shape import Floats
 
@@ -28,6 +30,11 @@ class Predictor(ABC):
     @abstractmethod
     def feature_importances(self) -> Floats:
         """Each column's share in the decisions."""
+
+    @property
+    @abstractmethod
+    def tested_columns(self) -> frozenset[str]:
+        """The names of the columns that predictions depend on."""
 
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
         """The class of each row. A tie goes to the class declared first.
@@ -57,8 +64,16 @@ class Predictor(ABC):
         """
         return self.estimate(self.encode(X), n_jobs)
 
+    @cached_property
+    def _watched_columns(self) -> frozenset[str]:
+        """Where an unseen category is worth a warning. In a column of names it is expected."""
+        few = (
+            a.name for a in self.schema.attributes if 1 < len(a.values) <= MOST_PUBLIC_CATEGORIES
+        )
+        return self.tested_columns.union(few)
+
     def encode(self, X: Any) -> Columns:
         """Rows in the form that `classify` and `estimate` take."""
         if self.schema.attributes:
-            return encode_rows(self.schema, X)
+            return encode_rows(self.schema, X, self._watched_columns)
         return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.

@@ -18,6 +18,8 @@ REASONS = {
     Stop.COLLAPSED: "Its subtree was collapsed because it {was_no_better}.",
     Stop.PRUNED: "Its subtree was pruned by {passes}.",
     Stop.GIVEN: "It was typed in as a leaf.",
+    Stop.FRAGMENTS: "Growth stopped because it had less than one case, in parts of rows with "
+    "unknown values.",
 }
 
 
@@ -29,7 +31,8 @@ def why_leaf(
         name = tree.tested(node).name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
     growth = growth or GrowthOptions()
-    stop, needed = Stop(tree.stop[node]), max(2 * growth.min_cases, growth.min_samples_split)
+    stop = Stop(tree.stop[node])
+    needed = max(2 * growth.min_cases, growth.least_to_split(tree.weight[0]))
     methods = " or ".join(dict.fromkeys(passes))
     no_better = "made no fewer training errors"
     if tree.cost_matrix is not None:
@@ -43,6 +46,7 @@ def why_leaf(
         Stop.EMPTY: True,
         Stop.ONE_CLASS: tree.weight[node] > tree.distribution[node].max(),
         Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
+        Stop.FRAGMENTS: tree.weight[node] >= 1,
     }
     if growth.window_trials and outgrown.get(stop):
         return f"{reason} That was in the window, and it has since had more cases."

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
 _ROWS_PER_TASK = 1 << 15
+# Ctrl-C takes effect between tasks, and a row of unknown values visits every node and class.
+_VISITS_PER_TASK = 1 << 26
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +73,10 @@ class Routing(Deciding, Predictor):
             matrix.sort_indices()
         return matrix
 
+    @cached_property
+    def tested_columns(self) -> frozenset[str]:
+        return frozenset(self.schema.names[i] for i in np.unique(self.attribute[self.tests]))
+
     def soft_range(self, node: int) -> tuple[float, float] | None:
         """The values between which a node's threshold divides a row, if it is soft."""
         low, high = (0, 0) if self.soft is None else self.soft[node].tolist()
@@ -110,6 +117,6 @@ class Routing(Deciding, Predictor):
         for_each_range(
             lambda start, stop: route(view, start, stop, **outputs),
             len(columns[0]),
-            _ROWS_PER_TASK,
+            min(_ROWS_PER_TASK, _VISITS_PER_TASK // self.distribution.size + 64),
             count_threads(n_jobs),
         )

@@ -23,4 +23,4 @@ def smooth(tree: Nodes, smoothing: Smoothing) -> Floats:
         nodes = level.children
         result[nodes] *= 1 - doubt[nodes, None]
         result[nodes] += doubt[nodes, None] * result[tree.parent[nodes]]
-    return result
+    return np.minimum(result, 1, out=result)  # A sum of two parts can round up.

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import _core
-from c45.errors import InputError
+from c45.errors import InputError, warn
 from c45.options import GrowthOptions
 from c45.schema import Cases
 from c45.tree import dicts
@@ -57,6 +57,7 @@ class Tree(Routing):
     class_weight: Floats | None = None
     pruned_by: tuple[str, ...] = ()
     record: Trace | None = None  # of the last pass
+    choices: dict[str, NDArray[Any]] | None = None  # the columns of `candidates`
 
     @classmethod
     def from_dict(cls, root: Mapping[str, Any], *, classes: Sequence[Any] | None = None) -> "Tree":
@@ -148,14 +149,15 @@ class Tree(Routing):
 
     def encode_training(self, train: tuple[Any, ...]) -> Cases:
         """Encode the rows that this tree was grown on, and refuse any others."""
-        cases = encode_given("train", train, self.schema, self.class_weight)
-        found = np.bincount(cases.labels + 1, cases.weights, len(self.schema.classes) + 1)
-        if found[0] or not np.allclose(found[1:], self.distribution[0], rtol=1e-9):
-            raise InputError(
-                f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
-                f"grown on {self.distribution[0].tolist()}. Pass the rows and weights that grew it."
-            )
-        return cases
+        for weight_kind in ("counts", "importance"):  # The tree's totals show which they were.
+            cases = encode_given("train", train, self.schema, self.class_weight, weight_kind)
+            found = np.bincount(cases.labels + 1, cases.weights, len(self.schema.classes) + 1)
+            if not found[0] and np.allclose(found[1:], self.distribution[0], rtol=1e-9):
+                return cases
+        raise InputError(
+            f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
+            f"grown on {self.distribution[0].tolist()}. Pass the rows and weights that grew it."
+        )
 
     @cached_property
     def trace(self) -> pd.DataFrame:
@@ -163,13 +165,15 @@ class Tree(Routing):
 
         `node` is the node's number in the tree before that pass.
         """
+        if self.pruned_by and self.record is None:
+            warn("This tree's trace was not kept. To keep it in a file, save with full=True.")
         nothing = np.empty(0, int)
         return (self.record or Trace(self, nothing, {}, nothing)).to_frame()
 
     @property
     def candidates(self) -> pd.DataFrame:
         """The prunings that the last pass chose from, with their estimated error rates."""
-        return pd.DataFrame(self.record.candidates if self.record else None)
+        return pd.DataFrame(self.choices)
 
     def cut(self, record: Trace, method: str) -> "Tree":
         """A new tree in which the nodes that a pass decided to prune are leaves."""
@@ -196,6 +200,7 @@ class Tree(Routing):
             label=label,
             pruned_by=(*self.pruned_by, method),
             record=record,
+            choices=record.candidates,
         )
 
     @property

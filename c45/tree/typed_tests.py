@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from datetime import date
 from numbers import Real
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from c45.errors import InputError
 from c45.schema import Attribute
+from c45.schema.attribute import Precision
 from c45.tree.shape import Shape
 
 Node = Mapping[str, Any]
@@ -77,7 +78,9 @@ def _attribute(name: str, node: Node) -> Attribute:
         return Attribute(name, "ordered", tuple(node["order"]))
     if isinstance(node["threshold"], date | np.datetime64):
         return Attribute(name, "date", utc=getattr(node["threshold"], "tzinfo", None) is not None)
-    return Attribute(name, "numeric")
+    if (precision := node.get("precision", "either")) not in get_args(Precision):
+        raise ValueError
+    return Attribute(name, "numeric", precision=precision)
 
 
 def _threshold(node: Node, column: Attribute) -> float:

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 
 from c45.checks import check_number
-from c45.dealing import copies, deal
 from c45.growth import Nursery
 from c45.learning import Learned, learn
 from c45.options import GrowthOptions
 from c45.pruning import EBP
 from c45.pruning.sweeps import cuts_from_below, moments, no_more
-from c45.schema import Cases
+from c45.schema import Cases, Copies, Resampler
 from c45.tree import Floats, Tree
 from c45.tree.shape import row_sums
 
@@ -41,6 +40,7 @@ _PRUNERS = [
 _GROWTH_CHOICES = ("categorical_splits", "min_cases", "mdl_correction")
 _PRUNING_CHOICES = ("confidence", "slack")
 _FOLDS = 10
+_MOST_COUNTS_IN_A_TEST = 20_000  # categories times classes
 _ENOUGH_HELD_OUT = 10_000  # Rows. A large table needs only some of its folds.
 
 
@@ -57,8 +57,9 @@ def learn_automatically(
     """
     check_number("size_penalty", size_penalty, most=_MAX_SIZE_PENALTY)
     growths = _growths(cases)
-    n_folds = math.ceil(min(_ENOUGH_HELD_OUT / copies(cases).sum(), 1) * _FOLDS)
-    folds = [share for share in islice(deal(cases, _FOLDS, random_state), n_folds) if share.any()]
+    resampler = Resampler.of(cases, random_state)
+    n_folds = math.ceil(min(_ENOUGH_HELD_OUT / resampler.n_copies, 1) * _FOLDS)
+    folds = [held for held in islice(resampler.folds(_FOLDS), n_folds) if held.any()]
     error, loss, leaves = np.hstack([_try(Nursery(cases, g, n_jobs), folds) for g in growths])
     score = loss * leaves**size_penalty
     best = int(no_more(score, score.min()).argmax())
@@ -70,8 +71,7 @@ def learn_automatically(
         "chosen": np.arange(len(tried)) == best,
     }
     unpruned, pruned = learn(cases, *tried[best], n_jobs=n_jobs)
-    assert pruned.record is not None
-    return Learned(unpruned, replace(pruned, record=replace(pruned.record, candidates=candidates)))
+    return Learned(unpruned, replace(pruned, choices=candidates))
 
 
 def chosen_settings(tree: Tree) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -85,7 +85,11 @@ def chosen_settings(tree: Tree) -> tuple[dict[str, Any], dict[str, Any]]:
 def _growths(cases: Cases) -> list[GrowthOptions]:
     """The ways to grow that can differ on these cases. C4.5's own comes first."""
     schema, quinlans = cases.schema, replace(_GROWTH, min_cases=2)
-    if cases.has_identifier:  # The others would test it, at a great cost in time and memory.
+    # The other ways would test such a column again and again, at a great cost in time and memory.
+    if (
+        cases.has_identifier
+        or schema.most_categories * len(schema.classes) > _MOST_COUNTS_IN_A_TEST
+    ):
         return [quinlans]
     binary = _GROWTH
     if schema.most_categories > 2:
@@ -94,15 +98,14 @@ def _growths(cases: Cases) -> list[GrowthOptions]:
     return list(dict.fromkeys([quinlans, _GROWTH, binary, uncharged]))
 
 
-def _try(nursery: Nursery, folds: list[Floats]) -> Floats:
+def _try(nursery: Nursery, folds: list[Copies]) -> Floats:
     """By pruner, three rows: the error and loss of a held-out case, and the mean leaves."""
     cases = nursery.cases
     sums, held_weight = np.zeros((3, len(_PRUNERS))), 0.0
-    for share in folds:
-        weights = cases.row_weights * share
-        kept = cases.row_weights - weights
+    for held in folds:
+        weights, kept = cases.weights_of(held), cases.weights_of(cases.copies - held)
         tree = nursery.grow(kept if kept.any() else weights)  # A lone row leaves none.
-        sums += _figures(tree, cases.reweighted(weights)) @ _leaves(tree)
+        sums += _figures(tree, cases.drawn(held)) @ _leaves(tree)
         held_weight += weights.sum()
     sums[:2] /= held_weight
     sums[2] /= len(folds)

@@ -6,12 +6,12 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import c45
 from c45.evaluation import Rows, cross_validate
-from c45.sampling import stratified_folds
+from support.folds import fold_numbers
 
 
 def test_the_errors_are_scikit_learns_on_the_same_folds(fit):
     X, y = c45.datasets.load("glass")
-    folds = PredefinedSplit(stratified_folds(y.cat.codes.to_numpy(), 5, 7))
+    folds = PredefinedSplit(fold_numbers(y.cat.codes.to_numpy(), 5, 7))
     run = fit("glass", "--cv", 5, "--seed", 7)
     for stage, pruning in [("unpruned", None), ("pruned", "ebp")]:
         predicted = cross_val_predict(c45.C45Classifier(pruning=pruning), X, y, cv=folds)

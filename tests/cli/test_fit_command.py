@@ -78,10 +78,37 @@ def test_26_classes_keep_their_names_and_more_are_listed(fit, write):
 
 
 def test_row_weights_count(fit, write):
-    write("w.arff", ARFF + "x,yes,{10}\nx,no,{2.5}\ny,no,{7.5}\ny,yes,{0}\n")
+    write("w.arff", ARFF + "x,yes,{10}\nx,no,{3}\ny,no,{7}\ny,yes,{0}\n")
     run = fit("w.arff")
-    assert "a = x: yes (12.5/2.5)" in run.out
-    assert run.row("pruned") == ["3", "2", "2.5", "(12.5%)"]
+    assert "a = x: yes (13.0/3.0)" in run.out
+    assert run.row("pruned") == ["3", "2", "3", "(15.0%)"]
+    assert "yes (1.95/0.45)" in fit("w.arff", "--weight-kind", "importance", "--id3").out
+
+
+def test_weights_that_could_mean_two_things_name_the_flag(fit, write):
+    write("w.arff", ARFF + "x,yes,{900}\nx,yes,{700}\ny,no,{800}\n")
+    assert "pass --weight-kind importance" in fit("w.arff").err
+    assert "yes (1600.0)" in fit("w.arff", "--weight-kind", "counts", "--cv", 3).out
+
+
+@pytest.mark.parametrize("picture", ["s.html", "./s.html", "link.html"])
+def test_two_outputs_cannot_share_a_file(fit, folder, picture):
+    (folder / "link.html").symlink_to("s.html")
+    run = fit("vote", "--save", "s.html", "--draw", picture)
+    assert (run.status, run.out) == (1, "")
+    assert "would overwrite the file of --save s.html" in run.err
+    assert not (folder / "s.html").exists()
+
+
+def test_a_price_is_no_target(fit, write):
+    write("homes.csv", "rooms,price\n" + "".join(f"{n % 7},{90_000 + n * n}\n" for n in range(99)))
+    assert "has no regression" in fit("homes.csv").err
+    assert fit("homes.csv", "--categorical", "price").status == 0
+
+
+def test_a_whole_number_is_cases_and_a_fraction_is_a_share(fit):
+    assert fit("iris", "--min-samples-split", 1).out == fit("iris").out
+    assert fit("iris", "--min-samples-leaf", 0.1).out == fit("iris", "--min-samples-leaf", 15).out
 
 
 def test_a_test_file_counts_only_when_named(fit, write):

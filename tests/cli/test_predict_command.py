@@ -52,8 +52,8 @@ def test_empty_rows_keep_their_place(model, predict, write):
 
 def test_a_tree_too_large_to_save_is_told(fit, folder, monkeypatch):
     monkeypatch.setattr("c45.persistence.checks.MAX_NODES", 20)
-    run = fit("vote", "--save", "pruned.json")
-    assert (run.status, "holds only the final Tree" in run.err) == (0, True)
+    assert fit("vote", "--save", "pruned.json").status == 0
+    assert "Save it without --full" in fit("vote", "--save", "m.json", "--full").err
     run = fit("soybean", "--save", "m.json")
     assert (run.status, "not saved, because the model is too large" in run.err) == (1, True)
     assert not (folder / "m.json").exists()

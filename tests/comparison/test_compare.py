@@ -21,7 +21,7 @@ from c45.comparison import folds, mean_cost
 from c45.comparison.data import collect, name_sources
 from c45.comparison.foreign import as_numbers, size
 from c45.pruning import METHODS
-from c45.sampling import stratified_folds
+from support.folds import fold_numbers
 
 C45 = {"c45": C45Classifier()}
 
@@ -48,7 +48,7 @@ def test_shared_trees_score_as_separate_fits(name):
     }
     scores = compare(learners, {name: (X, y, weights)}, folds=3, repeats=1).scores
     assert len(scores) == 3 * len(learners)
-    fold_of = stratified_folds(pd.factorize(y.astype(str), sort=True)[0], 3, [0, 0])
+    fold_of = fold_numbers(pd.factorize(y.astype(str), sort=True)[0], 3, [0, 0])
     for row in scores.itertuples():
         test = fold_of == row.fold
         fitting, testing = (None, None) if weights is None else (weights[~test], weights[test])
@@ -97,10 +97,10 @@ def test_numbers_for_other_learners():
     X = pd.DataFrame({"c": ["b", "a", None, "b"], "n": [1, 2, 9, None]})
     train = c45.schema.encode_training(X, [0, 1, 0, 1])
     test = c45.schema.encode_rows(train.schema, pd.DataFrame({"c": ["z"], "n": [np.nan]}))
-    known, new = as_numbers(train, test, GaussianNB())
+    known, new = as_numbers(train, test, fill_gaps=True)
     assert known.tolist() == [[0, 1, 1], [1, 0, 2], [0, 0, 9], [0, 1, 2]]
     assert new.tolist() == [[0, 0, 2]]
-    assert np.isnan(as_numbers(train, test, DecisionTreeClassifier())[1][0, 2])
+    assert np.isnan(as_numbers(train, test, fill_gaps=False)[1][0, 2])
 
 
 def test_any_classifier():

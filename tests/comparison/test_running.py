@@ -94,7 +94,7 @@ def test_an_interrupted_run_resumes(tmp_path, monkeypatch, fits):
 def test_another_process_resumes_too(tmp_path, fits):
     file = tmp_path / "results.jsonl"
     command = (
-        "-m c45 compare labor --folds 2 --repeats 1 -l ebp -l cart --metric f1_macro --results"
+        "-m c45 compare labor --folds 2 --repeats 1 -l ebp -l sklearn --metric f1_macro --results"
     )
     subprocess.run([sys.executable, *command.split(), file], check=True, capture_output=True)
     learners = {"a": C45Classifier(), "b": DecisionTreeClassifier()}

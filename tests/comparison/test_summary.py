@@ -84,7 +84,9 @@ def test_the_command_reads_a_folder_and_writes_tables(command):
 
 def test_the_command_learns_and_scores_with_costs(command):
     Path("rare.csv").write_text("x,c\n" + "1,0\n" * 6 + "1,1\n" * 2)
-    _, out, _ = command("rare.csv --cost 1 0 5 -l ebp -l ebp:cost_matrix=None -l cart --scores s")
+    _, out, _ = command(
+        "rare.csv --cost 1 0 5 -l ebp -l ebp:cost_matrix=None -l sklearn --scores s"
+    )
     assert "cost: mean" in out
     assert pd.read_csv("s").cost.tolist() == [0.75] * 2 + [1.25] * 4
 
@@ -101,7 +103,7 @@ def test_the_command_learns_and_scores_with_costs(command):
         ("iris --baseline nope", "--baseline nope is not allowed"),
         ("iris --table t.doc", "must end in"),
         ("sets --scores sets/a.csv", "would overwrite"),
-        ("iris --results r.csv --scores r.csv", "another option writes"),
+        ("iris --results r.csv --scores r.csv", "would overwrite the file of"),
         ("iris -l ebp:min_cases=-1", "Every learner failed"),
         ("nowhere", "no such file"),
     ],

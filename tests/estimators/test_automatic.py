@@ -8,9 +8,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45 import AutoTreeClassifier, C45Classifier, InputError
-from c45.dealing import deal
 from c45.pruning import EBP
-from c45.schema import encode_training
+from c45.schema import Resampler, encode_training
 
 
 @parametrize_with_checks([AutoTreeClassifier()])
@@ -28,7 +27,7 @@ def test_the_options_it_reports_give_the_same_tree(costs):
 def test_the_figures_are_those_of_trees_fitted_one_by_one():
     X, y = c45.datasets.load("glass")
     search = AutoTreeClassifier().fit(X, y).search_
-    folds = [share > 0 for share in deal(encode_training(X, y), 10, 0)]
+    folds = [held > 0 for held in Resampler.of(encode_training(X, y), 0).folds(10)]
     for row in search.iloc[::3].itertuples():
         model = C45Classifier(
             min_cases=row.min_cases,
@@ -69,7 +68,7 @@ def test_a_table_of_counts_is_searched_like_its_rows():
 @pytest.mark.parametrize("class_weight", ["balanced", {"bad": 5}, {"bad": 0.1, "good": 0.02}])
 def test_class_weights_put_no_row_on_both_sides_of_a_fold(class_weight):
     cases = encode_training(*c45.datasets.load("credit-g"), class_weight=class_weight)
-    shares = np.array(list(deal(cases, 10, 0)))
+    shares = np.array(list(Resampler.of(cases, 0).folds(10)))
     assert set(shares.ravel()) == {0, 1}
     assert (shares.sum(axis=0) == 1).all()
     assert (shares.sum(axis=1) == 100).all()
@@ -104,7 +103,7 @@ def test_a_higher_penalty_gives_a_smaller_tree():
 def test_it_is_saved_with_its_search(tmp_path):
     X, y = c45.datasets.load("labor")
     model = AutoTreeClassifier().fit(X, y)
-    c45.save(model, tmp_path / "m.json")
+    c45.save(model, tmp_path / "m.json", full=True)
     loaded = c45.load(tmp_path / "m.json")
     pd.testing.assert_frame_equal(loaded.search_, model.search_)
     assert loaded.best_params_ == model.best_params_

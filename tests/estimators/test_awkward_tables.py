@@ -148,3 +148,39 @@ def test_every_library_gives_the_same_tree(convert):
 def test_a_bad_option_is_refused_with_what_is_allowed(options, message):
     with pytest.raises(InputError, match=message):
         fit({"c": STEPS}, **options)
+
+
+def test_pandas_labels_in_another_order_are_refused():
+    X, y = c45.datasets.load("iris")
+    shuffled, weights = y.sample(frac=1, random_state=0), pd.Series(1.5, X.index[::-1])
+    model = c45.C45Classifier(pruning="rep").fit(X, y)
+    for call in (
+        lambda: model.fit(X, shuffled),
+        lambda: model.fit(X, y, weights),
+        lambda: model.fit(X, y, holdout=(X, shuffled)),
+        lambda: model.score(X, shuffled),
+        lambda: c45.compare(datasets={"iris": (X, shuffled)}),
+    ):
+        with pytest.raises(c45.InputError, match=r"different orders.*\.loc\[X\.index\]"):
+            call()
+    assert model.fit(X, shuffled.loc[X.index]).score(X, y) > 0.9
+
+
+def test_a_price_is_no_target_but_numbered_classes_are():
+    rng = np.random.default_rng(0)
+    X, prices = rng.random((3000, 1)), (rng.lognormal(12, 0.4, 3000) // 100 * 100).astype(int)
+    with pytest.raises(c45.InputError, match=r"no regression.*pd\.qcut"):
+        c45.C45Classifier().fit(X, prices)
+    for classes in (pd.Categorical(prices), rng.integers(1000, size=3000), prices // 10**5 * 777):
+        assert len(c45.C45Classifier(max_depth=1).fit(X, classes).classes_) == len(set(classes))
+
+
+@pytest.mark.parametrize("dtype", [int, bool, float])
+def test_sparse_columns(dtype):
+    X, y = c45.datasets.load("vote")
+    sparse, dense = (
+        pd.get_dummies(X, sparse=is_sparse, dtype=dtype) for is_sparse in (True, False)
+    )
+    model = c45.C45Classifier().fit(sparse, y)
+    assert str(model.tree_) == str(c45.C45Classifier().fit(dense, y).tree_)
+    assert (model.predict(sparse) == model.predict(dense)).all()

@@ -30,12 +30,6 @@ AWKWARD = [
 ]
 
 
-@pytest.fixture(scope="module")
-def postgresql():
-    with runners.postgresql_server() as connect:
-        yield connect
-
-
 def connector(request):
     if request.param == "postgresql":
         return request.getfixturevalue("postgresql")

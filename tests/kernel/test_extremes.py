@@ -1,5 +1,6 @@
 """The ends of the range: of floats, of depth and of a user's patience."""
 
+import os
 import pickle
 import signal
 import subprocess
@@ -77,33 +78,78 @@ def test_a_tree_five_thousand_levels_deep():
     np.testing.assert_allclose(restored.predict_proba([[np.nan]]), [[2501 / 5001, 2500 / 5001]])
 
 
-ENDLESS_FIT = """
+ENDLESS = """
 import signal, sys
 import numpy as np
 import c45
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
-rows = np.arange(500_000)
-X, y, weights = np.column_stack([rows, rows]), rows % 2, np.full(len(rows), 100)
-model = c45.C45Classifier(criterion="gain", n_jobs=int(sys.argv[1]))
-model.fit(X[:9], y[:9])  # Imports are over before the signal comes.
+n_jobs, rng, rows = int(sys.argv[1]), np.random.default_rng(0), np.arange(500_000)
+c45.C45Classifier().fit([[0], [1]], [0, 1]).decision_path([[0]])  # Imports are over by now.
+{}
 try:
-    print("fitting", flush=True)
-    model.fit(X, y, sample_weight=weights)
+    print("working", flush=True)
+    work()
 except KeyboardInterrupt:
     print("interrupted")
+"""
+DEEP_TREE = """
+model = c45.C45Classifier(criterion="gain", n_jobs=n_jobs)
+work = lambda: model.fit(np.column_stack([rows, rows]), rows % 2, np.full(len(rows), 100))
+"""
+MERGING = """
+X, y = rng.integers(4000, size=(100_000, 8)), rng.integers(5, size=100_000)
+model = c45.C45Classifier(categorical_splits="subsets", categorical_features="all", n_jobs=n_jobs)
+work = lambda: model.fit(X, y)
+"""
+UNKNOWN_ROWS = """
+model = c45.ID3Classifier(n_jobs=n_jobs).fit(rng.random((40_000, 2)), rng.integers(20, size=40_000))
+work = lambda: model.predict(np.full((len(rows), 2), np.nan))
 """
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process.")
 @pytest.mark.parametrize("n_jobs", ["1", "2"])
-def test_ctrl_c_stops_a_fit(n_jobs):
-    command = [sys.executable, "-c", ENDLESS_FIT, n_jobs]
+@pytest.mark.parametrize("work", [DEEP_TREE, MERGING, UNKNOWN_ROWS], ids=["deep", "merge", "blend"])
+def test_ctrl_c_stops_work_that_would_take_minutes(work, n_jobs):
+    command = [sys.executable, "-c", ENDLESS.format(work), n_jobs]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         try:
-            assert child.stdout.readline() == "fitting\n"
-            time.sleep(0.7)  # Lets the fit reach the kernel.
+            assert child.stdout.readline() == "working\n"
+            time.sleep(0.7)  # Lets the work reach the kernel.
             child.send_signal(signal.SIGINT)
             assert child.communicate(timeout=20)[0] == "interrupted\n"
         finally:
             child.kill()
+
+
+def test_parts_of_rows_are_not_divided_without_end():
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((300, 20)) < 0.6, np.nan, rng.integers(3, size=(300, 20)))
+    tree = (
+        c45.ID3Classifier(categorical_features="all", max_depth=9)
+        .fit(X, rng.random(300) < 0.5)
+        .tree_
+    )
+    assert tree.weight[tree.tests].min() >= 1
+    assert tree.n_nodes < 3 * 300 * 9
+    assert any("less than one case" in tree.why_leaf(leaf) for leaf in np.flatnonzero(tree.is_leaf))
+
+
+MANY_CATEGORIES_AND_CLASSES = """
+import resource
+import numpy as np
+import c45
+
+resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+rng = np.random.default_rng(0)
+X, y = rng.integers(3000, size=(10_000, 4)), rng.integers(100, size=10_000)
+c45.AutoTreeClassifier(categorical_features="all").fit(X, y)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+@pytest.mark.skipif("ASAN_OPTIONS" in os.environ, reason="the sanitizer reserves terabytes")
+def test_the_automatic_tree_of_many_categories_and_classes_fits_in_a_gigabyte():
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # Each would reserve memory.
+    subprocess.run([sys.executable, "-c", MANY_CATEGORIES_AND_CLASSES], check=True, env=one_thread)

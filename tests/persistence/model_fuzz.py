@@ -95,7 +95,7 @@ def fuzz(folder, seeds):
         {"categorical_splits": "binary", "pruning": EBP(confidence=0.01)},
         {"pruning": "ccp", "max_depth": 3},
     ]:
-        c45.save(c45.C45Classifier(mdl_correction=False, **options).fit(X, y), path)
+        c45.save(c45.C45Classifier(mdl_correction=False, **options).fit(X, y), path, full=True)
         texts.append(path.read_bytes())
     for seed in seeds:
         rng = random.Random(seed)

@@ -22,7 +22,7 @@ def model():
 
 @pytest.fixture
 def path(model, tmp_path):
-    c45.save(model, tmp_path / "m.json")
+    c45.save(model, tmp_path / "m.json", full=True)
     return tmp_path / "m.json"
 
 
@@ -37,7 +37,7 @@ def test_random_damage(tmp_path):
         (lambda text: b"", "not a c45 model"),
         (lambda text: text[:-2], "damaged"),
         (lambda text: text.replace(b"bad", b"sad"), "checksum"),
-        (lambda text: text.replace(b'"version":1', b'"version":2'), "version 2.*Upgrade"),
+        (lambda text: text.replace(b'"version":2', b'"version":3'), "version 3.*Upgrade"),
         (lambda text: text.replace(b"null", b"NaN"), "NaN is not JSON"),
         (lambda text: text.replace(b"null", b"[" * 100_000), "damaged"),
     ],
@@ -75,19 +75,22 @@ def test_indentation_and_line_ends_are_free(model, path):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_NODES", 10), ("MAX_COUNTS", 20), ("MAX_FILE_BYTES", 3500)]
+    ("limit", "value"), [("MAX_NODES", 10), ("MAX_COUNTS", 20), ("MAX_FILE_BYTES", 4500)]
 )
-def test_past_a_limit_the_final_tree_is_still_saved(model, path, monkeypatch, limit, value):
+def test_past_a_limit_nothing_is_read_and_the_old_file_stays(
+    model, path, monkeypatch, limit, value
+):
     monkeypatch.setattr(checks, limit, value)
     with pytest.raises(c45.InputError, match="limit"):
         c45.load(path)
-    with pytest.warns(c45.InputWarning, match="only the final Tree"):
-        c45.save(model, path)
+    with pytest.raises(c45.InputError, match=r"not saved.*without full=True"):
+        c45.save(model, path, full=True)
+    c45.save(model, path)
     monkeypatch.setattr(checks, limit, 1)
     with pytest.raises(c45.InputError, match="not saved"):
         c45.save(model, path)
     monkeypatch.undo()
-    assert str(c45.load(path)) == str(model.tree_)
+    assert str(c45.load(path).tree_) == str(model.tree_)
 
 
 def test_only_a_fitted_model_is_saved(model, path):

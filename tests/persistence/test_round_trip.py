@@ -24,7 +24,7 @@ X, y = every_kind_of_column()
 @pytest.fixture
 def reload(tmp_path):
     def reload(model):
-        c45.save(model, tmp_path / "m.json")
+        c45.save(model, tmp_path / "m.json", full=True)
         json.loads((tmp_path / "m.json").read_text("ascii"), parse_constant=pytest.fail)
         return c45.load(tmp_path / "m.json")
 
@@ -54,6 +54,7 @@ def test_every_field_of_a_tree_is_compared():
         "smoothing",
         "pruned_by",
         "record",
+        "choices",
     }
     assert {field.name for field in fields(c45.Tree)} == compared
 
@@ -144,11 +145,27 @@ def test_five_thousand_levels(reload):
     assert_array_equal(reload(pruned).predict_proba(rows), pruned.predict_proba(rows))
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"class_weight": pd.Series({"yes": 1, "no": 5, "maybe": 2})},
+        {"pruning": MEP(m=30, priors=pd.Series({"yes": 0.1, "no": 0.8, "maybe": 0.1}))},
+        {"categorical_features": frozenset(["code"])},
+    ],
+    ids=["class_weight", "priors", "set"],
+)
+def test_a_loaded_model_refits_to_the_same_tree(options, tmp_path):
+    model = c45.C45Classifier(**options).fit(X, y)
+    c45.save(model, tmp_path / "m.json")
+    assert c45.load(tmp_path / "m.json").fit(X, y).tree_.to_dict() == model.tree_.to_dict()
+
+
 def test_a_file_of_version_1():
     model = c45.load(Path(__file__).with_name("version_1.json"))
     rows, labels = c45.datasets.load("golf")
     assert (model.tree_.n_nodes, model.score(rows, labels)) == (8, 1)
     assert model.tree_.trace["decision"].tolist() == ["keep"] * 3
+    assert model.unpruned_tree_.n_nodes == 8
 
 
 def test_rules_of_version_1():
@@ -182,3 +199,11 @@ def test_the_search_of_an_automatic_tree_of_version_1():
     rows, labels = c45.datasets.load("golf_unknown")
     assert model.search_["chosen"].sum() == 1
     assert str(c45.C45Classifier(**model.best_params_).fit(rows, labels).tree_) == str(model.tree_)
+
+
+def test_a_file_of_version_2():
+    """It is not full, and has a column of 32-bit floats, a private column and a Series."""
+    model = c45.load(Path(__file__).with_name("version_2.json"))
+    rows, labels = c45.datasets.load("golf")
+    assert model.score(rows.assign(humidity=rows.humidity / 100 + 1e-9, name="any"), labels) == 1
+    assert model.class_weight.to_dict() == {"Play": 1, "Don't Play": 1}

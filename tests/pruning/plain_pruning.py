@@ -40,7 +40,7 @@ def grown_tree(seed, rows=60, **options):
     weights = ("unit", "real", "unit")[seed % 3]
     X, y, w = random_table(seed, 2 * rows, unknown=0.15 * (seed % 2), weights=weights)
     w = np.ones(2 * rows) if w is None else w
-    train, holdout = ((X[start::2], y[start::2], w[start::2]) for start in (0, 1))
+    train, holdout = ((X[i::2], y[i::2], w[i::2] / w[i::2].mean()) for i in (0, 1))
     options = {"mdl_correction": False, "collapse": seed % 4 > 0} | options
     return C45Classifier(pruning=None, **options).fit(*train).tree_, train, holdout
 

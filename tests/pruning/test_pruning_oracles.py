@@ -8,9 +8,9 @@ import pytest
 from plain_pruning import TIE, children, from_above, from_below, grown_tree, leaves, outline, total
 from scipy import optimize, stats
 
-from c45 import C45Classifier
+from c45.growth import grow
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, Bootstrap, EarlyStopping
-from c45.sampling import stratified_folds
+from c45.schema import Resampler
 from support.oracle_pruning import extra_errors
 
 
@@ -206,10 +206,10 @@ def test_the_weakest_link_path(trees):
         np.testing.assert_allclose(CCP().path(tree), expected, atol=1e-9)
 
 
-def regrown_errors(tree, path, rows, weights, scored):
-    """At each step's geometric mean alpha, the errors of a tree grown with other weights."""
+def regrown_errors(tree, path, rows, copies, scored):
+    """At each step's geometric mean alpha, the errors of a tree grown on some of the rows."""
     X, y, given = rows
-    regrown = C45Classifier(pruning=None, **vars(tree.growth)).fit(X, y, weights).tree_
+    regrown = grow(tree.encode_training(rows).drawn(copies), tree.growth)
     steps = weakest_links(plain.with_wrong(regrown, X, y, given * scored))
     alphas = [alpha for alpha, _ in path]
     betas = [*np.sqrt(np.multiply(alphas[:-1], alphas[1:])), np.inf]
@@ -228,8 +228,8 @@ def assert_chosen(pruned, path, rates, n, standard_errors):
 def test_ccp_by_cross_validation(grown, seed, rule):
     tree, rows, _ = grown[seed]
     path, n = weakest_links(tree.to_dict()), rows[2].sum()
-    fold = stratified_folds(tree.encode_training(rows).labels, 4, seed)
-    errors = [regrown_errors(tree, path, rows, rows[2] * (fold != k), fold == k) for k in range(4)]
+    folds = Resampler.of(tree.encode_training(rows), seed).folds(4)
+    errors = [regrown_errors(tree, path, rows, 1 - held, held) for held in folds]
     pruned = tree.prune(CCP(folds=4, standard_errors=rule), train=rows, random_state=seed)
     assert_chosen(pruned, path, sum(errors) / n, n, rule)
 
@@ -245,9 +245,10 @@ def test_ccp_on_a_holdout_set(grown, rule):
 @pytest.mark.parametrize("seed", range(4))
 def test_bootstrap(grown, seed):
     tree, rows, _ = grown[seed]
-    path, weights, rng = weakest_links(tree.to_dict()), rows[2], np.random.default_rng(seed)
-    samples = [np.bincount(rng.integers(100, size=100), minlength=100) for _ in range(4)]
-    errors = sum(regrown_errors(tree, path, rows, weights * d, d == 0) for d in samples)
+    path, weights = weakest_links(tree.to_dict()), rows[2]
+    resampler = Resampler.of(tree.encode_training(rows), seed)
+    samples = [resampler.bootstrap()[0] for _ in range(4)]
+    errors = sum(regrown_errors(tree, path, rows, d, d == 0) for d in samples)
     left_out = errors / sum(weights[draws == 0].sum() for draws in samples)
     training = np.array([total(t, "errors") for _, t in path]) / weights.sum()
     pruned = tree.prune(Bootstrap(4), train=rows, random_state=seed)

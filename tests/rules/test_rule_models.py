@@ -82,7 +82,7 @@ def test_bad_options(option, table):
 def test_round_trip(model, table, tmp_path):
     path, (X, _) = tmp_path / "rules.json", table
     assert {c.attribute for rule in model.rules_ for c in rule.conditions} == set(X)
-    c45.save(model, path)
+    c45.save(model, path, full=True)
     loaded = c45.load(path)
     assert loaded.get_params() == model.get_params()
     assert list(loaded.rules_) == list(model.rules_)
@@ -116,7 +116,7 @@ def test_rules_from_a_tree_with_costs_keep_its_classes_and_probabilities(tmp_pat
     ],
 )
 def test_a_bad_condition_in_a_file(model, tmp_path, condition):
-    c45.save(model, path := tmp_path / "rules.json")
+    c45.save(model, path := tmp_path / "rules.json", full=True)
     content = json.loads(path.read_text())["content"]
     content["fitted"]["rules_"]["rules"][0]["conditions"][0] = condition
     write_content(content, path)

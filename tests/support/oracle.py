@@ -14,7 +14,8 @@ class Oracle:
     def __init__(self, X, y, weights=None, confidence=0.25, raising=True, **options):
         weights = np.ones(len(X)) if weights is None else np.asarray(weights, dtype=float)
         counted = weights > 0
-        weights = weights[counted] / min(weights[counted].mean(), 1)
+        weights = weights[counted]
+        weights = weights / weights.mean() if (weights % 1).any() else weights
         labels = pd.Categorical(y)[counted].remove_unused_categories()
 
         self.options = Options(**options)

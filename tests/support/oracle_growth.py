@@ -57,7 +57,8 @@ class Grower:
 
     def grow(self, cases, depth=0):
         node = Node(cases.distribution, first_best(cases.distribution))
-        split = None if self.stops_at(node, depth) else self.choose(cases)
+        is_sliver = cases.divided and node.weight < 1 - TIE
+        split = None if is_sliver or self.stops_at(node, depth) else self.choose(cases)
         if split is None:
             return node
         decrease = node.weight / self.training.weight * (split.gain + split.cost)

@@ -41,6 +41,7 @@ class Cases:
     labels: np.ndarray
     weights: np.ndarray
     n_classes: int
+    divided: bool = False  # Whether a test above has met an unknown value.
 
     @property
     def weight(self):
@@ -51,7 +52,9 @@ class Cases:
         return np.bincount(self.labels, self.weights, self.n_classes)
 
     def __getitem__(self, rows):
-        return Cases(self.values[rows], self.labels[rows], self.weights[rows], self.n_classes)
+        return Cases(
+            self.values[rows], self.labels[rows], self.weights[rows], self.n_classes, self.divided
+        )
 
 
 @dataclass(frozen=True)
@@ -74,11 +77,11 @@ class Question:
         branches = self.branches(cases.values)
         unknown = ~np.any(branches, axis=0)
         known_weight = cases.weights[~unknown].sum()
-        parts = []
+        parts, divided = [], cases.divided or unknown.any()
         for branch in branches:
             share = cases.weights[branch].sum() / known_weight
             weights = cases.weights * np.where(unknown, share, branch)
-            parts.append(replace(cases, weights=weights)[weights > 0])
+            parts.append(replace(cases, weights=weights, divided=divided)[weights > 0])
         return parts
 
 

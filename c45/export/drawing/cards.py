@@ -48,8 +48,12 @@ def deal(view: View, root: int, depth: int, most_branches: int | None) -> list[C
             if not tree.is_leaf[node]:
                 card.folded = f"{counted(n_leaves[node], 'leaf', 'leaves')} under #{node}"
             continue
-        empty = [child for child in tree.children(node) if _is_empty_leaf(view, child)]
-        others = sorted(set(tree.children(node)) - set(empty), key=lambda c: (-tree.weight[c], c))
+        children = [child for child in tree.children(node) if not view.withheld[child]]
+        if n_withheld := tree.n_children[node] - len(children):
+            title = f"{counted(n_withheld, 'branch', 'branches')} not shown"
+            card.children.append(Card("…", title, Face(title, 0, "", []), "gone"))
+        empty = [child for child in children if _is_empty_leaf(view, child)]
+        others = sorted(set(children) - set(empty), key=lambda c: (-tree.weight[c], c))
         shown = sorted(others[:most_branches])
         for child in shown:
             card.children.append(_card(view, child, view.outcome(child)))

@@ -13,7 +13,7 @@ const data = JSON.parse($("data").textContent);
 
 const children = data.parents.map(() => []), depth = [0];
 for (let node = 1; node < children.length; node++) {
-  children[data.parents[node]].push(node);
+  if (data.nodes[node]) children[data.parents[node]].push(node); // The others are withheld.
   depth[node] = depth[data.parents[node]] + 1;
 }
 const unfolded = depth.map((level) => level < data.openLevels);

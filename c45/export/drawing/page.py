@@ -17,7 +17,7 @@ from c45.export.models import tree_of
 from c45.printing import counted
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
-from c45.tree import Tree
+from c45.tree import Mask, Tree
 
 _OPEN_LEVELS = 12
 
@@ -47,24 +47,25 @@ def to_html(
         pruners = [pruners]
     tree = tree_of(model)
     own = View(tree, pruning=tree.record is not None)
-    full = View(own.before)
-    methods = [_method("Full tree", "Before any of these methods.", full)]
+    full, shown = View(own.before, final=tree), ~own.withheld
+    methods = [_method("Full tree", "Before any of these methods.", full, shown)]
     if tree.record is not None:
-        methods.append(_method("This model", tree.pruned_by[-1], own))
+        methods.append(_method("This model", tree.pruned_by[-1], own, shown))
     for choice in _usual_pruners(train, holdout) if pruners is None else pruners:
         if pruner := make_pruner(choice):
-            view = View(full.before.prune(pruner, train=train, holdout=holdout), pruning=True)
+            pruned = full.before.prune(pruner, train=train, holdout=holdout)
+            view = View(pruned, pruning=True, final=tree)
             about = f"{pruner!r}\n\n{pruner.describe()}"
-            methods.append(_method(_name(pruner), about, view))
+            methods.append(_method(_name(pruner), about, view, shown))
     data = {
         "classes": full.classes,
         "colours": class_colours(len(full.classes)),
         "parents": full.before.parent.tolist(),
-        "nodes": [_describe(full, node) for node in range(full.before.n_nodes)],
+        "nodes": [_describe(full, node) if shown[node] else None for node in range(len(shown))],
         "openLevels": depth_that_fits(full.before, 0, _OPEN_LEVELS),
         "methods": methods,
         "firstMethod": int(tree.record is not None),
-        "path": _path(full.before),
+        "path": _path(full.before, shown),
     }
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     page, style, script = (
@@ -94,6 +95,8 @@ def _describe(view: View, node: int) -> dict[str, Any]:
     else:
         scores = f", with gain {tree.gain[at]:.3g} and split info {tree.split_info[at]:.3g}"
         note = f"It tests {view.test(node)}{scores if tree.growth else ''}."
+        if view.tests_private(node):
+            note += " Its branches are left out, because they may name people."
     face, parent = view.face(node), int(view.before.parent[node])
     if face.soft:
         note += f" Threshold: {face.soft}."
@@ -106,9 +109,9 @@ def _describe(view: View, node: int) -> dict[str, Any]:
     }
 
 
-def _method(name: str, about: str, view: View) -> dict[str, Any]:
+def _method(name: str, about: str, view: View, shown: Mask) -> dict[str, Any]:
     before, after = view.before, view.after
-    nodes = np.flatnonzero([view.survives(node) for node in range(before.n_nodes)])
+    nodes = np.flatnonzero(shown & [view.survives(node) for node in range(before.n_nodes)])
     places = np.array(view.place)[nodes]
     # Raising moves cases, tidying narrows subsets, and thresholds are softened after pruning.
     changed = (before.distribution[nodes] != after.distribution[places]).any(axis=1)
@@ -118,12 +121,12 @@ def _method(name: str, about: str, view: View) -> dict[str, Any]:
         "about": "\n".join(map(legible, about.splitlines())),
         "summary": _summary(after.n_leaves, float(after.errors[after.is_leaf].sum()), after),
         "fates": "".join(fate[0] for fate in view.fate),
-        "figures": {node: view.figures(node) for node in view.judgement},
+        "figures": {node: view.figures(node) for node in view.judgement if shown[node]},
         "changed": {node: _describe(view, node) for node in nodes[changed].tolist()},
     }
 
 
-def _path(tree: Tree) -> dict[str, Any]:
+def _path(tree: Tree, shown: Mask) -> dict[str, Any]:
     path = weakest_link_path(tree)
     table = path.table()
     alphas, leaves, errors = (table[name].tolist() for name in ("alpha", "leaves", "errors"))
@@ -136,7 +139,7 @@ def _path(tree: Tree) -> dict[str, Any]:
         "cutAt": path.step_of_node.tolist(),
         "figures": {
             node: [(name, figure(values.item(node))) for name, values in path.figures.items()]
-            for node in tree.tests.tolist()
+            for node in np.flatnonzero(shown & ~tree.is_leaf).tolist()
         },
     }
 

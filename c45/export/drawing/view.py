@@ -1,5 +1,6 @@
 """What every drawing says about a node, and what became of the node in pruning."""
 
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from c45.errors import InputError
 from c45.export.drawing.lettering import figure, legible, tally
 from c45.export.text import soft_text
 from c45.printing import counted
-from c45.tree import Tree
+from c45.tree import Mask, Tree
 from c45.tree.trace import RAISE
 
 # A "replaced" test gave way to one of its branches, in subtree raising.
@@ -30,7 +31,9 @@ class View:
     since subtree raising may have sent them more cases.
     """
 
-    def __init__(self, tree: Tree, *, pruning: bool = False) -> None:
+    def __init__(self, tree: Tree, *, pruning: bool = False, final: Tree | None = None) -> None:
+        """`final` is the model's own tree, if `tree` is another pruning of it."""
+        self.private = tree.schema.private((final or tree).tested_columns)
         self.before = self.after = tree
         self.classes = [legible(name) for name in tree.schema.classes.tolist()]
         self.judgement: dict[int, int] = {}  # by node, its last row in the trace
@@ -73,6 +76,21 @@ class View:
                 for child, its_place in zip(children, after.children(place), strict=False):
                     self.place[child] = its_place
 
+    def tests_private(self, node: int) -> bool:
+        return not self.before.is_leaf[node] and self.before.tested(node).name in self.private
+
+    @cached_property
+    def withheld(self) -> Mask:
+        """The cut branches of tests on private columns, and all under them.
+
+        Even without names, their order and their classes would tell on the people behind them.
+        """
+        tree, cut = self.before, np.zeros(self.before.n_nodes, bool)
+        for test in filter(self.tests_private, tree.tests.tolist()):
+            cut[tree.children(test)] = [self.fate[child] == "gone" for child in tree.children(test)]
+        withheld: Mask = cut | tree.below(cut)
+        return withheld
+
     def survives(self, node: int) -> bool:
         return self.fate[node] in ("kept", "pruned")
 
@@ -97,6 +115,8 @@ class View:
     def outcome(self, node: int) -> str:
         """The label of the branch that leads to a node."""
         parent = int(self.before.parent[node])
+        if self.tests_private(parent):
+            return "= (not shown)"
         in_use = self.fate[parent] == "kept" and self.fate[node] != "gone"
         tree, at = (self.after, self.place[node]) if in_use else (self.before, node)
         text = legible(tree.condition(at).outcome)

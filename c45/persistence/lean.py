@@ -1,0 +1,44 @@
+"""What a model file holds by default: only what predicts and explains."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from c45.boosting import Committee
+from c45.rules import RuleSet
+from c45.schema import Schema
+from c45.tree import Predictor, Tree
+
+
+def lean(model: Predictor, *, keep_candidates: bool) -> Predictor:
+    """The same predictions, without the record of learning and without private categories."""
+    schema = _without_private_categories(model)
+    if isinstance(model, Committee):
+        trees = tuple(_lean_tree(tree, schema) for tree in model.trees)
+        return replace(model, schema=schema, trees=trees)
+    if isinstance(model, RuleSet):
+        return replace(model, schema=schema, record=None)
+    assert isinstance(model, Tree)
+    return replace(_lean_tree(model, schema), choices=model.choices if keep_candidates else None)
+
+
+def _without_private_categories(model: Predictor) -> Schema:
+    """A private column keeps one blank category, which shows whether it held text or numbers."""
+    private = model.schema.private(model.tested_columns)
+    attributes = tuple(
+        replace(column, values=("" if column.holds_text else 0,))
+        if column.name in private
+        else column
+        for column in model.schema.attributes
+    )
+    return replace(model.schema, attributes=attributes)
+
+
+def _lean_tree(tree: Tree, schema: Schema) -> Tree:
+    """A pruned tree still has the groups of categories of the tests that it lost."""
+    tests = np.flatnonzero(tree.subset_start >= 0).tolist()
+    tables = [tree.subset_branches[:0], *map(tree.branch_of_value, tests)]
+    starts = np.full(tree.n_nodes, -1)
+    starts[tests] = np.cumsum(list(map(len, tables)))[:-1]
+    branches = np.concatenate(tables)
+    return replace(tree, schema=schema, record=None, subset_start=starts, subset_branches=branches)
