@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-CYTHON := $(wildcard c45/*.pyx c45/*/*.pyx c45/*/*.pxi)
+CYTHON := $(wildcard c45/*.pyx c45/*/*.pyx c45/*/*.pxi c45/kernel/*/*.pxi)
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check
 
 .PHONY: demo test lint sanitize

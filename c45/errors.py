@@ -4,7 +4,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 _MOST_LISTED = 8
 
@@ -35,6 +35,11 @@ class InputError(ValueError):
     def message(self, spell: Callable[[Option], str]) -> str:
         """The message, with each suggested option written by `spell`."""
         return "".join(spell(part) if isinstance(part, Option) else part for part in self.args)
+
+
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
+    """Raise the error for an option's value."""
+    raise InputError(Option(name, value), f" is not allowed. Give {allowed}.") from None
 
 
 class InputWarning(UserWarning):

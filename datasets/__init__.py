@@ -5,9 +5,9 @@ from __future__ import annotations
 from importlib.resources import as_file, files
 from typing import TYPE_CHECKING
 
-from c45.checks import check_choice
 from c45.datasets.catalogue import CATALOGUE, GROUPS, Entry
 from c45.errors import InputError
+from c45.options.declaration import one_of
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -29,7 +29,7 @@ def names(group: str | None = None) -> list[str]:
         Only the sets of this group.
     """
     if group is not None:
-        check_choice("group", group, GROUPS)
+        one_of(GROUPS).check("group", group)
     return sorted(CATALOGUE if group is None else GROUPS[group])
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from docstring_parser import Docstring, DocstringParam, DocstringStyle, parse
 
 from c45 import export, pruning
+from c45.tree import Predictor, Tree
 
 PAGE = Path(__file__).with_name("api.md")
 INTRODUCTION = """# API reference
@@ -21,7 +22,13 @@ mentions are internal, and may change."""
 PRUNERS = [
     name
     for name, member in vars(pruning).items()
-    if isinstance(member, type) and not inspect.isabstract(member)
+    if name[0] != "_" and isinstance(member, type) and not inspect.isabstract(member)
+]
+TREE_MEMBERS = [
+    name
+    for owner in (Tree, Predictor)
+    for name in vars(owner)
+    if name[0] != "_" and name not in Tree.__dataclass_fields__
 ]
 # By section, each public name under `c45`, followed by its public members.
 SECTIONS = {
@@ -33,9 +40,7 @@ SECTIONS = {
         "C45RulesClassifier apply decision_path explain",
     ],
     "Trees": [
-        "Tree from_dict to_dict n_nodes n_leaves depth weight errors proportions probabilities "
-        "feature_importances predict predict_proba apply decision_path explain find conditions "
-        "why_leaf soft_range loss price prune trace candidates smoothed with_costs",
+        " ".join(["Tree", *dict.fromkeys(TREE_MEMBERS)]),
         "split_scores",
     ],
     "Pruning": [f"pruning.{name}{' path' * (name == 'CCP')}" for name in PRUNERS],

@@ -8,9 +8,9 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import c45
+from c45.learners import LEARNERS
 
 ROOT = Path(__file__).parents[1]
-SHOW_THEMSELVES = {("tree", "export")}
 CYTHON_IMPORT = re.compile(r"^ *(from c45\S* c?import (?:\([^)]*\)|.*)|c?import c45.*)", re.M)
 
 
@@ -33,13 +33,13 @@ def layer(module):
 
 
 def rows():
-    """Each layer's row in the table."""
+    """Each layer's position in the table, which is read row by row."""
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
     table = page.split("## Layers")[1].split("## ")[0]
     cells = [line.split("|")[1] for line in table.splitlines() if line.startswith("| `")]
-    return {
-        name: i for i, cell in enumerate(cells) for name in re.findall(r"`(?:c45/)?(\w+)", cell)
-    }
+    assert len(cells) <= 12
+    names = re.findall(r"`(?:c45/)?(\w+)", " ".join(cells))
+    return {name: i for i, name in enumerate(name for name in names if name != "kernel")}
 
 
 def statements(file, hints):
@@ -56,9 +56,9 @@ def statements(file, hints):
 
 def home(source, name):
     """The module that `from source import name` loads."""
-    if source == "c45":
-        name = c45._HOMES.get(name, name)
-    return f"{source}.{name}" if f"{source}.{name}" in FILES else source
+    if f"{source}.{name}" in FILES:
+        return f"{source}.{name}"
+    return getattr(c45, name).__module__ if source == "c45" else source
 
 
 @cache
@@ -86,22 +86,19 @@ def test_imports_point_down():
     for module in MODULES:
         own, others = layer(module), set(map(layer, imports(module)))
         upward |= {(own, other) for other in others - {own} if row[other] <= row[own]}
-    assert upward == SHOW_THEMSELVES
+    assert upward == set()
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    graph = {
-        module: {
-            other
-            for other in imports(module, hints=False)
-            if (layer(module), layer(other)) not in SHOW_THEMSELVES
-        }
-        for module in MODULES
-    }
+    graph = {module: imports(module, hints=False) for module in MODULES}
     TopologicalSorter(graph).prepare()  # Raises CycleError, which names the circle.
 
 
 def test_every_module_is_used():
     used = set().union(*map(imports, FILES))
+    for stub in ROOT.glob("c45/**/__init__.pyi"):  # The names that load on first use.
+        homes = re.findall(r"^from \.(\S+)", stub.read_text(), re.MULTILINE)
+        used |= {f"{module_name(stub)}.{home}" for home in homes}
+    used |= {learner.__module__ for learner in LEARNERS.values()}
     unused = {name for name in MODULES - used if FILES[name].suffix == ".py"}
     assert {name for name in unused if FILES[name].stem != "__init__"} == set()

@@ -100,5 +100,7 @@ def test_pruned_sizes_of_j48(shared, name):
 def test_soft_thresholds(shared, name):
     X, y, reference = load(shared, name)
     tree = c45.C45Classifier(soft_thresholds=True).fit(X, y).tree_
-    numeric = [node for node, _ in tree.depth_first() if not np.isnan(tree.threshold[node])]
-    np.testing.assert_allclose(tree.soft[numeric], reference["soft_thresholds"], atol=1e-6)
+    numeric = [
+        node for node, _ in tree.shape.depth_first() if not np.isnan(tree.tests.threshold[node])
+    ]
+    np.testing.assert_allclose(tree.tests.soft[numeric], reference["soft_thresholds"], atol=1e-6)

@@ -1,7 +1,6 @@
 """Boosted trees. See docs/learners.md."""
 
 from c45.boosting.committee import Committee, Poll
-from c45.boosting.making import boost
-from c45.boosting.options import BoostOptions
+from c45.boosting.rounds import boost
 
-__all__ = ["BoostOptions", "Committee", "Poll", "boost"]
+__all__ = ["Committee", "Poll", "boost"]

@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45 import _core
+from c45._util.text import printable, table
 from c45.boosting.calibration import probabilities
-from c45.export.alignment import table
-from c45.printing import printable
 from c45.schema import Columns, Schema
-from c45.schema.costs import in_units
+from c45.schema.costs import DecisionRule
 from c45.tree import Floats, Predictor, Tree
 from c45.tree.explanation import one_row_table
+from c45.tree.routing import path_shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,10 +83,10 @@ class Committee(Predictor):
     training_errors: Floats
     cost_matrix: Floats | None = None
 
-    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
-        return winners(self.estimate(columns, n_jobs), self.schema, self.cost_matrix)
+    def _classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        return self._rule.classes(self._estimate(columns, n_jobs))
 
-    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+    def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
         return probabilities(total_votes(self.trees, columns, n_jobs), self.sharpness)
 
     def explain(self, row: Any) -> Poll:
@@ -101,18 +100,18 @@ class Committee(Predictor):
         -------
         Poll
         """
-        columns = self.encode(one_row_table(row))
+        columns = self._encode(one_row_table(row))
         leaves = []
         for tree in self.trees:
-            shares = tree.path_shares(columns).toarray()[0] * tree.is_leaf
+            shares = path_shares(tree, columns).toarray()[0] * tree.is_leaf
             node = int(shares.argmax())
             conditions = " and ".join(map(str, tree.conditions(node))) or "the root"
             leaves.append((node, shares[node], conditions))
         classes = self.schema.classes.tolist()
-        votes = np.vstack([tree.estimate(columns) for tree in self.trees])
+        votes = np.vstack([tree._estimate(columns) for tree in self.trees])
         chances = probabilities(votes.sum(axis=0, keepdims=True), self.sharpness)
         return Poll(
-            classes[winners(chances, self.schema, self.cost_matrix)[0]],
+            classes[self._rule.classes(chances)[0]],
             dict(zip(classes, chances[0].tolist(), strict=True)),
             pd.DataFrame(votes, self._index, classes),
             pd.DataFrame(leaves, self._index, ["node", "share", "conditions"]),
@@ -150,6 +149,14 @@ class Committee(Predictor):
         return frozenset().union(*(tree.tested_columns for tree in self.trees))
 
     @property
+    def _size(self) -> tuple[int, int]:
+        return self.n_nodes, self.n_leaves
+
+    @property
+    def _rule(self) -> DecisionRule:
+        return DecisionRule(self.schema.class_order, self.cost_matrix)
+
+    @property
     def _index(self) -> pd.Index:
         return pd.RangeIndex(len(self.trees), name="tree")
 
@@ -162,9 +169,4 @@ class Committee(Predictor):
 
 def total_votes(trees: Iterable[Tree], columns: Columns, n_jobs: int | None) -> Floats:
     """By row and class."""
-    return np.asarray(sum(tree.estimate(columns, n_jobs) for tree in trees))
-
-
-def winners(support: Floats, schema: Schema, costs: Floats | None = None) -> NDArray[np.int32]:
-    """Each row's best class. A tie goes to the class declared first."""
-    return _core.Labeller(schema.tie_order, in_units(costs)).labels(support)
+    return np.asarray(sum(tree._estimate(columns, n_jobs) for tree in trees))

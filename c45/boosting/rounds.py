@@ -6,15 +6,17 @@ AdaBoost (Friedman, Hastie and Tibshirani, 2000).
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from c45.growth import Nursery
-from c45.options import GrowthOptions
+from c45.boosting.calibration import fit_sharpness
+from c45.boosting.committee import Committee, total_votes
+from c45.growth import IndexedCases
+from c45.options.growth import GrowthOptions
 from c45.pruning import EBP
-from c45.schema import Cases
+from c45.schema import Cases, Columns
 from c45.tree import Evidence, Floats, Tree
 
 _LEAST_DOUBT = 1e-12  # Beside the greatest. It keeps every weight positive.
@@ -25,22 +27,42 @@ class Round(NamedTuple):
     votes: Floats  # Of all the trees so far, by training case and class.
 
 
+def boost(
+    cases: Cases, growth: GrowthOptions, pruner: EBP | None, n_rounds: int, n_jobs: int | None
+) -> Committee:
+    """Grow the trees and calibrate their votes. Costs bear only on the final decision."""
+    costs, cases = cases.cost_matrix, replace(cases, cost_matrix=None)
+
+    def vote(train: Cases, test: Columns) -> Floats:
+        grown = islice(rounds(train, growth, pruner, n_jobs), n_rounds)
+        return total_votes((tree for tree, _ in grown), test, n_jobs)
+
+    trees, errors = [], []
+    for tree, votes in islice(rounds(cases, growth, pruner, n_jobs), n_rounds):
+        trees.append(tree)
+        wrong = tree.decision_rule.classes(votes) != cases.labels
+        errors.append(np.average(wrong, weights=cases.weights))
+    sharpness = fit_sharpness(cases, vote)
+    return Committee(trees[0].schema, tuple(trees), sharpness, np.array(errors), costs)
+
+
 def rounds(
     cases: Cases, growth: GrowthOptions, pruner: EBP | None, n_jobs: int | None
 ) -> Iterator[Round]:
     """As many rounds as are asked for, on one index of the table."""
-    nursery, weights = Nursery(cases, growth, n_jobs), cases.weights
+    indexed, weights = IndexedCases(cases, growth, n_jobs), cases.weights
     votes = np.zeros((len(cases), len(cases.schema.classes)))
     for number in count():
         if number:
             weights = cases.row_weights * _doubt(votes, cases)
             weights *= cases.total_weight / weights.sum()  # Weights count as cases.
-        tree = nursery.grow(weights)
+        tree = indexed.grow(weights)
         if pruner is not None:
-            # The record would keep the whole unpruned tree alive.
-            tree = replace(pruner.prune(tree, Evidence()), record=None)
-        tree = tree.smoothed(growth.smoothing)
-        votes = votes + tree.estimate(cases.columns, n_jobs)
+            tree = pruner.prune(tree, Evidence())
+            # The trace would keep the whole unpruned tree alive.
+            tree = replace(tree, history=replace(tree.history, trace=None))
+        tree = tree.smoothed("parent")
+        votes = votes + tree._estimate(cases.columns, n_jobs)
         yield Round(tree, votes)
 
 

@@ -8,21 +8,20 @@ from collections.abc import Callable, Sequence
 
 import click
 
+from c45._util.text import printable
+from c45.cli.catalogues import list_datasets, textbook
 from c45.cli.compare import compare
-from c45.cli.datasets import list_datasets
 from c45.cli.export import export
-from c45.cli.fit import fit
-from c45.cli.options import as_flag
+from c45.cli.fit import learning_commands
+from c45.cli.flags import as_flag
 from c45.cli.predict import predict
-from c45.cli.rules import rules
-from c45.cli.textbook import textbook
 from c45.errors import InputError
 
 FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
-    commands=[fit, rules, predict, export, compare, list_datasets, textbook],
+    commands=[*learning_commands(), predict, export, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")
@@ -70,6 +69,4 @@ def _warning_printer() -> Callable[..., None]:
 
 
 def _tell(kind: str, message: str) -> None:
-    from c45.printing import printable
-
     print(printable(f"{kind}: {message}"), file=sys.stderr)

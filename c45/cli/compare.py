@@ -7,14 +7,19 @@ from typing import Any
 
 import click
 
-from c45.checks import check_choice, check_names
-from c45.cli import options
+from c45.cli.flags import COST, SEED, costs_by_class, flags_for, read_setting, take_typed
 from c45.errors import InputError, Option, unwarned
+from c45.learners import LEARNERS, TreeLearner
+from c45.options.data import DataOptions
+from c45.options.declaration import check_names, one_of
+from c45.options.reading import ReadingOptions
 
 _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 
 
-@click.command()
+@click.command(
+    params=[COST, SEED, *flags_for(ReadingOptions.declarations() | DataOptions.declarations())]
+)
 @click.argument("data", nargs=-1)
 @click.option(
     "--learner",
@@ -22,7 +27,7 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
     "learners",
     metavar="NAME[:OPTION=VALUE,...]",
     multiple=True,
-    help="A pruning method, none, id3, auto, boost, rules, cart or sklearn. Repeatable.  "
+    help=f"A pruning method, none, {', '.join(LEARNERS)} or sklearn. Repeatable.  "
     "[default: the pruning methods]",
 )
 @click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
@@ -43,10 +48,6 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 @click.option("--results", metavar="FILE", help="Keep finished fits here, and resume from them.")
 @click.option("--jobs", "n_jobs", default=1, show_default=True, help="Processes; -1 for all cores.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@options.cost_options
-@options.seed_option
-@options.reading_options
-@options.weight_kind_option
 def compare(
     data: Sequence[str],
     learners: Sequence[str],
@@ -55,7 +56,8 @@ def compare(
     table_file: str | None,
     scores_file: str | None,
     report: str | None,
-    typed_costs: dict[tuple[str, str], float] | None,
+    cost: Sequence[tuple[str, str, float]],
+    weight_kind: str | None,
     **settings: Any,
 ) -> None:
     """Compare learners by repeated cross-validation.
@@ -64,15 +66,14 @@ def compare(
     --cost adds the metric cost, and goes to every learner that takes costs. To keep it from one,
     write -l ebp:cost_matrix=None.
     """
-    from c45.cli.costs import by_class
-    from c45.cli.layout import show
-    from c45.cli.outputs import check_outputs
+    from c45.cli.outputs import check_outputs, write
+    from c45.cli.report import show
     from c45.comparison import experiment, markup, mean_cost
     from c45.comparison.data import collect, name_sources
 
     learners = learners or experiment.PRUNING_METHODS
     if baseline is not None:
-        check_choice("baseline", baseline, learners)
+        one_of(learners).check("baseline", baseline)
     if table_file is not None and Path(table_file).suffix.lower() not in _WRITERS:
         raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
     sources = name_sources(data or None)
@@ -81,61 +82,58 @@ def compare(
     if report is not None:
         import_module("c45.comparison.plots")  # Miss matplotlib now, not after the run.
 
-    sets = collect(sources, settings["reading"], settings["weight_kind"])
+    sets = collect(
+        sources, take_typed(settings, ReadingOptions.declarations()), weight_kind or "auto"
+    )
     shared, scorers = {"random_state": settings["random_state"]}, list[Any](metrics)
-    if typed_costs:
+    if cost:
         for dataset in sets.values():
-            shared["cost_matrix"] = by_class(typed_costs, dataset.rows.y)
+            shared["cost_matrix"] = costs_by_class(cost, dataset.rows.y.cat.categories)
         scorers = [*(name for name in metrics if name != "cost"), mean_cost(shared["cost_matrix"])]
         metrics = [*metrics, "cost"]
     elif "cost" in metrics:
         raise InputError(Option("metrics", "cost"), " needs costs. Add --cost.")
-    models = {text: _learner(text, shared) for text in learners}
+    models = {text: _estimator(text, shared) for text in learners}
 
     result = experiment.compare(models, sets, metrics=scorers, **settings)
     summaries = [result.summary(metric, baseline) for metric in dict.fromkeys(metrics)]
     if scores_file is not None:
-        _write(scores_file, markup.csv(result.scores))
+        write([markup.csv(result.scores).encode()], scores_file)
     if table_file is not None:
-        _write(table_file, _tables(summaries, _WRITERS[Path(table_file).suffix.lower()]))
+        write([_tables(summaries, _WRITERS[Path(table_file).suffix.lower()]).encode()], table_file)
     show(*map(str, summaries))
     if report is not None:
-        _write(report, result.to_html(metrics, baseline, _curves(models, sets, result.scores)))
+        write(
+            [result.to_html(metrics, baseline, _curves(models, sets, result.scores)).encode()],
+            report,
+        )
     if result.scores.empty:
         raise InputError("Every learner failed. See the reasons above.")
 
 
-def _learner(text: str, shared: dict[str, Any]) -> Any:
+def _estimator(text: str, shared: dict[str, Any]) -> Any:
     """From such as ebp:confidence=0.1,min_cases=5, and the `shared` options that it takes."""
     from sklearn.tree import DecisionTreeClassifier
 
-    import c45
-    from c45.options import CART
+    from c45.estimators import classifiers
     from c45.pruning import METHODS
 
-    models: dict[str, Any] = {name: c45.C45Classifier(pruning=name) for name in METHODS} | {
-        "none": c45.C45Classifier(pruning=None),
-        "id3": c45.ID3Classifier(),
-        "auto": c45.AutoTreeClassifier(),
-        "boost": c45.C45BoostClassifier(),
-        "rules": c45.C45RulesClassifier(),
-        "cart": c45.C45Classifier(**vars(CART), pruning="ccp"),
-        "sklearn": DecisionTreeClassifier(),
-    }
     name, _, listed = text.partition(":")
-    check_choice("learners", name, models)
+    one_of([*METHODS, "none", *LEARNERS, "sklearn"]).check("learners", name)
     items = listed.split(",") if listed else []
     if not all("=" in item for item in items):
         raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
-    settings = dict(map(options.read_setting, items))
-    of_model = models[name].get_params()
-    of_pruner = METHODS[method]().get_params() if (method := of_model.get("pruning")) else {}
-    check_names(name, settings, of_pruner | of_model)
-    settings = {key: shared[key] for key in shared.keys() & of_model} | settings
+    settings = dict(map(read_setting, items))
+    if name == "sklearn":
+        model = DecisionTreeClassifier(random_state=shared["random_state"])
+        check_names(name, settings, model.get_params())
+        return model.set_params(**settings)
+    if name not in LEARNERS:
+        settings = {"pruning": None if name == "none" else name} | settings
+    kind = LEARNERS.get(name, TreeLearner)
+    settings = {key: shared[key] for key in shared.keys() & kind.declarations()} | settings
     try:
-        return models[name].set_params(
-            **{f"pruning__{key}" if key in of_pruner else key: v for key, v in settings.items()}
-        )
+        return getattr(classifiers, kind.estimator)(**vars(kind.from_settings(settings)))
     except InputError as error:  # Its options are not flags of this command.
         raise InputError(Option("learners", text), f": {error}") from None
 
@@ -161,10 +159,3 @@ def _tables(summaries: Sequence[Any], writer: str) -> str:
     if writer == "to_csv":
         return "".join([tables[0], *(table.partition("\n")[2] for table in tables[1:])])
     return "\n".join(tables)
-
-
-def _write(path: str, text: str) -> None:
-    from c45.persistence.atomic import replacing
-
-    with replacing(path) as file:
-        file.write(text.encode())

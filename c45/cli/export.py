@@ -5,15 +5,15 @@ from typing import Any
 
 import click
 
-from c45.cli import options
+from c45.cli.flags import OUTPUT
+from c45.errors import InputError
 
 _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 
 
-@click.command()
+@click.command(params=[OUTPUT])
 @click.argument("model")
 @click.option("--to", required=True, type=click.Choice(_FORMATS), help="The form to write.")
-@options.output_option
 @click.option("--table", metavar="[SCHEMA.]NAME", help="SQL: the table to read.  [default: data]")
 @click.option(
     "--dialect",
@@ -37,10 +37,14 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
 
     from c45 import export as writers
     from c45.cli.outputs import check_outputs, write
-    from c45.persistence import load_single
+    from c45.persistence import load_predictor
 
     check_outputs({"output": output}, model)
-    predictor = load_single(model)
+    if hasattr(predictor := load_predictor(model), "trees"):
+        raise InputError(
+            f"{model}: this model is a vote of boosted trees, not one tree. "
+            "Fit without --boost or, in Python, take one from committee_.trees."
+        )
     result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
     write([content], output)

@@ -1,84 +1,210 @@
-"""`c45 fit`: grow a tree, prune it, and say how well it does."""
+"""`c45 fit` and `c45 rules`: read, learn, save, test, cross-validate and report.
 
-from typing import TYPE_CHECKING, Any
+Their flags follow from the learners in the registry.
+"""
+
+import inspect
+from collections import ChainMap
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import click
-from click.core import ParameterSource
 
-from c45.cli import options
-from c45.errors import Option
-from c45.options import GrowthOptions
+from c45.cli.flags import COST, SEED, costs_by_class, flag, flags_for, read_setting, take_typed
+from c45.errors import unwarned
+from c45.learners import LEARNERS, Learner
+from c45.options.reading import ReadingOptions
 
-if TYPE_CHECKING:
-    from c45.pruning import Pruner
-
-
-@click.command()
-@click.argument("data")
-@options.save_option
-@options.full_option
-@click.option("--draw", "picture", metavar="FILE", help="Draw the tree as .svg, .html or .dot.")
-@options.test_option
-@options.cv_option
-@click.option("--unpruned", is_flag=True, help="Print the tree before pruning too.")
-@click.option("--trace", is_flag=True, help="Print the figures behind each pruning decision.")
-@click.option("--auto", is_flag=True, help="Choose the settings by cross-validation.")
-@click.option("--boost", "n_estimators", type=int, metavar="ROUNDS", help="Make trees that vote.")
-@options.pruning_options
-@click.option("--holdout", metavar="FILE", help="Prune on these rows, and grow on all of DATA.")
-@options.cost_options
-@options.id3_option
-@options.reading_options
-@options.weight_kind_option
-@options.growth_options
-@options.seed_option
-@options.jobs_option
-def fit(
-    picture: str | None,
-    unpruned: bool,
-    trace: bool,
-    auto: bool,
-    n_estimators: int | None,
-    pruner: "Pruner | None",
-    holdout: str | None,
-    growth: GrowthOptions,
-    **job: Any,
-) -> None:
-    """Grow and prune a tree, and print it with its errors.
-
-    DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a
-    bundled set such as vote.
-    """
-    from c45.cli.run import run
-
-    context, seed, n_jobs = click.get_current_context(), job["random_state"], job["n_jobs"]
-    of_any_learner = {"cost", *job, *job["reading"]}
-    if picture is not None:
-        from c45.cli.picture import check_picture
-
-        check_picture(Option("picture", picture))
-    if n_estimators is not None:
-        from c45.cli.boost_learner import BoostLearner, boost_options
-
-        settings = boost_options(_typed(context, of_any_learner), context.params)
-        run(BoostLearner(settings, n_jobs), **job)
-    elif auto:
-        from c45.cli.auto_learner import AutoLearner
-
-        if typed := _typed(context, of_any_learner | {"auto", "picture", "unpruned", "trace"}):
-            raise click.UsageError(f"--auto chooses what {typed[0].opts[0]} would set. Drop one.")
-        run(AutoLearner(picture, unpruned, trace, seed, n_jobs), picture=picture, **job)
-    else:
-        from c45.cli.tree_learner import TreeLearner
-
-        learner = TreeLearner(picture, unpruned, trace, growth, pruner, holdout, seed, n_jobs)
-        run(learner, holdout, picture=picture, **job)
+_DATA = (
+    "DATA is an ARFF, C4.5, CSV, Excel or Parquet file, - for standard input, or the name of a "
+    "bundled set such as vote."
+)
+_FOR_ANY_LEARNER = [
+    flag("--save model_file", "Write the model, for c45 predict.", metavar="FILE"),
+    flag("--full", "Save the unpruned tree, the trace and every category too.", is_flag=True),
+    flag("--test", "Count the errors on this file too.", metavar="FILE"),
+    flag("--cv n_folds", "Cross-validate too.", type=int, metavar="FOLDS"),
+    SEED,
+    flag("--jobs n_jobs", "Threads; -1 for one per processor.", default=1, show_default=True),
+]
+_TRACE = flag(
+    "--trace", "Print the figures behind each pruning decision.", flag_value=True, default=None
+)
+# These go only with the learners that have a stage or an option of the given name.
+_FOR_SOME_LEARNERS = {
+    "tree_": [
+        flag("--draw picture", "Draw the tree as .svg, .html or .dot.", metavar="FILE"),
+        flag("--unpruned", "Print the tree before pruning too.", flag_value=True, default=None),
+    ],
+    "unpruned_tree_": [_TRACE],
+    "pruning": [
+        flag(
+            "--prune-with",
+            "Another setting of the method. Repeatable.",
+            metavar="NAME=VALUE",
+            multiple=True,
+        ),
+        flag("--holdout", "Prune on these rows, and grow on all of DATA.", metavar="FILE"),
+    ],
+    "cost_matrix": [COST],
+}
+_PRUNING = [
+    flag(
+        "--prune pruning",
+        "A method such as pep, ccp or rep, or none.  [default: ebp]",
+        metavar="NAME",
+        type=str.lower,
+    ),
+    flag("--confidence", "For ebp; lower prunes more.  [default: 0.25]", type=float),
+]
 
 
-def _typed(context: click.Context, besides: set[str]) -> list[click.Parameter]:
+def learning_commands() -> list[click.Command]:
+    names = dict.fromkeys(learner.command for learner in LEARNERS.values())
     return [
-        flag
-        for flag in context.command.params
-        if flag.name not in besides
-        and context.get_parameter_source(str(flag.name)) is ParameterSource.COMMANDLINE
+        _command(name, [kind for kind in LEARNERS.values() if kind.command == name])
+        for name in names
     ]
+
+
+def _command(name: str, learners: list[type[Learner]]) -> click.Command:
+    """The first learner is the command's default. Each other one has a flag of its name."""
+    default, *others = learners
+    options = ChainMap(*(learner.declarations() for learner in learners))
+    chosen_by_flag = {learner.flag_sets for learner in others}
+    flags = [
+        *_FOR_ANY_LEARNER,
+        *map(_choosing_flag, others),
+        *(_PRUNING if "pruning" in options else ()),
+        *(flag for learner in learners for flag in _extra_flags(learner)),
+        *flags_for(ReadingOptions.declarations()),
+        *flags_for(
+            {
+                name: options[name]
+                for learner in learners
+                for name in learner.declarations()
+                if name not in chosen_by_flag
+            }
+        ),
+    ]
+    first_of_each = {flag.name: flag for flag in reversed(flags)}
+    return click.Command(
+        name,
+        callback=partial(_fit, learners),
+        params=[
+            click.Argument(["data"]),
+            *dict.fromkeys(first_of_each[flag.name] for flag in flags),
+        ],
+        help=f"{_summary(default).removesuffix('.')}, and report the errors.\n\n{_DATA}",
+    )
+
+
+def _summary(learner: type[Learner]) -> str:
+    return str(inspect.getdoc(learner)).partition("\n")[0]
+
+
+def _choosing_flag(learner: type[Learner]) -> click.Option:
+    if learner.flag_sets is None:
+        return flag(f"--{learner.name}", _summary(learner), flag_value=True, default=None)
+    parse = learner.declarations()[learner.flag_sets].allowed.parse
+    return flag(f"--{learner.name} {learner.flag_sets}", _summary(learner), type=parse, metavar="N")
+
+
+def _extra_flags(learner: type[Learner]) -> list[click.Option]:
+    has = {*learner.stages, *learner.declarations()}
+    return [flag for needed, flags in _FOR_SOME_LEARNERS.items() if needed in has for flag in flags]
+
+
+def _fit(learners: list[type[Learner]], **values: Any) -> None:
+    job = {name: values.pop(name) for name in ["data", *(str(f.name) for f in _FOR_ANY_LEARNER)]}
+    reading = take_typed(values, ReadingOptions.declarations())
+    settings = take_typed(values, list(values))
+    chosen = (kind for kind in learners[1:] if (kind.flag_sets or kind.name) in settings)
+    learner = next(chosen, learners[0])
+    settings.pop(learner.name, None)
+    extras = take_typed(settings, (str(flag.name) for flag in _extra_flags(learner)))
+    for typed in click.get_current_context().command.params:
+        if typed.name in settings.keys() - {*learner.declarations(), *learner.also_takes}:
+            raise click.UsageError(f"{typed.opts[0]} does not go with --{learner.name}. Drop one.")
+    if job["full"] and job["model_file"] is None:
+        raise click.UsageError("--full goes only with --save.")
+
+    settings |= dict(map(read_setting, extras.pop("prune_with", ())))
+    settings |= {name: job[name] for name in job.keys() & learner.declarations()}
+    _run(learner.from_settings(settings), reading, **job, **extras)
+
+
+def _run(
+    learner: Learner,
+    reading: dict[str, Any],
+    *,
+    data: str,
+    model_file: str | None,
+    full: bool,
+    test: str | None,
+    n_folds: int | None,
+    random_state: int,
+    n_jobs: int,
+    picture: str | None = None,
+    unpruned: bool = False,
+    trace: bool = False,
+    holdout: str | None = None,
+    cost: tuple[tuple[str, str, float], ...] = (),
+) -> None:
+    from c45.cli import outputs, report
+    from c45.comparison.confusion import Confusion, cross_validate
+    from c45.datasets.sources import read_rows
+    from c45.schema import encode_cases
+
+    outputs.check_picture(picture)
+    outputs.check_outputs({"model_file": model_file, "picture": picture}, data, test, holdout)
+    train, summary = read_rows(data, reading)
+    train, summaries = train.settled(learner.weight_kind), [summary]
+    costs = costs_by_class(cost, train.y.cat.categories)
+    learner = learner.group(type(learner), **{"cost_matrix": costs} if costs else {})
+    settled = replace(learner, weight_kind=train.weight_kind)
+
+    def read_like(file: str, schema: Any) -> Any:
+        rows, summary = read_rows(file, reading, like=schema)
+        summaries.append(summary)
+        return rows
+
+    def learn(cases: Any) -> Any:
+        extra = {} if held is None else {"holdout": encode_cases(cases.schema, *held)}
+        return learner.fit(cases, **extra)
+
+    cases = settled.encode(*train)
+    held = None if holdout is None else read_like(holdout, cases.schema)
+    models = learn(cases)
+    if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
+        from c45.persistence import Model, save
+
+        fitted = dict(zip(learner.stages, models, strict=True))
+        save(
+            Model(learner.estimator, vars(replace(learner, n_jobs=None)), fitted),
+            model_file,
+            full=full,
+        )
+    if picture is not None:
+        outputs.draw(models[-1], picture, with_cuts=unpruned)
+
+    results = {"training": [Confusion.of(model, train, n_jobs) for model in models]}
+    if test is not None:
+        rows = read_like(test, cases.schema)
+        results["test"] = [Confusion.of(model, rows, n_jobs) for model in models]
+    if n_folds is not None:
+        with unwarned():  # The whole table has given its warnings.
+            results[f"{n_folds}-fold"] = cross_validate(
+                lambda rows: learn(settled.encode(*rows)),
+                train,
+                n_folds,
+                random_state=random_state,
+                n_jobs=n_jobs,
+            )
+    report.show(
+        "\n".join(summaries),
+        *report.describe(learner, models, results, unpruned=unpruned, trace=trace),
+        *([report.mean_costs(costs, results)] if costs else []),
+        *report.confusions(results, train.y.cat.categories),
+    )

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from c45 import export
+from c45._util.files import check_writable, replacing
 from c45.errors import InputError, Option
 from c45.formats.files import beside
-from c45.persistence.atomic import check_writable, replacing
+from c45.tree import Tree
 
 
 def check_outputs(outputs: Mapping[str, str | None], *inputs: str | None) -> None:
@@ -56,3 +58,18 @@ def _files_behind(data: str) -> list[str | int | Path]:
         return [0]
     stem = re.sub(r"\.(data|test|names)(\.gz)?$", "", data, flags=re.IGNORECASE)
     return [data, *filter(None, (beside(Path(stem), end) for end in (".data", ".names")))]
+
+
+def check_picture(path: str | None) -> None:
+    if path is not None and Path(path).suffix.lower() not in (".svg", ".html", ".dot", ".gv"):
+        picture = Option("picture", path)
+        raise InputError(picture, " names no drawing format. End it with .svg, .html or .dot.")
+
+
+def draw(tree: Tree, path: str, *, with_cuts: bool) -> None:
+    """Write a drawing in the format that the file's name asks for."""
+    if (suffix := Path(path).suffix.lower()) == ".svg":
+        text = export.to_svg(tree, pruning=with_cuts and bool(tree.pruned_by))
+    else:
+        text = export.to_html(tree) if suffix == ".html" else export.to_dot(tree)
+    write([text.encode()], path)

@@ -1,8 +1,6 @@
 """Learners compared on shared folds of many data sets, with the statistics that papers use."""
 
-from c45.comparison.experiment import compare
-from c45.comparison.metrics import mean_cost
-from c45.comparison.result import Comparison
-from c45.comparison.summary import Summary
+# The names are listed in __init__.pyi, and each loads on first use.
+import lazy_loader
 
-__all__ = ["Comparison", "Summary", "compare", "mean_cost"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

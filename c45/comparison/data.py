@@ -14,15 +14,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import datasets as bundled
+from c45.datasets.sources import names_no_file, read_rows
 from c45.errors import InputError, warn
-from c45.evaluation import Rows
 from c45.formats.files import PARQUET, WORKBOOKS
 from c45.schema import Cases, Columns, Copies
 from c45.schema.arrays import Coded, as_array
 from c45.schema.labels import as_target, read_labels
+from c45.schema.rows import Rows
 from c45.schema.tables import as_table, check_same_order
 from c45.schema.weights import row_weights
-from c45.sources import names_no_file, read_rows
 
 _ENDINGS = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, *PARQUET)
 _BESIDE_DATA = re.compile(r"\.(names|test)(\.gz)?$")

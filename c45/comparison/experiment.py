@@ -11,7 +11,8 @@ from joblib import Parallel, delayed, parallel_config
 from sklearn.base import is_regressor
 from tqdm.auto import tqdm
 
-from c45.checks import check_fraction, check_whole
+from c45._util.files import FileName
+from c45._util.threads import count_threads
 from c45.comparison.data import DataSet, collect
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import seeded
@@ -19,9 +20,8 @@ from c45.comparison.journal import data_digest, open_journal, settings_digest
 from c45.comparison.metrics import Record, score_fold, scorers
 from c45.comparison.result import Comparison
 from c45.errors import InputError, Option
-from c45.estimators import C45Classifier
-from c45.parallel import count_threads
-from c45.persistence.atomic import FileName
+from c45.estimators.classifiers import C45Classifier
+from c45.options.declaration import fraction, whole
 from c45.schema import Copies, Resampler
 
 PRUNING_METHODS = ("ebp", "pep", "rep", "mep", "ccp", "cvp", "mdl", "none")
@@ -135,11 +135,11 @@ class Resampling:
     seed: int
 
     def __post_init__(self) -> None:
-        check_whole("folds", self.folds, 2)
-        check_whole("repeats", self.repeats, 1)
-        check_whole("random_state", self.seed)
+        whole(2).check("folds", self.folds)
+        whole(1).check("repeats", self.repeats)
+        whole().check("random_state", self.seed)
         if self.test_share is not None:
-            check_fraction("test_share", self.test_share)
+            fraction().check("test_share", self.test_share)
 
     @property
     def n_splits(self) -> int:

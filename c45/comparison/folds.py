@@ -15,15 +15,15 @@ from sklearn.base import clone
 
 from c45.comparison.data import DataSet
 from c45.comparison.foreign import Form, as_numbers, table_forms, weight_argument, with_weight_kind
-from c45.estimators import C45Classifier, Classifier, ID3Classifier, TreeClassifier
-from c45.estimators.base import options_of
-from c45.evaluation import Rows
+from c45.estimators.base import Classifier
 from c45.growth import grow
-from c45.learning import learn
-from c45.options import GrowthOptions
+from c45.learners import TreeLearner
+from c45.options.data import DataOptions
+from c45.options.growth import GrowthOptions
 from c45.pruning import make_pruner
-from c45.schema import Cases, Columns, Copies, encode_rows
+from c45.schema import Cases, Columns, Copies, encode_rows, encode_training
 from c45.schema.costs import labelled_costs, read_costs
+from c45.schema.rows import Rows
 
 Result = TypeVar("Result")
 
@@ -51,40 +51,36 @@ class Fold:
 
     def fit(self, learner: Any) -> Fitted:
         """Fit a copy of the learner on the training rows, and classify the test rows."""
-        if isinstance(learner, Classifier) and learner.cost_matrix is not None:
-            learner = copy(learner)  # Its costs are for all the classes, and a fold may lack one.
-            learner.cost_matrix = labelled_costs(learner.cost_matrix, self.data.classes.tolist())
         if self.data.rows.weights is not None:
             learner = with_weight_kind(learner, self.data.rows.weight_kind)
-        plain = type(learner) in (C45Classifier, ID3Classifier)  # A subclass may do anything.
-        if plain and isinstance(learner.random_state, int):
-            return self._fit_tree(learner)
+        if not isinstance(learner, Classifier):
+            return self._fit_other(learner)
+        learner = copy(learner)
+        if (costs := getattr(learner, "cost_matrix", None)) is not None:
+            # Its costs are for all the classes, and a fold may lack one.
+            learner.cost_matrix = labelled_costs(costs, self.data.classes.tolist())
+        is_ours = type(learner).__module__.startswith("c45.")  # A subclass may do anything.
+        if is_ours and isinstance(getattr(learner, "random_state", 0), int):
+            return self._fit_ours(learner)
         return self._fit_other(learner)
 
-    def _fit_tree(self, learner: TreeClassifier) -> Fitted:
-        """Learners that grow alike on the same rows share the tree, and each is charged for it."""
-        growth = options_of(learner, GrowthOptions)
-        pruner = make_pruner(learner.pruning)
-        cases, test = self._encoded(
-            learner.categorical_features, learner.class_weight, learner.weight_kind
-        )
-        share = pruner and pruner.share_to_hold_out
-        key = id(cases), pickle.dumps(learner.cost_matrix), growth, share, learner.random_state
-        if learner.cost_matrix is not None:
-            costs = read_costs(learner.cost_matrix, cases.schema.classes.tolist())
-            cases = replace(cases, cost_matrix=costs)
-        model, start = copy(learner), perf_counter()
-        seconds = self._done[key][1] if key in self._done else 0
-        model.unpruned_tree_, model.tree_ = learn(
-            cases,
-            growth,
-            pruner,
-            n_jobs=learner.n_jobs,
-            random_state=learner.random_state,
-            grow=lambda *arguments: self._once(key, lambda: grow(*arguments))[0],
-        )
+    def _fit_ours(self, model: Classifier[Any]) -> Fitted:
+        """Learners share the encoded cases and, if they grow alike, the tree and its time."""
+        learner = model._learner()
+        cases, test = self._encoded(learner.group(DataOptions))
+        sharing, seconds, costs = {}, 0.0, getattr(learner, "cost_matrix", None)
+        if isinstance(learner, TreeLearner):
+            pruner = make_pruner(learner.pruning)
+            share, growth = pruner and pruner.share_to_hold_out, learner.group(GrowthOptions)
+            key = id(cases), pickle.dumps(costs), growth, share, learner.random_state
+            seconds = self._done[key][1] if key in self._done else 0
+            sharing["grow"] = lambda *arguments: self._once(key, lambda: grow(*arguments))[0]
+        if costs is not None:
+            cases = replace(cases, cost_matrix=read_costs(costs, cases.schema.classes.tolist()))
+        start = perf_counter()
+        model._keep_fitted(learner.fit(cases, **sharing))
         seconds += perf_counter() - start
-        predictions = cases.schema.classes[model.tree_.classify(test)]
+        predictions = cases.schema.classes[model._predictor._classify(test)]
         return Fitted(model, seconds, predictions, lambda: self.test.X)
 
     def _fit_other(self, learner: Any) -> Fitted:
@@ -102,7 +98,7 @@ class Fold:
         if form == "as given":  # Its classes keep their declared order, which breaks ties.
             train, test, y = self.train.X.copy(), self.test.X.copy(), self.train.y.copy()
         else:
-            encoded = self._encoded(None, None, self.data.rows.weight_kind)
+            encoded = self._encoded(DataOptions(weight_kind=self.data.rows.weight_kind))
             train, test = as_numbers(*encoded, fill_gaps=form == "numbers without gaps")
             y = np.array(self.train.y)
         model, weights = clone(learner), self.train.weights
@@ -112,16 +108,16 @@ class Fold:
         seconds = perf_counter() - start
         return Fitted(model, seconds, np.ravel(model.predict(copy(test))), lambda: copy(test))
 
-    def _encoded(self, kinds: Any, class_weight: Any, weight_kind: str) -> tuple[Cases, Columns]:
+    def _encoded(self, options: DataOptions) -> tuple[Cases, Columns]:
         def encode() -> tuple[Cases, Columns]:
-            if kinds is None and class_weight is None and (both := self.data.divided(self.held)):
+            if options.changed().keys() <= {"weight_kind"} and (
+                both := self.data.divided(self.held)
+            ):
                 return both
-            cases = self.train.encoded(
-                categorical_features=kinds, class_weight=class_weight, weight_kind=weight_kind
-            )
+            cases = encode_training(*self.train, **vars(options))
             return cases, encode_rows(cases.schema, self.test.X)
 
-        return self._once(pickle.dumps((kinds, class_weight, weight_kind)), encode)[0]
+        return self._once(pickle.dumps(vars(options)), encode)[0]
 
     def _once(self, key: Hashable, work: Callable[[], Result]) -> tuple[Result, float]:
         """The result of some work, and the seconds that it took when it was first done."""

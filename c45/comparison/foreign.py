@@ -10,10 +10,8 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import InputTags, get_tags
 
-from c45.boosting import Committee
-from c45.rules import RuleSet
+from c45.estimators.base import Classifier
 from c45.schema import Cases, Columns
-from c45.tree import Tree
 
 MOST_INDICATORS = 100  # For one column, so that an identifier cannot fill the memory.
 
@@ -95,20 +93,13 @@ def _median(values: NDArray[Any], copies: NDArray[Any]) -> float:
 
 
 def size(model: Any) -> dict[str, float]:
-    """The nodes and leaves of a single tree, also inside a search or a pipeline, or else NaN.
-
-    In a rule set, each rule counts as a leaf, and each rule and condition as a node. Those of
-    boosted trees are added up.
-    """
-    if isinstance(committee := getattr(model, "committee_", None), Committee):
-        return {"nodes": float(committee.n_nodes), "leaves": float(committee.n_leaves)}
-    if isinstance(rules := getattr(model, "rules_", None), RuleSet):
-        n_conditions = sum(len(rule.conditions) for rule in rules)
-        return {"nodes": float(len(rules) + n_conditions), "leaves": float(len(rules))}
+    """The nodes and leaves of a model, also inside a search or a pipeline, or else NaN."""
     if hasattr(model, "best_estimator_"):
         return size(model.best_estimator_)
     if isinstance(model, Pipeline):
         return size(model[-1])
-    tree = getattr(model, "tree_", None)
-    nodes = tree.n_nodes if isinstance(tree, Tree) else getattr(tree, "node_count", math.nan)
-    return {"nodes": float(nodes), "leaves": float(getattr(tree, "n_leaves", math.nan))}
+    tree = getattr(model, "tree_", None)  # As scikit-learn's trees have it.
+    nodes, leaves = getattr(tree, "node_count", math.nan), getattr(tree, "n_leaves", math.nan)
+    if isinstance(model, Classifier):
+        nodes, leaves = model._predictor._size
+    return {"nodes": float(nodes), "leaves": float(leaves)}

@@ -14,10 +14,10 @@ import cloudpickle
 import joblib
 import numpy as np
 
+from c45._util.files import FileName
 from c45.comparison.data import DataSet
 from c45.comparison.metrics import Record
 from c45.errors import InputError, Option
-from c45.persistence.atomic import FileName
 
 _HEADER = b'{"format": "c45 comparison", "version": 1}\n'
 

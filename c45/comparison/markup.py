@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from c45.export.alignment import table
-from c45.export.spreadsheet import inert
-from c45.printing import printable
+from c45._util.text import inert, printable, table
 
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}

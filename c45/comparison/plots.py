@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from c45._util.text import printable, width
 from c45.errors import InputError
-from c45.export.alignment import width
-from c45.printing import printable
 from c45.tree import Tree
 
 try:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from html import escape
 from typing import TYPE_CHECKING
 
+from c45._util.text import printable
 from c45.comparison import markup, plots
 from c45.comparison.summary import Summary
 from c45.errors import InputError
-from c45.printing import printable
 from c45.tree import Tree
 
 if TYPE_CHECKING:

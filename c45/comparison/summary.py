@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from c45.checks import check_choice, check_fraction
 from c45.comparison import markup, statistics
 from c45.comparison.metrics import PLACE
+from c45.options.declaration import fraction, one_of
 
 if TYPE_CHECKING:
     from c45.comparison.result import Comparison
@@ -39,9 +39,9 @@ class Summary:
     alpha: float
 
     def __post_init__(self) -> None:
-        check_choice("metric", self.metric, list(self.comparison.scores.columns[len(PLACE) :]))
-        check_choice("baseline", self.baseline, self.comparison.learners)
-        check_fraction("alpha", self.alpha)
+        one_of(list(self.comparison.scores.columns[len(PLACE) :])).check("metric", self.metric)
+        one_of(self.comparison.learners).check("baseline", self.baseline)
+        fraction().check("alpha", self.alpha)
 
     @cached_property
     def means(self) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """What every estimator does, whatever its options."""
 
-from dataclasses import fields
+import inspect
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -10,79 +10,60 @@ from sklearn.exceptions import DataConversionWarning, NotFittedError
 from sklearn.utils import Tags
 
 from c45.errors import InputError, warn
+from c45.learners import LEARNERS, Learner
 from c45.pruning import make_pruner
-from c45.schema import Cases, CategoricalFeatures, ClassWeight, CostMatrix, encode_training
+from c45.schema import Cases
 from c45.schema.tables import check_same_order
-from c45.tree import Predictor
+from c45.tree import Explanation, Predictor, Tree
 
 Fitted = TypeVar("Fitted", bound=Predictor)
-Options = TypeVar("Options")
-
-
-def options_of(estimator: "Classifier[Any]", kind: type[Options]) -> Options:
-    """A dataclass of options, filled with those that the estimator has under the same names."""
-    given = vars(estimator)
-    names = given.keys() & {field.name for field in fields(kind)}  # type: ignore[arg-type]
-    return kind(**{name: given[name] for name in names})
 
 
 class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: ignore[misc]
-    """The base of the estimators. A subclass adds `__init__`, with its options, and `fit`."""
+    """scikit-learn's face of a learner. A subclass names the learner, and adds `__init__`."""
 
-    _predictor_name: ClassVar[str]  # The fitted attribute that predicts.
-    categorical_features: CategoricalFeatures
-    class_weight: ClassWeight
-    cost_matrix: CostMatrix = None  # Not every estimator has this option.
-    weight_kind: str
+    _learner_class: ClassVar[type[Learner]]
     n_jobs: int | None
-    random_state: Any
+
+    def __init_subclass__(cls, learner: str | None = None, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if learner is not None:
+            cls._learner_class = LEARNERS[learner]
+            cls._learner_class.document(cls, order=inspect.signature(cls).parameters)
 
     def _keep_options(self, arguments: dict[str, Any]) -> None:
         """Store the arguments of `__init__` untouched, as scikit-learn requires."""
         for name in arguments.keys() - {"self"}:
             setattr(self, name, arguments[name])
 
-    def _encode(self, X: Any, y: Any, sample_weight: Any) -> Cases:
+    def _learner(self) -> Any:
+        """The learner with this estimator's options, which it checks."""
+        names = vars(self).keys() & self._learner_class.declarations()
+        return self._learner_class(**{name: getattr(self, name) for name in names})
+
+    def _learner_and_cases(self, X: Any, y: Any, sample_weight: Any) -> tuple[Any, Cases]:
         if getattr(y, "shape", ())[1:] == (1,):
             message = "A column-vector y was passed when a 1d array was expected."
             warn(message, DataConversionWarning)
-        return encode_training(
-            X,
-            y,
-            sample_weight,
-            categorical_features=self.categorical_features,
-            class_weight=self.class_weight,
-            cost_matrix=self.cost_matrix,
-            weight_kind=self.weight_kind,
-        )
+        learner = self._learner()
+        return learner, learner.encode(X, y, sample_weight)
+
+    def _keep_fitted(self, models: tuple[Predictor, ...]) -> Self:
+        for stage, model in zip(self._learner_class.stages, models, strict=True):
+            setattr(self, stage, model)
+        return self
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a table and its classes, as `C45Classifier.fit` does."""
+        learner, cases = self._learner_and_cases(X, y, sample_weight)
+        return self._keep_fitted(learner.fit(cases))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Give each row its most probable class or, with costs, the one of least expected cost.
-
-        Parameters
-        ----------
-        X : table
-            With the columns that `fit` was given.
-
-        Returns
-        -------
-        ndarray of shape (rows,)
-        """
+        """Give each row its most probable class or, with costs, the one of least expected cost."""
         return self._predictor.predict(X, n_jobs=self.n_jobs)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Give each row its class probabilities.
-
-        Parameters
-        ----------
-        X : table
-            With the columns that `fit` was given.
-
-        Returns
-        -------
-        ndarray of shape (rows, classes)
-            In the order of `classes_`.
-        """
+        """Give each row its class probabilities, in the order of `classes_`."""
         return self._predictor.predict_proba(X, n_jobs=self.n_jobs)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -113,17 +94,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         return self._predictor.feature_importances
 
     def set_params(self, **params: Any) -> Self:
-        """Set options.
-
-        Parameters
-        ----------
-        **params
-            Options by name. `pruning__confidence` and its like work even if `pruning` is a name.
-
-        Returns
-        -------
-        self
-        """
+        """Set options. `pruning__confidence` and its like work even if `pruning` is a name."""
         nested = [name for name in params if name.startswith("pruning__")]
         changes = {name.removeprefix("pruning__"): params[name] for name in nested}
         if changes and hasattr(self, "pruning"):
@@ -137,10 +108,9 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
 
     def __getattr__(self, name: str) -> Any:
         """Python calls this only for what is absent. It says why the unpruned tree can be."""
-        if name == "unpruned_tree_" and self._predictor_name in vars(self):
+        if name in self._learner_class.stages and self._learner_class.stages[-1] in vars(self):
             raise AttributeError(
-                "This model has no unpruned_tree_. A model file keeps that tree only if it is "
-                "saved with full=True."
+                f"This model has no {name}. A model file keeps that only if saved with full=True."
             )
         return super().__getattribute__(name)
 
@@ -152,7 +122,26 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
 
     @property
     def _predictor(self) -> Fitted:
-        if not hasattr(self, self._predictor_name):
+        if (name := self._learner_class.stages[-1]) not in vars(self):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
-        predictor: Fitted = getattr(self, self._predictor_name)
+        predictor: Fitted = getattr(self, name)
         return predictor
+
+
+class OneTreeClassifier(Classifier[Tree]):
+    """An estimator that ends with one tree."""
+
+    tree_: Tree
+    unpruned_tree_: Tree
+
+    def apply(self, X: Any) -> NDArray[Any]:
+        """Find the node of `tree_` at which each row ends. See `Tree.apply`."""
+        return self._predictor.apply(X, n_jobs=self.n_jobs)
+
+    def decision_path(self, X: Any) -> Any:
+        """Find the share of each row at each node of `tree_`, as a sparse matrix."""
+        return self._predictor.decision_path(X)
+
+    def explain(self, row: Any) -> Explanation:
+        """Tell the tests that one row meets, and the leaves that it reaches. See `Tree.explain`."""
+        return self._predictor.explain(row)

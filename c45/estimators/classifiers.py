@@ -1,81 +1,28 @@
-"""The estimators' options and defaults."""
+"""The estimators. Each names its learner, and spells out its options as scikit-learn requires.
 
-from typing import Any
+The options' documentation is added from their declarations.
+"""
 
-from c45.estimators.trees import TreeClassifier
+from typing import Any, Self
+
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from c45.boosting import Committee, Poll
+from c45.estimators.base import Classifier, OneTreeClassifier
+from c45.learners import TreeLearner
 from c45.pruning import Pruner
+from c45.rules import Rule, RuleSet
 from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
+from c45.tree import Tree, encode_given
+from c45.tree.explanation import one_row_table
 
 
-class C45Classifier(TreeClassifier):
+class C45Classifier(OneTreeClassifier, learner="c45"):
     """A C4.5 decision tree (Quinlan, 1993 and 1996), with the defaults of Release 8.
 
     It takes text, categories, dates and unknown values as they come.
-
-    Parameters
-    ----------
-    criterion : {"gain_ratio", "gain", "gini"}, default="gain_ratio"
-        The score by which a node's test is chosen.
-    min_cases : float, default=2
-        The weight that at least two branches of a test must receive.
-    categorical_splits : {"multiway", "subsets", "binary"}, default="multiway"
-        A branch for each category, for each group that C4.5 merges them into, or for each of the
-        best two groups.
-    threshold : {"training", "midpoint", "node"}, default="training"
-        Where a cut is placed between two values: at the greatest training value up to their
-        midpoint, at the midpoint, or at the lower of the two.
-    pruning : str, pruner or None, default="ebp"
-        A method of `c45.pruning`, by name ("ebp", "pep", "rep", "mep", "ccp", "bootstrap", "cvp",
-        "mdl", "max_leaves", "early_stopping") or as an object such as `EBP(confidence=0.1)`.
-    min_gap : float, default=0.0
-        Values no further apart than this are not separated. The original uses 1e-5.
-    mdl_correction : bool, default=True
-        Charge a threshold test for the number of cuts it was chosen from.
-    average_gain_filter : bool, default=True
-        Under gain ratio, consider only the tests of at least average gain.
-    scale_min_cases : bool, default=True
-        At large nodes, ask for up to 25 cases on each side of a threshold.
-    collapse : bool, default=True
-        Replace a subtree by a leaf if it makes no fewer training errors.
-    max_depth : int or None, default=None
-        The most tests on any path.
-    min_samples_split : float, default=0
-        The cases that a node needs to be split. A float up to 1.0 is a share of all cases.
-    min_samples_leaf : float, default=0
-        The cases that every branch with any must receive. A float below 1.0 is a share of all.
-    min_weight_fraction_leaf : float, default=0.0
-        The same, as a share of the training weight.
-    min_impurity_decrease : float, default=0.0
-        The least gain, times the node's share of the training weight, for which it is split.
-    chi_square : float or None, default=None
-        Use only tests for which chi-square is significant at this level, such as 0.01.
-    soft_thresholds : bool, default=False
-        Send a value near a threshold down both branches of the final tree.
-    smoothing : {"laplace", "parent"} or None, default=None
-        Draw each node's probabilities toward equal ones, or toward its parent's. The tests stay.
-    smoothing_weight : float or None, default=None
-        The cases that this adds to each node; by default one for each class, or 2 for "parent".
-    window_trials : int, default=0
-        If above 0, grow from a random sample that takes in the rows it gets wrong, and keep the
-        best of so many trials.
-    window_size : int or None, default=None
-        The rows in each trial's first sample; by default a fifth of them, or 2 * sqrt(rows).
-    categorical_features : list, dict, "all" or None, default=None
-        Columns to read as categories, by name, position or mask; or a dict from columns to
-        "numeric", "categorical" or "ordered". The other columns go by their type.
-    weight_kind : {"auto", "counts", "importance"}, default="auto"
-        Whether `sample_weight` counts copies of each row, or says how much each row matters.
-        "auto" decides from the weights, and stops with an error if they could be either.
-    class_weight : dict, "balanced" or None, default=None
-        A factor for the weight of each class's rows.
-    cost_matrix : dict, DataFrame, array or None, default=None
-        The cost of each error, by actual class (rows) and predicted class (columns), which pruning
-        and `predict` then minimise. In a dict such as `{("bad", "good"): 5}` the others cost 1.
-        An array is in the order of `classes_`.
-    n_jobs : int or None, default=None
-        The number of threads; -1 for all cores. The tree does not depend on it.
-    random_state : int, default=0
-        The seed for windowing, and for pruning methods that draw rows.
 
     Attributes
     ----------
@@ -131,8 +78,37 @@ class C45Classifier(TreeClassifier):
     ) -> None:
         self._keep_options(locals())
 
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, holdout: tuple[Any, ...] | None = None
+    ) -> Self:
+        """Grow and prune a tree. If this fails, the estimator stays as it was.
 
-class ID3Classifier(TreeClassifier):
+        Parameters
+        ----------
+        X : table
+            A pandas, polars or Arrow table, an array or a list of rows.
+        y : array-like of shape (rows,)
+            The class of each row.
+        sample_weight : array-like of shape (rows,) or None, default=None
+            How many copies each row stands for, or how much it matters: see `weight_kind`.
+        holdout : tuple or None, default=None
+            A hold-out set of your own, `(X, y)` or `(X, y, weights)`, for a method that would
+            otherwise hold out rows of `X`.
+
+        Returns
+        -------
+        self
+        """
+        learner, cases = self._learner_and_cases(X, y, sample_weight)
+        held = None
+        if holdout is not None:
+            held = encode_given(
+                "holdout", holdout, cases.schema, cases.class_weight, learner.weight_kind
+            )
+        return self._keep_fitted(learner.fit(cases, held))
+
+
+class ID3Classifier(C45Classifier, learner="id3"):
     """An ID3 decision tree (Quinlan, 1986) as textbooks grow it.
 
     It takes the test of highest gain until the cases have one class or no test is left, cuts
@@ -178,3 +154,168 @@ class ID3Classifier(TreeClassifier):
         random_state: Any = 0,
     ) -> None:
         self._keep_options(locals())
+
+
+class AutoTreeClassifier(OneTreeClassifier, learner="auto"):
+    """One small C4.5 tree, with settings chosen by cross-validation on the training rows.
+
+    It chooses the kind of test on categories, whether thresholds are charged for their cuts, and
+    how hard to prune. Its thresholds are soft and its probabilities smoothed.
+
+    Attributes
+    ----------
+    best_params_ : dict
+        The options with which `C45Classifier` gives the same tree.
+    search_ : DataFrame
+        A row for each of the settings that were tried, with its cross-validated figures.
+    tree_, unpruned_tree_, classes_, n_features_in_, feature_names_in_, feature_importances_
+        As in `C45Classifier`.
+
+    Examples
+    --------
+    >>> model = AutoTreeClassifier().fit([[1], [9]] * 10, ["low", "high"] * 10)
+    >>> model.tree_.n_leaves, model.best_params_["smoothing"]
+    (2, 'parent')
+    """
+
+    def __init__(
+        self,
+        *,
+        size_penalty: float = 0.06,
+        categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
+        class_weight: ClassWeight = None,
+        cost_matrix: CostMatrix = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep_options(locals())
+
+    @property
+    def best_params_(self) -> dict[str, Any]:
+        """The options with which `C45Classifier` gives the same tree."""
+        learner = self._learner()
+        settings = vars(learner.group(TreeLearner, n_jobs=None, random_state=0))
+        best = TreeLearner.from_settings(settings | learner.chosen_settings(self._predictor))
+        return best.changed() | {"pruning": best.pruning}
+
+    @property
+    def search_(self) -> pd.DataFrame:
+        """A row for each of the settings that were tried, with its cross-validated figures."""
+        return self._predictor.candidates
+
+
+class C45BoostClassifier(Classifier[Committee], learner="boost"):
+    """Boosted C4.5 trees, with calibrated probabilities. Nothing is drawn at random.
+
+    It takes text, categories, dates and unknown values as they come. Costs change its predictions,
+    but not its trees or probabilities.
+
+    Attributes
+    ----------
+    committee_ : Committee
+        Its `trees` are ordinary trees, and its `rounds` is a table of their sizes and errors.
+    classes_, n_features_in_, feature_names_in_, feature_importances_
+        As in `C45Classifier`.
+
+    Examples
+    --------
+    >>> X = [["red", 1.0], ["red", 4.0], ["blue", 2.0], ["blue", None]] * 3
+    >>> model = C45BoostClassifier().fit(X, ["stop", "stop", "go", "go"] * 3)
+    >>> model.predict([["blue", 3.5]]).tolist()
+    ['go']
+    """
+
+    committee_: Committee
+
+    def __init__(
+        self,
+        n_estimators: int = 10,
+        *,
+        confidence: float | None = 0.25,
+        criterion: str = "gain_ratio",
+        min_cases: float = 2,
+        categorical_splits: str = "auto",
+        threshold: str = "midpoint",
+        max_depth: int | None = None,
+        min_samples_leaf: float = 0,
+        categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
+        class_weight: ClassWeight = None,
+        cost_matrix: CostMatrix = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self._keep_options(locals())
+
+    def explain(self, row: Any) -> Poll:
+        """Tell each tree's vote on one row, and the leaf behind it."""
+        return self._predictor.explain(row)
+
+
+class C45RulesClassifier(Classifier[RuleSet], learner="rules"):
+    """An ordered list of IF-THEN rules, made from an unpruned C4.5 tree (Quinlan, 1993).
+
+    Attributes
+    ----------
+    rules_ : RuleSet
+        The rules in order, and the default class.
+    unpruned_tree_ : Tree
+        The tree whose leaves the rules started as.
+    classes_, n_features_in_, feature_names_in_
+        As in `C45Classifier`.
+    feature_importances_ : ndarray
+        Each column's share of the conditions, where a condition counts by its rule's cover.
+
+    Examples
+    --------
+    >>> model = C45RulesClassifier().fit([["red"], ["blue"]] * 8, ["stop", "go"] * 8)
+    >>> print(model.rules_[0])
+    if x0 = blue then go  (cover 8, errors 0, confidence 84.1%, lift 1.68)
+    """
+
+    rules_: RuleSet
+    unpruned_tree_: Tree
+
+    def __init__(
+        self,
+        *,
+        confidence: float = 0.25,
+        fisher: float | None = None,
+        redundancy: float = 1.0,
+        criterion: str = "gain_ratio",
+        min_cases: float = 2,
+        categorical_splits: str = "multiway",
+        threshold: str = "training",
+        min_gap: float = 0.0,
+        mdl_correction: bool = True,
+        average_gain_filter: bool = True,
+        scale_min_cases: bool = True,
+        collapse: bool = True,
+        max_depth: int | None = None,
+        min_samples_split: float = 0,
+        min_samples_leaf: float = 0,
+        min_weight_fraction_leaf: float = 0.0,
+        min_impurity_decrease: float = 0.0,
+        chi_square: float | None = None,
+        window_trials: int = 0,
+        window_size: int | None = None,
+        categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
+        class_weight: ClassWeight = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep_options(locals())
+
+    def apply(self, X: Any) -> NDArray[Any]:
+        """Find the position in `rules_` of the rule that classifies each row, or -1 for none."""
+        return self._predictor.apply(X, n_jobs=self.n_jobs)
+
+    def decision_path(self, X: Any) -> Any:
+        """Find all the rules that each row meets, as a sparse matrix. The first one decides."""
+        return csr_matrix(self._predictor.matches(X), dtype=float)
+
+    def explain(self, row: Any) -> Rule | None:
+        """Tell the rule that classifies one row, or None if it gets the default class."""
+        [fired] = self.apply(one_row_table(row))
+        return None if fired < 0 else self._predictor[int(fired)]

@@ -7,9 +7,9 @@ from functools import partial
 from c45.errors import shown
 from c45.formats.declared import Syntax, declared_blocks
 from c45.formats.notation import composed, number
-from c45.formats.options import Options
 from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
+from c45.options.reading import ReadingOptions
 
 _VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*"""
 # Commas and spaces both separate, but two commas in a row leave a token that marks the gap.
@@ -32,7 +32,7 @@ def is_arff(text: Text) -> bool:
     return bool(_START.match(text.head))
 
 
-def open_arff(text: Text, options: Options) -> Source:
+def open_arff(text: Text, options: ReadingOptions) -> Source:
     """Read the declarations, up to @data."""
     columns = _columns(text)
     # A sparse row leaves out zeros, and a category's zero is the first one declared.

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from c45.errors import InputError, Option, listing, shown, warn
 from c45.formats import notation
 from c45.formats.cells import words
-from c45.formats.options import Options
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Cells, Source, Words
+from c45.options.reading import ReadingOptions
 from c45.schema.labels import are_amounts
 from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, lookalikes, told_apart
 
@@ -29,7 +29,7 @@ class Typist:
     """Gives one column of some blocks its type."""
 
     def __init__(
-        self, source: Source, options: Options, wanted: Wanted, blocks: Sequence[Block]
+        self, source: Source, options: ReadingOptions, wanted: Wanted, blocks: Sequence[Block]
     ) -> None:
         self.source, self.options, self.wanted = source, options, wanted
         self.column = source.columns[wanted.position]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45._util.text import counted
 from c45.formats.cells import Decode, Row, blocks_of, decoded
 from c45.formats.plain import PlainSplitter
 from c45.formats.source import Block, Cells, Column, Words
 from c45.formats.text import Text
-from c45.printing import counted
 
 
 class Syntax(NamedTuple):

@@ -24,10 +24,10 @@ from c45.formats.notation import (
     looks_numeric,
     number,
 )
-from c45.formats.options import Options
 from c45.formats.plain import PLAIN_DATE, PlainSplitter
 from c45.formats.source import Block, Cells, Place, Source, Words
 from c45.formats.text import HEAD, Text
+from c45.options.reading import ReadingOptions
 from c45.schema.values import NUMBER, UNKNOWN_MARKS
 
 MAX_THREADS = 4
@@ -36,7 +36,9 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
 
 
-def open_delimited(text: Text, suffix: str, options: Options, known: Collection[str]) -> Source:
+def open_delimited(
+    text: Text, suffix: str, options: ReadingOptions, known: Collection[str]
+) -> Source:
     """Find the separator, the table and the decimal mark in the head of the text."""
     hint = _EXCEL_HINT.match(text.head)
     separator = options.separator or (hint[1] if hint else _find_separator(text, suffix))
@@ -188,7 +190,9 @@ def _find_separator(text: Text, suffix: str) -> str:
     return best if scores[best] else ","
 
 
-def _find_decimal(place: Place, layout: Layout, separator: str, options: Options) -> str | None:
+def _find_decimal(
+    place: Place, layout: Layout, separator: str, options: ReadingOptions
+) -> str | None:
     """The decimal mark, or None if the sample does not show it."""
     numbers = {
         text: column.name

@@ -17,11 +17,11 @@ from c45.errors import Option, listing, shown
 from c45.formats.cells import Row, blocks_of
 from c45.formats.layout import find_layout
 from c45.formats.notation import cell, written
-from c45.formats.options import Options
 from c45.formats.source import Block, Place, Source
+from c45.options.reading import ReadingOptions
 
 
-def open_workbook(path: Path, options: Options, known: Collection[str]) -> Source:
+def open_workbook(path: Path, options: ReadingOptions, known: Collection[str]) -> Source:
     """Find the sheet, and the table on it."""
     place = Place(str(path), "row")
     has_merges = path.suffix.lower() != ".ods"  # calamine cannot see those of OpenDocument.

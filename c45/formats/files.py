@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from c45.formats.arff import is_arff, open_arff
-from c45.formats.options import Options
 from c45.formats.source import Place, Source
 from c45.formats.text import Text, open_text, place_of
+from c45.options.reading import ReadingOptions
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 PARQUET = (".parquet", ".pq")
@@ -17,7 +17,7 @@ OTHER_ARCHIVES = (".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz", ".z")
 
 
 @contextmanager
-def open_source(path: Path, options: Options, known: Collection[str]) -> Iterator[Source]:
+def open_source(path: Path, options: ReadingOptions, known: Collection[str]) -> Iterator[Source]:
     """Open a file of any format. `known` holds the columns' names if a model gives them."""
     place = place_of(path)
     try:
@@ -31,7 +31,9 @@ def open_source(path: Path, options: Options, known: Collection[str]) -> Iterato
 
 
 @contextmanager
-def _open(path: Path, place: Place, options: Options, known: Collection[str]) -> Iterator[Source]:
+def _open(
+    path: Path, place: Place, options: ReadingOptions, known: Collection[str]
+) -> Iterator[Source]:
     suffix = _unzipped(path).suffix.lower()
     if suffix in OTHER_ARCHIVES or (suffix in WORKBOOKS + PARQUET and path != _unzipped(path)):
         raise place.error("only text is read compressed, and only from .gz. Unpack it first.")
@@ -51,7 +53,7 @@ def _open(path: Path, place: Place, options: Options, known: Collection[str]) ->
             yield _from_text(text, _unzipped(path), options, known)
 
 
-def _from_text(text: Text, path: Path, options: Options, known: Collection[str]) -> Source:
+def _from_text(text: Text, path: Path, options: ReadingOptions, known: Collection[str]) -> Source:
     suffix = path.suffix.lower()
     if suffix == ".arff" or is_arff(text):
         return open_arff(text, options)

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
+from c45._util.text import counted
 from c45.errors import InputError, Option
 from c45.formats.cells import Row
 from c45.formats.notation import composed, looks_like_date, looks_numeric
-from c45.formats.options import Options
 from c45.formats.source import Column, Place
-from c45.printing import counted
+from c45.options.reading import ReadingOptions
 from c45.schema.values import UNKNOWN_MARKS
 
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
@@ -52,7 +52,11 @@ class Layout(NamedTuple):
 
 
 def find_layout(
-    place: Place, head: list[Row], options: Options, known: Collection[str], expect_header: bool
+    place: Place,
+    head: list[Row],
+    options: ReadingOptions,
+    known: Collection[str],
+    expect_header: bool,
 ) -> Layout:
     """Find the table in `head`. `known` holds the columns' names if a model gives them."""
     rows = [
@@ -97,7 +101,7 @@ def is_empty(cells: list[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
-def _samples(rows: list[Row], options: Options) -> list[list[str]]:
+def _samples(rows: list[Row], options: ReadingOptions) -> list[list[str]]:
     """The known cells of each column, from fewer rows if they are wide."""
     rows = rows and rows[: max(10, SAMPLE_CELLS // len(rows[0].cells))]
     unknown = {*UNKNOWN_MARKS, *options.missing}
@@ -105,7 +109,7 @@ def _samples(rows: list[Row], options: Options) -> list[list[str]]:
     return [[text for text in column if text not in unknown] for column in columns]
 
 
-def _count_titles(place: Place, rows: list[Row], options: Options) -> int:
+def _count_titles(place: Place, rows: list[Row], options: ReadingOptions) -> int:
     """Titles are far narrower than the table, or narrower and set off by an empty line."""
     filled = [sum(map(bool, row.cells)) for row in rows]
     usual = sorted(filled)[len(filled) * 3 // 4]
@@ -141,7 +145,7 @@ def _edges(cells: list[str]) -> list[str]:
     return cells[:EDGE_COLUMNS] + cells[EDGE_COLUMNS:][-EDGE_COLUMNS:]
 
 
-def _compare(rows: list[Row], options: Options) -> list[str]:
+def _compare(rows: list[Row], options: ReadingOptions) -> list[str]:
     """How each cell of the first row stands to the cells below it."""
     rows = [Row(line, _edges(cells)) for line, cells in rows]
     verdicts = []
@@ -157,7 +161,7 @@ def _compare(rows: list[Row], options: Options) -> list[str]:
 
 
 def _has_header(
-    place: Place, rows: list[Row], options: Options, known: Collection[str], expected: bool
+    place: Place, rows: list[Row], options: ReadingOptions, known: Collection[str], expected: bool
 ) -> bool:
     top = rows[0].cells
     if known and 2 * len(set(known) & set(top)) > len(known):
@@ -184,7 +188,7 @@ def _has_header(
     )
 
 
-def _refuse_second_header(place: Place, body: list[Row], options: Options) -> None:
+def _refuse_second_header(place: Place, body: list[Row], options: ReadingOptions) -> None:
     verdicts = _compare(body, options)
     pairs = zip(_edges(body[0].cells), verdicts, strict=False)
     words = {text for text, verdict in pairs if verdict == "word over numbers"}

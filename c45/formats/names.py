@@ -8,9 +8,9 @@ from typing import NamedTuple
 from c45.errors import shown
 from c45.formats.declared import Syntax, declared_blocks
 from c45.formats.notation import cell, composed
-from c45.formats.options import Options
 from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
+from c45.options.reading import ReadingOptions
 
 # A name, and what ends it. A period does so only before white space, a comment or the line's end.
 _NAME = r"(?:[^,:|.\\]|\\.?|\.(?![\s|]|$))*+"
@@ -58,7 +58,7 @@ def read_names(text: Text) -> Declarations | None:
     return Declarations([*columns, classes], target)
 
 
-def open_data(text: Text, declared: Declarations, options: Options) -> Source:
+def open_data(text: Text, declared: Declarations, options: ReadingOptions) -> Source:
     """Open a .data or .test file."""
     syntax = Syntax("|", _PLAIN_CELL, partial(_row, text.place), _decode)
     blocks = partial(declared_blocks, text, declared.columns, syntax, options.missing)

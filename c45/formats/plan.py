@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from c45.errors import Option, listing, shown
 from c45.formats.notation import composed
-from c45.formats.options import Options
 from c45.formats.source import Column, Source
+from c45.options.reading import ReadingOptions
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -72,7 +72,7 @@ def _loose_name(name: str) -> str:
     return " ".join(composed(name).split()).casefold()
 
 
-def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
+def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") -> Plan:
     """Decide on the columns. With `like`, the target may be absent."""
     names = Names(source)
     chosen = _chosen_kinds(names, options)
@@ -110,7 +110,7 @@ def make_plan(source: Source, options: Options, like: "Schema | None") -> Plan:
     return Plan(attributes, classes, left_out)
 
 
-def _chosen_kinds(names: Names, options: Options) -> dict[int, str]:
+def _chosen_kinds(names: Names, options: ReadingOptions) -> dict[int, str]:
     chosen: dict[int, str] = {}
     for kind in ("numeric", "categorical", "ignore"):
         for name in getattr(options, kind):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import chain, pairwise
 from os import PathLike
 from os.path import exists
@@ -14,15 +14,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.checks import check_names
+from c45._util.text import counted
 from c45.errors import InputError, Option, listing, shown
 from c45.formats.columns import Typist
 from c45.formats.files import open_source
-from c45.formats.options import Options
 from c45.formats.plan import Plan, make_plan
 from c45.formats.source import Block, Source
 from c45.formats.strays import without_stray_rows
-from c45.printing import counted
+from c45.options.reading import ReadingOptions
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -103,7 +102,7 @@ def read_chunks(source: str | PathLike[str], like: "Schema", **options: Any) -> 
 @dataclass
 class _Reading:
     source: Source
-    options: Options
+    options: ReadingOptions
     plan: Plan
 
     def blocks(self) -> Iterator[Block]:
@@ -166,8 +165,7 @@ def _open(
     if not isinstance(path, str | PathLike) or ("\n" in str(path) and not exists(path)):
         found = shown(path) if isinstance(path, str) else f"This {type(path).__name__}"
         raise InputError(f"{found} is not a file's name. Save the rows in a file, and name that.")
-    check_names("read", given, [field.name for field in fields(Options)])
-    options = Options(**given)
+    options = ReadingOptions.from_names("read", given)
     known = [attribute.name for attribute in like.attributes] if like else []
     with open_source(Path(path), options, known) as source:
         yield _Reading(source, options, make_plan(source, options, like))

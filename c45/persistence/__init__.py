@@ -1,5 +1,5 @@
 """Model files: JSON that runs no code and holds no training rows. See docs/models.md."""
 
-from c45.persistence.models import Model, load, load_predictor, load_single, save
+from c45.persistence.models import Model, load, load_predictor, save
 
-__all__ = ["Model", "load", "load_predictor", "load_single", "save"]
+__all__ = ["Model", "load", "load_predictor", "save"]

@@ -7,9 +7,8 @@ import numpy as np
 from c45.schema import Kind, Schema
 from c45.schema.attribute import Precision
 from c45.tree import Trace, Tree
-from c45.tree.nodes import Nodes
-from c45.tree.reasons import REASONS
-from c45.tree.trace import RAISE
+from c45.tree.explanation import REASONS
+from c45.tree.history import RAISE
 
 MAX_FILE_BYTES = 2**30
 MAX_NODES = 10_000_000
@@ -55,28 +54,34 @@ def check_schema(schema: Schema) -> None:
     require(isinstance(schema.named, bool) and isinstance(schema.target, str | None), "target")
 
 
-def check_nodes(nodes: Nodes) -> None:
+def check_nodes(tree: Tree) -> None:
     """Each step relies on those before it. The arrays already have an item for each node."""
-    n_children = nodes.n_children
+    n_children = tree.shape.n_children
     require((n_children == 0) | (n_children >= 2), "number of branches")
-    require(n_children.sum(dtype=np.int64) == nodes.n_nodes - 1, "number of nodes")
-    require(nodes.first_child[nodes.tests] > nodes.tests, "order of nodes")
-    require(within(nodes.label, len(nodes.schema.classes)), "label")
-    require(np.isin(nodes.stop[nodes.is_leaf], list(REASONS)), "reason for a leaf")
-    require(np.isfinite(nodes.gain) & np.isfinite(nodes.split_info) & (nodes.n_cuts >= 0), "score")
-    _check_tests(nodes)
+    require(n_children.sum(dtype=np.int64) == tree.n_nodes - 1, "number of nodes")
+    require(tree.shape.first_child[tree.shape.inner] > tree.shape.inner, "order of nodes")
+    require(within(tree.label, len(tree.schema.classes)), "label")
+    require(np.isin(tree.tests.stop[tree.is_leaf], list(REASONS)), "reason for a leaf")
+    require(
+        np.isfinite(tree.gain) & np.isfinite(tree.split_info) & (tree.tests.n_cuts >= 0), "score"
+    )
+    _check_tests(tree)
     with np.errstate(all="ignore"):
-        _check_weights(nodes)
+        _check_weights(tree)
 
 
-def _check_tests(nodes: Nodes) -> None:
-    tests, columns = nodes.tests, nodes.schema.attributes
-    no_test = (nodes.attribute == -1) & (nodes.subset_start == -1) & np.isnan(nodes.threshold)
-    require(no_test == nodes.is_leaf, "leaf")
+def _check_tests(tree: Tree) -> None:
+    tests, columns = tree.shape.inner, tree.schema.attributes
+    no_test = (
+        (tree.tests.attribute == -1)
+        & (tree.tests.subset_start == -1)
+        & np.isnan(tree.tests.threshold)
+    )
+    require(no_test == tree.is_leaf, "leaf")
     attribute, cut, start = (
-        nodes.attribute[tests],
-        nodes.threshold[tests],
-        nodes.subset_start[tests],
+        tree.tests.attribute[tests],
+        tree.tests.threshold[tests],
+        tree.tests.subset_start[tests],
     )
     require(within(attribute, len(columns)), "attribute")
     kind = np.array([column.kind for column in columns], str)[attribute]
@@ -86,27 +91,27 @@ def _check_tests(nodes: Nodes) -> None:
     require(within(cut, n_values)[kind == "ordered"], "threshold")
     require(np.abs(cut[kind == "date"]) < _LATEST_DATE, "threshold")
 
-    n_branches, grouped = nodes.n_children[tests], start != -1
+    n_branches, grouped = tree.shape.n_children[tests], start != -1
     require((n_branches == np.where(on_categories, n_values, 2))[~grouped], "number of branches")
-    room = len(nodes.subset_branches) - n_values
+    room = len(tree.tests.subset_branches) - n_values
     require((on_categories & (n_values > 0) & within(start, room + 1))[grouped], "subset")
-    require(nodes.subset_branches >= -1, "subset")
+    require(tree.tests.subset_branches >= -1, "subset")
     # Sorted, the tests that share a table come together and the tables cannot overlap, so this
     # reads each entry once.
     spans, table = np.unique(np.c_[start, start + n_values][grouped], axis=0, return_inverse=True)
     require(np.diff(spans.ravel()) >= 0, "subset")
-    highest = np.maximum.reduceat(np.append(nodes.subset_branches, [0]), spans.ravel())[::2]
+    highest = np.maximum.reduceat(np.append(tree.tests.subset_branches, [0]), spans.ravel())[::2]
     require(highest[table.ravel()] < n_branches[grouped], "subset")
 
 
-def _check_weights(nodes: Nodes) -> None:
-    counts, tests = nodes.distribution, nodes.tests
+def _check_weights(tree: Tree) -> None:
+    counts, tests = tree.distribution, tree.shape.inner
     require(counts >= 0, "class weight")
-    require(nodes.weight[0] > 0 and np.isfinite(nodes.weight).all(), "class weight")
-    sums = np.add.reduceat(counts, nodes.first_child[tests])
-    slack = _ROUNDING * (nodes.n_children + nodes.weight)[tests, None]
+    require(tree.weight[0] > 0 and np.isfinite(tree.weight).all(), "class weight")
+    sums = np.add.reduceat(counts, tree.shape.first_child[tests])
+    slack = _ROUNDING * (tree.shape.n_children + tree.weight)[tests, None]
     require(np.abs(sums - counts[tests]) <= slack, "sum of class weights")
-    require(nodes.share < 2, "sum of class weights")  # Tiny weights pass under any slack.
+    require(tree.share < 2, "sum of class weights")  # Tiny weights pass under any slack.
 
 
 def check_trace(trace: Trace) -> None:
@@ -118,12 +123,14 @@ def check_trace(trace: Trace) -> None:
 
 def check_history(tree: Tree) -> None:
     require(_all_text(tree.pruned_by), "list of pruning passes")
-    require(_one_length((tree.choices or {}).values()), "table of candidates")
-    if tree.soft is not None:
-        ranges = np.column_stack([tree.soft, tree.threshold])[~np.isnan(tree.threshold)]
+    require(_one_length((tree.history.candidates or {}).values()), "table of candidates")
+    if tree.tests.soft is not None:
+        ranges = np.column_stack([tree.tests.soft, tree.tests.threshold])[
+            ~np.isnan(tree.tests.threshold)
+        ]
         low, high, threshold = ranges[ranges[:, 0] != ranges[:, 1]].T
         require((low <= threshold) & (threshold <= high) & np.isfinite(high - low), "soft range")
-    if (factors := tree.class_weight) is not None:
+    if (factors := tree.history.class_weight) is not None:
         require(len(factors) == len(tree.schema.classes), "class_weight")
         require(within(factors, np.inf), "class_weight")
 

@@ -6,8 +6,8 @@ import os
 import re
 from typing import Any, NoReturn
 
+from c45._util.files import FileName, replacing
 from c45.persistence import checks
-from c45.persistence.atomic import FileName, replacing
 
 VERSION = 2
 _START = re.compile(rb'\s*\{\s*"format"\s*:\s*"c45"\s*,\s*"version"\s*:\s*(\d{1,9})\s*,')

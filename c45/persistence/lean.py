@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from c45._core import TestKind
 from c45.boosting import Committee
 from c45.rules import RuleSet
 from c45.schema import Schema
 from c45.tree import Predictor, Tree
 
 
-def lean(model: Predictor, *, keep_candidates: bool) -> Predictor:
+def lean(model: Predictor) -> Predictor:
     """The same predictions, without the record of learning and without private categories."""
     schema = _without_private_categories(model)
     if isinstance(model, Committee):
@@ -19,7 +20,7 @@ def lean(model: Predictor, *, keep_candidates: bool) -> Predictor:
     if isinstance(model, RuleSet):
         return replace(model, schema=schema, record=None)
     assert isinstance(model, Tree)
-    return replace(_lean_tree(model, schema), choices=model.choices if keep_candidates else None)
+    return _lean_tree(model, schema)
 
 
 def _without_private_categories(model: Predictor) -> Schema:
@@ -35,10 +36,10 @@ def _without_private_categories(model: Predictor) -> Schema:
 
 
 def _lean_tree(tree: Tree, schema: Schema) -> Tree:
-    """A pruned tree still has the groups of categories of the tests that it lost."""
-    tests = np.flatnonzero(tree.subset_start >= 0).tolist()
-    tables = [tree.subset_branches[:0], *map(tree.branch_of_value, tests)]
-    starts = np.full(tree.n_nodes, -1)
-    starts[tests] = np.cumsum(list(map(len, tables)))[:-1]
-    branches = np.concatenate(tables)
-    return replace(tree, schema=schema, record=None, subset_start=starts, subset_branches=branches)
+    # A pruned tree still has the groups of categories of the tests that it lost.
+    subset_tests = np.flatnonzero(tree.tests.kind == TestKind.SUBSET).tolist()
+    groups = {node: tree.test(node).branch_of_category for node in subset_tests}
+    history = replace(tree.history, trace=None)
+    if tree.history.trace and tree.history.candidates is tree.history.trace.candidates:
+        history = replace(history, candidates=None)  # A learner's own search is kept.
+    return replace(tree, schema=schema, tests=tree.tests.with_groups(groups), history=history)

@@ -1,17 +1,15 @@
 """Saving and loading estimators, and the bare trees, rule sets and committees that they hold."""
 
-import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from textwrap import shorten
 from typing import Any, NamedTuple
 
-import c45
+from c45._util.files import FileName
 from c45.boosting import Committee
 from c45.errors import InputError, Option, warn
-from c45.persistence.atomic import FileName
+from c45.learners import LEARNERS, Learner
 from c45.persistence.checks import TooLargeError, require
-from c45.persistence.committees import read_committee, write_committee
 from c45.persistence.envelope import ForeignFileError, read_content, write_content
 from c45.persistence.lean import lean
 from c45.persistence.rules import read_rules, write_rules
@@ -20,19 +18,13 @@ from c45.persistence.values import read_options, write_options
 from c45.rules import RuleSet
 from c45.tree import Predictor, Tree
 
-# The only classes that a file can name, with the attributes that hold their fitted state.
-# The first of those predicts.
-_FITTED = {
+_BARE: dict[str, tuple[str, ...]] = {
     "Tree": ("tree_",),
     "RuleSet": ("rules_",),
     "Committee": ("committee_",),
-    "C45BoostClassifier": ("committee_",),
-    "C45RulesClassifier": ("rules_", "unpruned_tree_"),
-    "AutoTreeClassifier": ("tree_", "unpruned_tree_"),
-    "C45Classifier": ("tree_", "unpruned_tree_"),
-    "ID3Classifier": ("tree_", "unpruned_tree_"),
 }
-_BARE: dict[str, type[Predictor]] = {"Tree": Tree, "RuleSet": RuleSet, "Committee": Committee}
+# The only classes that a file can name, with their fitted attributes. The last of those predicts.
+_STAGES = _BARE | {learner.estimator: learner.stages for learner in LEARNERS.values()}
 _SIGNS_OF_DAMAGE = (
     ArithmeticError,
     AttributeError,
@@ -52,7 +44,7 @@ class Model(NamedTuple):
 
     @property
     def predictor(self) -> Predictor:
-        return self.fitted[_FITTED[self.class_name][0]]
+        return self.fitted[_STAGES[self.class_name][-1]]
 
 
 def save(model: Any, path: FileName, *, full: bool = False) -> None:
@@ -80,9 +72,7 @@ def save(model: Any, path: FileName, *, full: bool = False) -> None:
     """
     model = _as_model(model)
     if not full:
-        # The automatic tree's `best_params_` are read from its candidates.
-        predictor = lean(model.predictor, keep_candidates=model.class_name == "AutoTreeClassifier")
-        model = model._replace(fitted={_FITTED[model.class_name][0]: predictor})
+        model = model._replace(fitted={_STAGES[model.class_name][-1]: lean(model.predictor)})
     try:
         _write(model, path)
     except TooLargeError as error:
@@ -112,7 +102,9 @@ def load(path: FileName) -> Any:
         model = _read(path)
         if model.class_name in _BARE:
             return model.predictor
-        estimator = getattr(c45, model.class_name)(**model.params)
+        from c45.estimators import classifiers  # Late, because scikit-learn is slow to import.
+
+        estimator = getattr(classifiers, model.class_name)(**model.params)
     vars(estimator).update(model.fitted)
     return estimator
 
@@ -132,37 +124,23 @@ def load_predictor(path: FileName) -> Predictor:
         return _read(path).predictor
 
 
-def load_single(path: FileName) -> Predictor:
-    """Like `load_predictor`, where boosted trees will not do."""
-    if isinstance(predictor := load_predictor(path), Committee):
-        raise InputError(
-            f"{path}: this model is a vote of boosted trees, not one tree. "
-            "Fit without --boost or, in Python, take one from committee_.trees."
-        )
-    return predictor
-
-
 def _as_model(model: Any) -> Model:
     if isinstance(model, Model):
         return model
-    for name, kind in _BARE.items():
-        if isinstance(model, kind):
-            return Model(name, {}, {_FITTED[name][0]: model})
     name = type(model).__name__
-    ours = (c for c in type(model).__mro__ if c.__module__.startswith("c45."))
-    base = next((c for c in ours if c.__name__ in _FITTED), None)
-    if base is None:
+    if isinstance(model, Tree | RuleSet | Committee):
+        return Model(name, {}, dict.fromkeys(_BARE[name], model))
+    learner: type[Learner] | None = getattr(model, "_learner_class", None)
+    if learner is None:
         raise InputError(f"Cannot save a {name}. Call save(model, path) with a c45 model or Tree.")
-    if not hasattr(model, _FITTED[base.__name__][0]):
+    if not hasattr(model, learner.stages[-1]):
         raise InputError(f"This {name} is not fitted yet. Call fit before you save it.")
-    if base is not type(model):
-        message = f"A model file holds no code, so this {name} will load as a {base.__name__}."
-        warn(message)
-    return Model(
-        base.__name__,
-        {option: getattr(model, option) for option in inspect.signature(base).parameters},
-        {part: getattr(model, part) for part in _FITTED[base.__name__] if hasattr(model, part)},
-    )
+    if not type(model).__module__.startswith("c45."):
+        warn(f"A model file holds no code, so this {name} will load as a {learner.estimator}.")
+    state = vars(model)
+    params = {option: state[option] for option in learner.declarations() if option in state}
+    fitted = {stage: state[stage] for stage in learner.stages if stage in state}
+    return Model(learner.estimator, params, fitted)
 
 
 def _write(model: Model, path: FileName) -> None:
@@ -172,7 +150,7 @@ def _write(model: Model, path: FileName) -> None:
         if isinstance(part, Tree):
             return writer.tree(part)
         if isinstance(part, Committee):
-            return write_committee(part, writer)
+            return writer.committee(part)
         return {"schema": writer.schema(part.schema), **write_rules(part)}
 
     content = {
@@ -187,17 +165,17 @@ def _write(model: Model, path: FileName) -> None:
 
 def _read(path: FileName) -> Model:
     content = read_content(path)
-    require(content["class"] in _FITTED, "class of model")
+    require(content["class"] in _STAGES, "class of model")
     reader = TreeReader(content["schemas"], content["nodes"])
 
     def read(name: str, data: Any) -> Predictor:
         if name == "committee_":
-            return read_committee(data, reader)
+            return reader.committee(data)
         if name == "rules_":
             return read_rules(data, reader.schemas[data["schema"]])
         return reader.tree(data)
 
-    predictor, *others = _FITTED[content["class"]]
+    *others, predictor = _STAGES[content["class"]]
     names = [predictor, *(name for name in others if name in content["fitted"])]
     fitted = {name: read(name, content["fitted"][name]) for name in names}
     return Model(content["class"], read_options(content["params"]), fitted)

@@ -1,12 +1,13 @@
-"""Trees as JSON. Those of one file share their schemas and nodes, which are listed once."""
+"""Trees and committees as JSON. In one file they share schemas and nodes, each listed once."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.options import GrowthOptions, Smoothing
+from c45.boosting import Committee
+from c45.options.growth import GrowthOptions
 from c45.persistence import checks
 from c45.persistence.values import (
     as_text,
@@ -22,8 +23,7 @@ from c45.persistence.values import (
 )
 from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
-from c45.tree import Floats, Trace, Tree
-from c45.tree.nodes import Nodes
+from c45.tree import Floats, History, Shape, Tests, Trace, Tree
 
 _ARRAYS = {
     "n_children": np.int32,
@@ -49,16 +49,27 @@ class TreeWriter:
     _positions: dict[object, int] = field(default_factory=dict)
 
     def tree(self, tree: Tree) -> dict[str, Any]:
+        history, method = tree.history, tree.smoothing.smoothing
+        smoothing = {"method": method, "weight": tree.smoothing.smoothing_weight}
         return {
             "nodes": self._nodes(tree),
-            "growth": tree.growth and write_options(vars(tree.growth)),
-            "class_weight": write_optional(tree.class_weight),
+            "growth": history.growth and write_options(vars(history.growth)),
+            "windowed": history.windowed,
+            "class_weight": write_optional(history.class_weight),
             "cost_matrix": write_optional(tree.cost_matrix),
-            "soft": write_optional(tree.soft),
-            "smoothing": tree.smoothing and write_options(vars(tree.smoothing)),
-            "pruned_by": tree.pruned_by,
-            "trace": tree.record and self._trace(tree.record),
-            "candidates": tree.choices and _write_table(tree.choices),
+            "soft": write_optional(tree.tests.soft),
+            "smoothing": method and write_options(smoothing),
+            "pruned_by": history.pruned_by,
+            "trace": history.trace and self._trace(history.trace),
+            "candidates": history.candidates and _write_table(history.candidates),
+        }
+
+    def committee(self, committee: Committee) -> dict[str, Any]:
+        return {
+            "trees": list(map(self.tree, committee.trees)),
+            "sharpness": committee.sharpness,
+            "training_errors": write_numbers(committee.training_errors),
+            "cost_matrix": write_optional(committee.cost_matrix),
         }
 
     def _trace(self, trace: Trace) -> dict[str, Any]:
@@ -69,14 +80,20 @@ class TreeWriter:
             "figures": _write_table(trace.figures),
         }
 
-    def _nodes(self, nodes: Nodes) -> int:
-        key = tuple(id(getattr(nodes, part.name)) for part in fields(Nodes))
+    def _nodes(self, tree: Tree) -> int:
+        own: dict[str, Any] = {
+            "n_children": tree.shape.n_children,
+            "distribution": tree.distribution,
+            "label": tree.label,
+        }
+        arrays = {name: (vars(tree.tests) | own)[name] for name in _ARRAYS}
+        key = tuple(map(id, arrays.values()))
         if key not in self._positions:
-            checks.check_size(*nodes.distribution.shape)
-            checks.check_nodes(nodes)  # Never replace a file by one that would not load.
+            checks.check_size(*tree.distribution.shape)
+            checks.check_nodes(tree)  # Never replace a file by one that would not load.
             self._positions[key] = len(self.nodes)
-            arrays = {name: write_numbers(getattr(nodes, name)) for name in _ARRAYS}
-            self.nodes.append({"schema": self.schema(nodes.schema), **arrays})
+            numbers = {name: write_numbers(array) for name, array in arrays.items()}
+            self.nodes.append({"schema": self.schema(tree.schema), **numbers})
         return self._positions[key]
 
     def schema(self, schema: Schema) -> int:
@@ -94,22 +111,47 @@ class TreeReader:
         self._nodes = dict(enumerate(map(self._read_nodes, nodes)))
 
     def tree(self, data: Any) -> Tree:
-        growth, factors, trace = data["growth"], data["class_weight"], data["trace"]
-        nodes, soft, smoothing = self._nodes[data["nodes"]], data.get("soft"), data.get("smoothing")
-        choices = (trace or {}).get("candidates", data.get("candidates"))  # Version 1, then 2.
-        tree = Tree(
-            **nodes.node_fields(),
-            growth=None if growth is None else GrowthOptions(**read_options(growth)),
-            class_weight=None if factors is None else read_numbers(factors, float),
-            cost_matrix=read_cost_matrix(data.get("cost_matrix"), nodes.schema),
-            soft=None if soft is None else read_numbers(soft, float).reshape(nodes.n_nodes, 2),
-            smoothing=None if smoothing is None else Smoothing(**read_options(smoothing)),
-            pruned_by=tuple(data["pruned_by"]),
-            record=None if trace is None else self._trace(trace),
-            choices=None if choices is None else _read_table(choices),
+        bare, soft = self._nodes[data["nodes"]], data.get("soft")
+        soft = None if soft is None else read_numbers(soft, float).reshape(bare.n_nodes, 2)
+        tree = replace(
+            bare,
+            tests=replace(bare.tests, soft=soft),
+            cost_matrix=_read_costs(data.get("cost_matrix"), bare.schema),
+            history=self._history(data),
         )
         checks.check_history(tree)
-        return tree
+        return tree.smoothed(**read_options(data.get("smoothing") or {"method": None}))
+
+    def committee(self, data: Any) -> Committee:
+        # Were nodes shared, a short file could ask for any amount of work and memory.
+        positions = [tree["nodes"] for tree in data["trees"]]
+        checks.require(0 < len(positions) == len(set(positions)), "list of trees")
+        trees = tuple(map(self.tree, data["trees"]))
+        schema = trees[0].schema
+        checks.require([tree.schema is schema for tree in trees], "schema of a tree")
+        [sharpness] = read_numbers([data["sharpness"]], float).tolist()
+        checks.require(sharpness > 0 and np.isfinite(sharpness * len(trees)), "sharpness")
+        errors = read_numbers(data["training_errors"], float)
+        checks.require(
+            len(errors) == len(trees) and np.all((errors >= 0) & (errors <= 1)), "training errors"
+        )
+        costs = _read_costs(data["cost_matrix"], schema)
+        return Committee(schema, trees, sharpness, errors, costs)
+
+    def _history(self, data: Any) -> History:
+        factors, trace = data["class_weight"], data["trace"]
+        # In version 1, `growth` has further options, and the candidates are inside the trace.
+        given = read_options(data["growth"] or {})
+        growth = {name: given[name] for name in given.keys() & GrowthOptions.declarations()}
+        candidates = data.get("candidates", trace and trace.get("candidates"))
+        return History(
+            None if data["growth"] is None else GrowthOptions(**growth),
+            bool(data.get("windowed", given.get("window_trials"))),
+            None if factors is None else read_numbers(factors, float),
+            tuple(data["pruned_by"]),
+            None if trace is None else self._trace(trace),
+            None if candidates is None else _read_table(candidates),
+        )
 
     def _trace(self, data: Any) -> Trace:
         trace = Trace(
@@ -121,7 +163,7 @@ class TreeReader:
         checks.check_trace(trace)
         return trace
 
-    def _read_nodes(self, data: Any) -> Nodes:
+    def _read_nodes(self, data: Any) -> Tree:
         schema = self.schemas[data["schema"]]
         size = len(data["n_children"]), len(schema.classes)
         checks.check_size(*size)
@@ -130,12 +172,13 @@ class TreeReader:
             name: read_numbers(data[name], dtype).reshape(shapes.get(name, size[:1]))
             for name, dtype in _ARRAYS.items()
         }
-        nodes = Nodes(schema=schema, **arrays)
-        checks.check_nodes(nodes)
-        return nodes
+        shape, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
+        tree = Tree(schema, Shape(shape), Tests(**arrays), distribution, label)
+        checks.check_nodes(tree)
+        return tree
 
 
-def read_cost_matrix(data: Any, schema: Schema) -> Floats | None:
+def _read_costs(data: Any, schema: Schema) -> Floats | None:
     if data is None:
         return None
     classes = schema.classes.tolist()

@@ -1,6 +1,7 @@
 """Pruning methods. Each reads a tree's class histograms and returns a new tree."""
 
-from c45.checks import check_choice
+from c45.options.declaration import one_of
+from c45.pruning.base import HoldoutPruner as HoldoutPruner
 from c45.pruning.base import Pruner as Pruner
 
 # isort: off
@@ -24,11 +25,13 @@ CLASSES: dict[str, type[Pruner]] = {
     if isinstance(member, type) and issubclass(member, Pruner)
 }
 METHODS = {method.name: method for method in CLASSES.values() if method.name}
+for _method in METHODS.values():
+    _method.document(_method)
 
 
 def make_pruner(pruning: str | Pruner | None) -> Pruner | None:
     """Turn a method's name into that method with its defaults."""
     if pruning is None or isinstance(pruning, Pruner):
         return pruning
-    check_choice("pruning", pruning, METHODS)
+    one_of(METHODS).check("pruning", pruning)
     return METHODS[pruning]()

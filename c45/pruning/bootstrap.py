@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from c45.checks import check_number, check_whole
+from c45.options.declaration import number, option, whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
 from c45.schema import Resampler
@@ -20,23 +20,14 @@ class Bootstrap(Pruner):
     A tree is grown on each of several samples drawn with replacement, pruned at each alpha, and
     scored on the rows left out. With those errors pooled, a pruning's estimated error rate is
     0.368 * training rate + 0.632 * left-out rate. A node is cut if cut_at <= the chosen alpha.
-
-    Parameters
-    ----------
-    n_samples : int
-        The number of samples, and so of trees grown.
-    standard_errors : float
-        Take the smallest tree within so many standard errors of the best.
     """
 
     name = "bootstrap"
 
-    n_samples: int = 25
-    standard_errors: float = 1
-
-    def __post_init__(self) -> None:
-        check_whole("n_samples", self.n_samples, 1)
-        check_number("standard_errors", self.standard_errors)
+    n_samples: int = option(25, whole(1), "The number of samples, and so of trees grown.")
+    standard_errors: float = option(
+        1, number(), "Take the smallest tree within so many standard errors of the best."
+    )
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         cases = required(evidence.train, "Bootstrap needs the training rows. Pass train=(X, y).")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from c45.checks import check_fraction, check_number, check_whole
+from c45.options.declaration import fraction, number, option, whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
 from c45.schema import Resampler
@@ -23,36 +23,26 @@ class CCP(Pruner):
     Cutting a node adds g = (R as a leaf - R of its subtree) / (leaves - 1) for each leaf saved.
     The nodes of least g go first, g is worked out again, and so on; cut_at is the alpha at which
     a node goes. It is cut if cut_at <= alpha.
-
-    Parameters
-    ----------
-    alpha : float, optional
-        Without it, alpha is chosen on the hold-out set if there is one, else by cross-validation.
-    folds : int
-        For cross-validation.
-    standard_errors : float, optional
-        Take the smallest tree within so many standard errors of the best. The default is 1 for
-        cross-validation and 0 for a hold-out set.
-    holdout_share : float, optional
-        Have `fit` hold out this share of the rows in place of cross-validating.
     """
 
     name = "ccp"
 
-    alpha: float | None = None
-    folds: int = 10
-    standard_errors: float | None = None
-    holdout_share: float | None = None
-
-    def __post_init__(self) -> None:
-        check_whole("folds", self.folds, 2)
-        for name, check in (
-            ("alpha", check_number),
-            ("standard_errors", check_number),
-            ("holdout_share", check_fraction),
-        ):
-            if getattr(self, name) is not None:
-                check(name, getattr(self, name))
+    alpha: float | None = option(
+        None,
+        number(),
+        "Without it, alpha is chosen on the hold-out set if there is one, else by cross- "
+        "validation.",
+    )
+    folds: int = option(10, whole(2), "For cross-validation.")
+    standard_errors: float | None = option(
+        None,
+        number(),
+        "Take the smallest tree within so many standard errors of the best. The default is 1 "
+        "for cross-validation and 0 for a hold-out set.",
+    )
+    holdout_share: float | None = option(
+        None, fraction(), "Have `fit` hold out this share of the rows in place of cross-validating."
+    )
 
     @property
     def share_to_hold_out(self) -> float | None:

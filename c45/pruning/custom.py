@@ -30,7 +30,7 @@ class Cut(Pruner):
         if nodes.dtype == bool:
             raise InputError("Cut takes node numbers, not True and False. Use Where for a mask.")
         cut = np.zeros(tree.n_nodes, dtype=bool)
-        cut[[tree.check_node(node) for node in nodes.tolist()]] = True
+        cut[[tree.shape.check(node) for node in nodes.tolist()]] = True
         return Trace.of(tree, np.flatnonzero(cut & ~tree.is_leaf), cut, {})
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from c45.pruning.holdout import HoldoutPruner
+from c45.pruning.base import HoldoutPruner
 from c45.pruning.sweeps import loss_on, no_more, top_down
 from c45.tree import Evidence, Trace, Tree
 
@@ -14,16 +14,11 @@ class EarlyStopping(HoldoutPruner):
     From the root down, a node stays a leaf unless as_split < as_leaf: its errors on a hold-out set
     with its children as leaves, and as a leaf itself. No decision looks further down, so judging
     the grown tree gives the same result as stopping its growth.
-
-    Parameters
-    ----------
-    holdout_share : float
-        The share of the rows that `fit` holds out.
     """
 
     name = "early_stopping"
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         as_leaf = loss_on(tree, self.holdout(evidence))
-        as_split = tree.sum_over_children(as_leaf)
+        as_split = tree.shape.sum_over_children(as_leaf)
         return top_down(tree, no_more(as_leaf, as_split), as_leaf=as_leaf, as_split=as_split)

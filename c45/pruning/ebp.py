@@ -1,20 +1,19 @@
 """Error-based pruning."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from c45 import _core
-from c45.checks import check_choice, check_flag, check_fraction, check_number
-from c45.parallel import count_threads
+from c45._util.threads import count_threads
+from c45.options.declaration import FLAG, fraction, number, one_of, option
 from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, Bound, error_bound
 from c45.pruning.sweeps import bottom_up, no_more
-from c45.pruning.tidying import drop_impossible_values
 from c45.schema import Cases
-from c45.tree import Evidence, Floats, Trace, Tree
+from c45.tree import Evidence, Floats, Indices, Shape, Trace, Tree
+from c45.tree.history import PRUNE, RAISE
 from c45.tree.shape import sum_by
-from c45.tree.trace import PRUNE, RAISE
 
 
 @dataclass(frozen=True)
@@ -25,37 +24,32 @@ class EBP(Pruner):
     confidence limit on its error rate. From the leaves up, a node becomes a leaf if
     as_leaf <= as_subtree + slack and as_leaf <= as_branch + slack. Failing that, its largest
     branch takes its place and all its cases if as_branch <= as_subtree + slack.
-
-    Parameters
-    ----------
-    confidence : float
-        The chance left above the limit. Lower values prune more.
-    bound : {"release8", "j48", "binomial", "normal"}
-        U as C4.5 Release 8 computes it, as Weka's J48 does, exactly, or by the plain normal
-        approximation of Witten and Frank.
-    raising : bool
-        Whether a branch may replace its parent. This needs the training rows.
-    slack : float
-        The errors by which a simpler tree may be worse and still win. Textbooks use 0.
-    z : float, optional
-        The number of standard deviations, in place of the one that follows from `confidence`.
     """
 
     name = "ebp"
 
-    confidence: float = 0.25
-    bound: str = "release8"
-    raising: bool = True
-    slack: float = 0.1
-    z: float | None = None
-
-    def __post_init__(self) -> None:
-        check_fraction("confidence", self.confidence, allow_one=True)
-        check_choice("bound", self.bound, BOUNDS)
-        check_flag("raising", self.raising)
-        check_number("slack", self.slack)
-        if self.z is not None:
-            check_number("z", self.z)
+    confidence: float = option(
+        0.25, fraction(up_to_one=True), "The chance left above the limit: lower values prune more."
+    )
+    bound: str = option(
+        "release8",
+        one_of(BOUNDS),
+        "U as C4.5 Release 8 computes it, as Weka's J48 does, exactly, or by the plain normal "
+        "approximation of Witten and Frank.",
+    )
+    raising: bool = option(
+        True, FLAG, "Whether a branch may replace its parent. This needs the training rows."
+    )
+    slack: float = option(
+        0.1,
+        number(),
+        "The errors by which a simpler tree may be worse and still win. Textbooks use 0.",
+    )
+    z: float | None = option(
+        None,
+        number(),
+        "The number of standard deviations, in place of the one that follows from `confidence`.",
+    )
 
     def estimated_errors(self, tree: Tree) -> Floats:
         """n * U(e, n) for each node as a leaf, at its price of an error. An empty one has none."""
@@ -78,13 +72,13 @@ class EBP(Pruner):
         else:
             pruned = super().prune(tree, evidence)
         merged = tree.growth and tree.growth.categorical_splits == "subsets"
-        return drop_impossible_values(pruned) if merged else pruned
+        return _drop_impossible_values(pruned) if merged else pruned
 
     def _bound(self) -> Bound:
         return error_bound(self.bound, self.confidence, self.z)
 
     def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
-        draft = _core.Draft(tree, cases.columns, cases.labels, cases.weights, n_threads)
+        draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads)
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
             alternative, n, e, price, carried = draft.alternatives(nodes)
@@ -112,4 +106,32 @@ class EBP(Pruner):
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
         by_name = dict(zip(names, figures, strict=True))
         record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * lift)
-        return tree.rebuild(*draft.finish(), record, repr(self))
+        return self._rebuild(tree, record, *draft.finish())
+
+
+def _drop_impossible_values(tree: Tree) -> Tree:
+    """Take from each subset test's last branch the categories that a test above has kept out.
+
+    A branch that is left with no category goes.
+    """
+    shape, attribute = tree.shape, tree.tests.attribute.tolist()
+    parent, n_children = shape.parent.tolist(), shape.n_children.copy()
+    kept = np.ones(tree.n_nodes, dtype=bool)
+    groups: dict[int, Indices] = {}
+    for node in np.flatnonzero(tree.tests.kind == _core.TestKind.SUBSET).tolist():
+        own = groups[node] = tree.test(node).branch_of_category.copy()
+        above = node  # It climbs to the branch of the nearest test on the same attribute.
+        while above and attribute[parent[above]] != attribute[node]:
+            above = parent[above]
+        if above:
+            last = n_children[node] - 1
+            own[(own == last) & (groups[parent[above]] != shape.branch(above))] = -1
+            if last not in own:
+                n_children[node], kept[shape.first_child[node] + last] = last, False
+    return replace(
+        tree,
+        shape=Shape(n_children[kept]),
+        tests=tree.tests.with_groups(groups).take(np.flatnonzero(kept), tree.is_leaf[kept]),
+        distribution=tree.distribution[kept],
+        label=tree.label[kept],
+    )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from c45.checks import check_whole
+from c45.options.declaration import option, whole
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import no_more, top_down
 from c45.tree import Evidence, Floats, Indices, Trace, Tree
@@ -17,19 +17,11 @@ class MaxLeaves(Pruner):
     Of all prunings with at most n_leaves leaves, the smallest with the fewest training errors.
     For each node and size, the fewest errors follow from the best way to share that size among
     its children. A node is cut if its share of leaves is 1.
-
-    Parameters
-    ----------
-    n_leaves : int
-        Empty leaves count.
     """
 
     name = "max_leaves"
 
-    n_leaves: int = 10
-
-    def __post_init__(self) -> None:
-        check_whole("n_leaves", self.n_leaves, 1)
+    n_leaves: int = option(10, whole(1), "The most leaves, empty ones included.")
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         # A curve holds the least loss with 0, 1, 2, ... leaves beyond the least possible.
@@ -40,8 +32,10 @@ class MaxLeaves(Pruner):
         def curve(node: int) -> Floats:
             return curves[node] if node in curves else tree.loss[node : node + 1]
 
-        for test in np.flatnonzero(~tree.is_leaf & (spare >= tree.n_children - 1))[::-1].tolist():
-            first, *others = tree.children(test)
+        for test in np.flatnonzero(~tree.is_leaf & (spare >= tree.shape.n_children - 1))[
+            ::-1
+        ].tolist():
+            first, *others = tree.shape.children(test)
             sums = partial[test] = [curve(first)]
             for child in others:
                 sums.append(_best_sums(sums[-1], curve(child), spare[child] + 1))
@@ -53,7 +47,7 @@ class MaxLeaves(Pruner):
         for test in reversed(partial):
             if extra[test]:
                 loss[test] = curves[test][extra[test]]
-                first, *others = tree.children(test)
+                first, *others = tree.shape.children(test)
                 left = extra[test] - len(others)
                 for child, before in zip(others[::-1], partial[test][-2::-1], strict=True):
                     extra[child] = _best_share(before, curve(child), left)
@@ -64,9 +58,9 @@ class MaxLeaves(Pruner):
     def _spare_leaves(self, tree: Tree) -> Indices:
         """How many leaves each node may add to itself, if all nodes off its path are leaves."""
         spare = np.full(tree.n_nodes, min(self.n_leaves, tree.n_leaves) - 1)
-        for level in tree.levels:
-            n_children = tree.n_children[level.tests]
-            spare[level.children] = np.repeat(spare[level.tests] - (n_children - 1), n_children)
+        for level in tree.shape.levels:
+            n_children = tree.shape.n_children[level.inner]
+            spare[level.children] = np.repeat(spare[level.inner] - (n_children - 1), n_children)
         return spare
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from c45 import _core
-from c45.checks import check_choice
+from c45.options.declaration import one_of, option
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import bottom_up
 from c45.tree import Evidence, Floats, Trace, Tree
@@ -19,24 +19,19 @@ class MDL(Pruner):
     Every node costs one bit. A leaf adds the bits for the classes of its cases. A test adds
     log2 of the columns still available, and log2 of the cuts or groupings it was chosen from.
     From the leaves up, a node is cut if as_leaf <= as_subtree, in bits.
-
-    Parameters
-    ----------
-    code : {"exceptions", "stochastic"}
-        How a leaf of n cases, e errors and k classes is coded. "exceptions" names the class, then
-        e up to b = n * (k - 1) / k, the wrong cases, and their classes:
-        log2(k) + log2(b + 1) + log2(n choose e) + e * log2(k - 1). For two classes that is
-        Quinlan and Rivest's. "stochastic" is Mehta's,
-        n * entropy + (k - 1) / 2 * log2(n / 2) + log2(pi ** (k / 2) / gamma(k / 2)), where the
-        last two terms count only if their sum is positive.
+    For a leaf of n cases, e errors and k classes, the code "exceptions" names the class, then e up
+    to b = n * (k - 1) / k, the wrong cases, and their classes:
+    log2(k) + log2(b + 1) + log2(n choose e) + e * log2(k - 1). For two classes that is Quinlan and
+    Rivest's. The code "stochastic" is Mehta's,
+    n * entropy + (k - 1) / 2 * log2(n / 2) + log2(pi ** (k / 2) / gamma(k / 2)), where the last two
+    terms count only if their sum is positive.
     """
 
     name = "mdl"
 
-    code: str = "exceptions"
-
-    def __post_init__(self) -> None:
-        check_choice("code", self.code, ("exceptions", "stochastic"))
+    code: str = option(
+        "exceptions", one_of(["exceptions", "stochastic"]), "How the classes in a leaf are coded."
+    )
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         tree = tree.with_costs(None)  # A code has no use for them.
@@ -60,17 +55,19 @@ def _stochastic_bits(tree: Tree) -> Floats:
     constant = k / 2 * math.log2(math.pi) - math.lgamma(k / 2) / math.log(2)
     parameters = (k - 1) / 2 * np.log2(np.maximum(tree.weight, _core.TIE_TOLERANCE) / 2) + constant
     # The formula is a limit for large n, and would go below zero for the smallest leaves.
-    return _core.costs(tree.distribution, gini=False) + np.maximum(parameters, 0)
+    return _core.impurities(tree.distribution, _core.Impurity.ENTROPY) + np.maximum(parameters, 0)
 
 
 def _test_bits(tree: Tree) -> Floats:
-    grouped = tree.subset_start >= 0
-    uses_up = np.isnan(tree.threshold) & ~grouped
+    grouped = tree.tests.kind == _core.TestKind.SUBSET
+    uses_up = tree.tests.kind == _core.TestKind.MULTIWAY  # Its column cannot be tested again.
     available = np.full(tree.n_nodes, len(tree.schema.attributes))
-    for level in tree.levels:
-        left = available[level.tests] - uses_up[level.tests]
-        available[level.children] = np.repeat(left, tree.n_children[level.tests])
-    bits: Floats = np.log2(np.maximum(available, 1) * np.maximum(tree.n_cuts, 1))
+    for level in tree.shape.levels:
+        left = available[level.inner] - uses_up[level.inner]
+        available[level.children] = np.repeat(left, tree.shape.n_children[level.inner])
+    bits: Floats = np.log2(np.maximum(available, 1) * np.maximum(tree.tests.n_cuts, 1))
     n_values = np.array([len(attribute.values) for attribute in tree.schema.attributes])
-    bits[grouped] += (n_values[tree.attribute[grouped]] - 1) * np.log2(tree.n_children[grouped])
+    bits[grouped] += (n_values[tree.tests.attribute[grouped]] - 1) * np.log2(
+        tree.shape.n_children[grouped]
+    )
     return bits

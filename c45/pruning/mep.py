@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from c45.checks import check_number
 from c45.errors import InputError, listing
+from c45.options.declaration import Allowed, number, option
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import bottom_up
 from c45.tree import Evidence, Floats, Trace, Tree
@@ -20,29 +20,28 @@ class MEP(Pruner):
     As a leaf, a node of n cases has the static error rate 1 - max((n_c + m * p_c) / (n + m)),
     over the classes c with priors p_c. Its backed-up rate is the mean of its children's, by
     weight. From the leaves up, it is cut if as_leaf (static) <= as_subtree (backed-up).
-
-    Parameters
-    ----------
-    m : float, optional
-        The weight of the priors. Higher values usually prune more. Without it, m is the number
-        of classes and the priors default to equal, which is Laplace's estimate.
-    priors : dict or sequence, optional
-        A probability for each class, by name or in the order of `tree.schema.classes`. With `m`,
-        the default is the class frequencies at the root.
     """
 
     name = "mep"
 
-    m: float | None = None
-    priors: Mapping[Any, float] | Sequence[float] | None = None
-
-    def __post_init__(self) -> None:
-        if self.m is not None:
-            check_number("m", self.m)
+    m: float | None = option(
+        None,
+        number(),
+        "The weight of the priors. Higher values usually prune more. Without it, m is the "
+        "number of classes and the priors default to equal, which is Laplace's estimate.",
+    )
+    priors: Mapping[Any, float] | Sequence[float] | None = option(
+        None,
+        Allowed("a dict or a sequence"),
+        "A probability for each class, by name or in the order of `tree.schema.classes`. With "
+        "`m`, the default is the class frequencies at the root.",
+    )
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         m = len(tree.schema.classes) if self.m is None else self.m
-        least = tree.labeller().least_losses(tree.distribution + m * self._priors(tree))
+        least = tree.decision_rule.class_chooser().least_losses(
+            tree.distribution + m * self._priors(tree)
+        )
         static = _divide(least, tree.weight + m)
         # Weighted by cases, the rates add up over children.
         trace = bottom_up(tree, tree.weight * static)

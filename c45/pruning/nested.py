@@ -19,10 +19,10 @@ class NestedPrunings:
 
     def __init__(self, tree: Tree, parameter: str, cut_at: Floats, **figures: Floats) -> None:
         cut_at = cut_at.copy()
-        for level in tree.levels:  # A test goes with its parent at the latest.
-            above = np.repeat(cut_at[level.tests], tree.n_children[level.tests])
+        for level in tree.shape.levels:  # A test goes with its parent at the latest.
+            above = np.repeat(cut_at[level.inner], tree.shape.n_children[level.inner])
             np.minimum(cut_at[level.children], above, out=cut_at[level.children])
-        values = np.unique(np.append(cut_at[tree.tests], 0))
+        values = np.unique(np.append(cut_at[tree.shape.inner], 0))
         self.values: Floats = values[np.append(True, np.diff(values) > _SAME_VALUE * values[1:])]
         self.tree, self.parameter = tree, parameter
         self.figures = {**figures, "cut_at": cut_at}
@@ -33,8 +33,8 @@ class NestedPrunings:
 
     def totals(self, by_node: Floats) -> Floats:
         """For each step, the sum of a figure over that tree's leaves."""
-        tests = self.tree.tests
-        rise = (by_node - self.tree.sum_over_children(by_node))[tests]
+        tests = self.tree.shape.inner
+        rise = (by_node - self.tree.shape.sum_over_children(by_node))[tests]
         rises = np.bincount(self.step_of_node[tests], rise, len(self.values))
         totals: Floats = by_node[self.tree.is_leaf].sum() + np.cumsum(rises)
         return totals
@@ -56,7 +56,7 @@ class NestedPrunings:
         """Prune at one value of the parameter."""
         cut = self.step_of_node <= self.step_at(np.array(value, dtype=float))
         figures = self.figures | {self.parameter: np.full(self.tree.n_nodes, value)}
-        return Trace.of(self.tree, self.tree.tests, cut, figures)
+        return Trace.of(self.tree, self.tree.shape.inner, cut, figures)
 
     def choose(self, means: Floats, n_scored: float, standard_errors: float) -> Trace:
         """Take the smallest tree whose mean cost is within so many standard errors of the best.

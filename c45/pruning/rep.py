@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from c45.checks import check_flag
-from c45.pruning.holdout import HoldoutPruner
+from c45.options.declaration import FLAG, option
+from c45.pruning.base import HoldoutPruner
 from c45.pruning.sweeps import bottom_up, loss_on
 from c45.tree import Evidence, Trace, Tree
 
@@ -16,22 +16,13 @@ class REP(HoldoutPruner):
     leaf, and with its pruned subtree. Leaves keep their training class. The result is the smallest
     of the prunings with the fewest hold-out errors. A row with an unknown value is shared among
     the branches, and each share counts as right or wrong on its own.
-
-    Parameters
-    ----------
-    strict : bool
-        Cut only if the errors fall. Subtrees that no hold-out row reaches then stay.
-    holdout_share : float
-        The share of the rows that `fit` holds out.
     """
 
     name = "rep"
 
-    strict: bool = False
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        check_flag("strict", self.strict)
+    strict: bool = option(
+        False, FLAG, "Cut only if the errors fall. Subtrees that no hold-out row reaches then stay."
+    )
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         return bottom_up(tree, loss_on(tree, self.holdout(evidence)), strict=self.strict)

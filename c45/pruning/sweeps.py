@@ -6,6 +6,7 @@ from c45 import _core
 from c45.errors import InputError, listing
 from c45.schema import Cases
 from c45.tree import Floats, Mask, Trace, Tree
+from c45.tree.routing import count_cases
 from c45.tree.shape import row_sums
 
 
@@ -16,7 +17,7 @@ def no_more(a: Floats, b: Floats | float) -> Mask:
 
 def top_down(tree: Tree, cut: Mask, **figures: Floats) -> Trace:
     """From the root down, cut the marked nodes. What lies under a cut is not judged."""
-    return Trace.of(tree, np.flatnonzero(~tree.is_leaf & ~tree.below(cut)), cut, figures)
+    return Trace.of(tree, np.flatnonzero(~tree.is_leaf & ~tree.shape.below(cut)), cut, figures)
 
 
 def bottom_up(
@@ -33,7 +34,7 @@ def bottom_up(
     """
     cut, as_subtree = cuts_from_below(tree, as_leaf, test_cost, slack, strict)
     figures = {"as_leaf": as_leaf, "as_subtree": as_subtree}
-    return Trace.of(tree, tree.tests_from_below, cut, figures)
+    return Trace.of(tree, tree.shape.inner_from_below, cut, figures)
 
 
 def cuts_from_below(
@@ -47,12 +48,12 @@ def cuts_from_below(
     best = as_leaf.astype(float)
     as_subtree = np.zeros(best.shape) if test_cost is None else test_cost.copy()
     cut = np.zeros(best.shape, dtype=bool)
-    for level in reversed(tree.levels):
-        leaf = best[level.tests]
-        subtree = as_subtree[level.tests] + level.sum_children(best)
+    for level in reversed(tree.shape.levels):
+        leaf = best[level.inner]
+        subtree = as_subtree[level.inner] + level.sum_children(best)
         prune = ~no_more(subtree + slack, leaf) if strict else no_more(leaf, subtree + slack)
-        as_subtree[level.tests], cut[level.tests] = subtree, prune
-        best[level.tests] = np.where(prune, leaf, subtree)
+        as_subtree[level.inner], cut[level.inner] = subtree, prune
+        best[level.inner] = np.where(prune, leaf, subtree)
     return cut, as_subtree
 
 
@@ -69,7 +70,7 @@ def moments_on(tree: Tree, cases: Cases) -> Floats:
             "No hold-out row has a class that the tree knows. Spell the classes as in training: "
             f"{listing(tree.schema.classes.tolist())}."
         )
-    return moments(tree, tree.count(cases))
+    return moments(tree, count_cases(tree, cases))
 
 
 def moments(tree: Tree, counts: Floats) -> Floats:
@@ -78,9 +79,11 @@ def moments(tree: Tree, counts: Floats) -> Floats:
     With no costs one row is both. `counts` is by node and class, and is used up. A further column
     holds unseen classes, which cost 1.
     """
-    if tree.unit_costs is None:
+    if tree.decision_rule.unit_costs is None:
         counts[np.arange(tree.n_nodes), tree.prediction] = 0
         return row_sums(counts)[None]
     costs = np.ones_like(counts)
-    costs[:, : len(tree.unit_costs)] = tree.unit_costs.T[tree.prediction]
+    costs[:, : len(tree.decision_rule.unit_costs)] = tree.decision_rule.unit_costs.T[
+        tree.prediction
+    ]
     return np.array([row_sums(counts * costs), row_sums(counts * costs**2)])

@@ -16,10 +16,10 @@ from c45.tree import Floats, Tree
 def weakest_link_path(tree: Tree) -> NestedPrunings:
     """The best prunings for every alpha, the price of a leaf as a share of the training cases."""
     tree = tree.smoothed(None)
-    added_loss = tree.loss - tree.sum_over_children(tree.loss)
+    added_loss = tree.loss - tree.shape.sum_over_children(tree.loss)
     added_loss[added_loss <= _core.TIE_TOLERANCE] = 0
-    saved_leaves = np.maximum(tree.sum_over_leaves(np.ones(tree.n_nodes)) - 1, 1)
-    g = np.maximum(tree.loss - tree.sum_over_leaves(tree.loss), 0) / saved_leaves
+    saved_leaves = np.maximum(tree.shape.sum_over_leaves(np.ones(tree.n_nodes)) - 1, 1)
+    g = np.maximum(tree.loss - tree.shape.sum_over_leaves(tree.loss), 0) / saved_leaves
     cut_at = _collapse_prices(tree, added_loss)
     return NestedPrunings(tree, "alpha", cut_at / tree.weight[0], g=g / tree.weight[0])
 
@@ -31,9 +31,9 @@ def _collapse_prices(tree: Tree, added_loss: Floats) -> Floats:
     that would go before a cut below it takes that cut along, which changes its own price.
     """
     prices = np.zeros(tree.n_nodes)
-    tests = tree.tests[::-1]
+    tests = tree.shape.inner[::-1]
     heaps: dict[int, list[tuple[float, float, int]]] = {}
-    columns = (tests, tree.parent[tests], added_loss[tests], tree.n_children[tests] - 1)
+    columns = (tests, tree.shape.parent[tests], added_loss[tests], tree.shape.n_children[tests] - 1)
     for test, parent, loss, leaves in zip(*(column.tolist() for column in columns), strict=True):
         heap = heaps.pop(test, [])
         while heap and -heap[0][0] * leaves >= loss:

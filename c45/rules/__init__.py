@@ -1,8 +1,7 @@
 """Ordered IF-THEN rules: read off a tree's leaves, or generalised and selected as C4.5 does."""
 
-from c45.rules.dropping import RuleOptions
 from c45.rules.leaves import from_tree
 from c45.rules.making import make_rules
 from c45.rules.ruleset import Rule, RuleSet
 
-__all__ = ["Rule", "RuleOptions", "RuleSet", "from_tree", "make_rules"]
+__all__ = ["Rule", "RuleSet", "from_tree", "make_rules"]

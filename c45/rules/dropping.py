@@ -4,18 +4,16 @@ All rules advance together, by one dropped condition a round.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from c45.checks import check_fraction, check_number
-from c45.parallel import count_threads, for_each_range
-from c45.pruning.bounds import Bound, error_bound
+from c45._util.threads import count_threads, for_each_range
+from c45.options.rules import RuleOptions
+from c45.pruning.bounds import error_bound
 from c45.rules import _cover
 from c45.rules.coverage import Body, Coverage, RowSets, row_sets, starts_of
-from c45.rules.fisher import fisher_tail
 from c45.rules.trace import COLUMNS, REASONS
 from c45.schema import Cases
 from c45.tree import Floats, Indices
@@ -23,25 +21,6 @@ from c45.tree.shape import sum_by
 
 TIE = 1e-9
 _ROWS_PER_TASK = 1 << 25  # counted once for each rule
-
-
-@dataclass(frozen=True)
-class RuleOptions:
-    """The defaults are those of C4.5 Release 8. `C45RulesClassifier` documents each option."""
-
-    confidence: float = 0.25
-    fisher: float | None = None
-    redundancy: float = 1.0
-
-    def __post_init__(self) -> None:
-        check_fraction("confidence", self.confidence)
-        check_number("redundancy", self.redundancy, 0.01)
-        if self.fisher is not None:
-            check_fraction("fisher", self.fisher)
-
-    @property
-    def bound(self) -> Bound:
-        return error_bound("release8", self.confidence)
 
 
 class Candidate(NamedTuple):
@@ -54,7 +33,7 @@ class Candidate(NamedTuple):
     rate: float  # pessimistic
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     """By rule: its pessimistic error rate, and its weakest condition with the rate without it."""
 
     rate: Floats
@@ -69,21 +48,22 @@ def prior_error(totals: Floats) -> Floats:
     return rates
 
 
-def pessimistic(bound: Bound, cover: Floats, errors: Floats, if_empty: Floats) -> Floats:
-    cases = np.where(cover > 0, cover, 1)
+def pessimistic(options: RuleOptions, cover: Floats, errors: Floats, if_empty: Floats) -> Floats:
+    """The upper limit on each rule's error rate, by the bound of error-based pruning."""
+    bound, cases = error_bound("release8", options.confidence), np.where(cover > 0, cover, 1)
     return np.where(cover > 0, bound(cases, errors) / cases, if_empty)
 
 
 def judge(
     covered: Floats, excluded: Floats, starts: Indices, if_empty: Floats, options: RuleOptions
-) -> Verdict:
+) -> Judgement:
     """Decide for each rule, from the 2x2 tables of its conditions, which one to drop, if any."""
     rule, runs = np.repeat(np.arange(len(covered)), np.diff(starts)), starts[:-1]
 
     def rates(right: Floats, wrong: Floats, if_empty: Floats) -> tuple[Floats, Floats]:
         cover = right + wrong
         observed = wrong / np.where(cover > 0, cover, 1)
-        return pessimistic(options.bound, cover, wrong, if_empty), observed
+        return pessimistic(options, cover, wrong, if_empty), observed
 
     (right, wrong), (right_added, wrong_added) = covered.T, excluded.T
     rate, observed = rates(right, wrong, if_empty)
@@ -97,7 +77,7 @@ def judge(
         doubted = reason[rule] < 0
         by_chance = fisher_tail(covered[rule[doubted]], excluded[doubted]) > options.fisher + TIE
         reason[rule[doubted][by_chance]] = REASONS.index("fisher")
-    return Verdict(rate, weakest, without[weakest], reason)
+    return Judgement(rate, weakest, without[weakest], reason)
 
 
 class Generaliser:
@@ -173,3 +153,24 @@ def _merged(
     _, kept, positions = np.unique(as_bytes, return_index=True, return_inverse=True)
     items = table[kept][filled[kept]].astype(np.int64) - 1
     return labels[kept], starts_of(lengths[kept]), items, positions
+
+
+def fisher_tail(covered: Floats, excluded: Floats) -> Floats:
+    """The chance that a condition unrelated to the class would let in as many right cases or more.
+
+    Both arguments have a row of right and wrong cases for each table. They are rounded.
+    """
+    from scipy.special import gammaln
+
+    cells = np.rint(np.column_stack([covered, excluded]))
+    margins = cells[:, [0, 2, 0, 1]] + cells[:, [1, 3, 2, 3]]
+    scale = gammaln(margins + 1).sum(axis=1) - gammaln(cells.sum(axis=1) + 1)
+    tail, tables = np.zeros(len(cells)), np.arange(len(cells))
+    while len(tables):
+        chance = np.exp(scale[tables] - gammaln(cells + 1).sum(axis=1))
+        tail[tables] += chance
+        cells += [1, -1, -1, 1]
+        past_peak = cells[:, 0] * cells[:, 3] > (cells[:, 1] + 1) * (cells[:, 2] + 1)
+        more = (cells >= 0).all(axis=1) & ~(past_peak & (chance <= 1e-17 * tail[tables]))
+        tables, cells = tables[more], cells[more]
+    return tail

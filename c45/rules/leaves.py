@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from c45.errors import InputError
+from c45.options.rules import RuleOptions
 from c45.rules.coverage import Body
-from c45.rules.dropping import RuleOptions, pessimistic, prior_error
+from c45.rules.dropping import pessimistic, prior_error
 from c45.rules.ruleset import Rule, RuleSet
 from c45.tree import Condition, Indices, Tree
 
@@ -23,14 +24,16 @@ class Paths(NamedTuple):
 def paths(tree: Tree, least_weight: float = 0) -> Paths:
     """Lighter leaves are left out."""
     wanted = (tree.is_leaf & (tree.weight >= least_weight)).tolist()
-    branch = np.arange(tree.n_nodes) - tree.first_child[tree.parent]
-    test = (tree.attribute, np.nan_to_num(tree.threshold), tree.subset_start)
-    outcomes = list(zip(branch.tolist(), *(a[tree.parent].tolist() for a in test), strict=True))
+    branch = np.arange(tree.n_nodes) - tree.shape.first_child[tree.shape.parent]
+    test = (tree.tests.attribute, np.nan_to_num(tree.tests.threshold), tree.tests.subset_start)
+    outcomes = list(
+        zip(branch.tolist(), *(a[tree.shape.parent].tolist() for a in test), strict=True)
+    )
     positions: dict[Condition, int] = {}
     known: dict[tuple[float, ...], int] = {}  # Quicker to look up than a condition is to make.
     leaves, bodies = [], []
     path: list[int] = []
-    for node, depth in tree.depth_first():
+    for node, depth in tree.shape.depth_first():
         if depth:
             if outcomes[node] not in known:
                 known[outcomes[node]] = positions.setdefault(tree.condition(node), len(positions))
@@ -90,7 +93,7 @@ def from_tree(tree: Tree) -> RuleSet:
     nodes, names = np.append(leaves, 0), tree.schema.classes
     labels, cover, errors = tree.prediction[leaves], tree.weight[leaves], tree.errors[leaves]
     if_empty = prior_error(tree.distribution[0])[labels]
-    confidence = 1 - pessimistic(RuleOptions().bound, cover, errors, if_empty)
+    confidence = 1 - pessimistic(RuleOptions(), cover, errors, if_empty)
     prior = tree.proportions[0, labels]  # With costs, a class that has no cases can be cheapest.
     lift = confidence / np.where(prior > 0, prior, np.inf)
     figures = (array.tolist() for array in (cover, errors, confidence, lift, leaves))

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from c45 import _core
+from c45.options.rules import RuleOptions
 from c45.rules.coverage import Coverage, first_covering
-from c45.rules.dropping import TIE, Candidate, Generaliser, RuleOptions
+from c45.rules.dropping import TIE, Candidate, Generaliser
 from c45.rules.leaves import Paths, paths, simplest
 from c45.rules.ordering import default_class, order_classes, without_harmful
 from c45.rules.ruleset import Rule, RuleSet
@@ -114,7 +115,7 @@ def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:
     Weights are rounded in about the 15th digit of their total, which makes every sum exact.
     """
     reached, rank = np.empty(len(cases), np.int32), np.zeros(tree.n_nodes, np.intp)
-    tree.router.route(_core.ColumnView(cases.columns), 0, len(cases), leaves=reached)
+    tree._router.route(_core.ColumnView(cases.columns), 0, len(cases), leaves=reached)
     rank[leaves] = np.arange(len(leaves))
     order = np.argsort(rank[reached] + len(rank) * cases.labels.astype(np.intp))
     weights = cases.weights

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.parallel import count_threads, for_each_range
-from c45.printing import printable
+from c45._util.text import printable
+from c45._util.threads import count_threads, for_each_range
 from c45.rules.coverage import Body, Coverage, first_covering
 from c45.rules.trace import Drops
 from c45.schema import Columns, Schema
@@ -113,7 +113,7 @@ class RuleSet(Sequence[Rule], Predictor):
         ndarray
             Each row's position in the rule set, or -1 for the default.
         """
-        return self._fire(self.encode(X), n_jobs)
+        return self._fire(self._encode(X), n_jobs)
 
     def matches(self, X: Any) -> Mask:
         """Find every rule that each row meets, even if an earlier one comes first.
@@ -129,16 +129,16 @@ class RuleSet(Sequence[Rule], Predictor):
             By row and rule.
         """
         conditions, bodies = self._numbered
-        coverage = Coverage(self.schema, self.encode(X), conditions)
+        coverage = Coverage(self.schema, self._encode(X), conditions)
         met = np.zeros((len(self), coverage.n_rows), bool)
         for mask, rows in zip(met, coverage.covers(bodies), strict=True):
             mask[rows] = True
         return met.T
 
-    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+    def _classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
         return self.labels[self._fire(columns, n_jobs)]
 
-    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+    def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
         return self.probabilities[self._fire(columns, n_jobs)]
 
     @property
@@ -153,6 +153,11 @@ class RuleSet(Sequence[Rule], Predictor):
     @cached_property
     def tested_columns(self) -> frozenset[str]:
         return frozenset(condition.attribute for rule in self for condition in rule.conditions)
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        """Each rule counts as a leaf, and each rule and condition as a node."""
+        return sum(1 + len(rule.conditions) for rule in self), len(self)
 
     @cached_property
     def _numbered(self) -> tuple[list[Condition], list[Body]]:

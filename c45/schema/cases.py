@@ -37,11 +37,6 @@ class Schema:
         return {attribute.name: attribute.kind for attribute in self.attributes}
 
     @cached_property
-    def tie_order(self) -> NDArray[np.int32]:
-        """`class_order` as the kernel takes it."""
-        return self.class_order.astype(np.int32)
-
-    @cached_property
     def precisions(self) -> NDArray[np.uint8]:
         """Each attribute's precision, as the kernel takes it."""
         return np.array([attribute.kernel_precision for attribute in self.attributes], np.uint8)

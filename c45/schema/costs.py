@@ -1,12 +1,15 @@
 """What each kind of error costs: a row for each actual class, a column for each predicted one."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, TypeAlias, overload
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from c45 import _core
 from c45.errors import InputError, listing, warn
 
 Costs: TypeAlias = NDArray[np.float64]
@@ -43,17 +46,36 @@ def labelled_costs(given: CostMatrix, classes: list[Any]) -> pd.DataFrame:
     return pd.DataFrame(read_costs(given, classes), names, names)
 
 
-@overload
-def in_units(costs: Costs) -> Costs: ...
-@overload
-def in_units(costs: None) -> None: ...
-def in_units(costs: Costs | None) -> Costs | None:
+@dataclass(frozen=True, eq=False)
+class DecisionRule:
+    """From class weights to a class: the heaviest or, with costs, the one of least cost."""
+
+    class_order: NDArray[np.intp]  # The winner of a tie comes first.
+    cost_matrix: Costs | None = None
+
+    @cached_property
+    def unit_costs(self) -> Costs | None:
+        return None if self.cost_matrix is None else _in_units(self.cost_matrix)
+
+    def class_chooser(self) -> _core.ClassChooser:
+        """The rule as the kernel takes it. Each thread needs its own."""
+        return _core.ClassChooser(self.class_order.astype(np.int32), self.unit_costs)
+
+    def classes(self, weights: NDArray[np.float64]) -> NDArray[np.int32]:
+        """The class for each row of class weights or probabilities."""
+        return self.class_chooser().labels(weights)
+
+    def cost_of(self, actual: NDArray[np.int32], predicted: NDArray[np.int32]) -> Costs:
+        """What each of some predictions costs, where the cheapest error costs 1."""
+        costs = self.unit_costs
+        return np.not_equal(actual, predicted) * 1.0 if costs is None else costs[actual, predicted]
+
+
+def _in_units(costs: Costs) -> Costs:
     """Each error's cost beyond the right answer's, where the cheapest that is not free costs 1.
 
     The best class is the same, and what is measured in errors, such as a slack, keeps its sense.
     """
-    if costs is None:
-        return None
     extra: Costs = costs - costs.diagonal()[:, None]
     return extra / float(extra.min(where=extra > 0, initial=np.inf))
 
@@ -102,7 +124,7 @@ def _check(costs: Costs, classes: list[Any]) -> None:
 
     refuse(~np.isfinite(costs), "Give a finite number.")
     with np.errstate(all="ignore"):
-        units = in_units(costs)
+        units = _in_units(costs)
     too_cheap = costs < costs.diagonal()[:, None]
     refuse(too_cheap, "An error must cost at least as much as the right answer.")
     refuse(~(units <= MAX_COST_RATIO), f"Give at most {MAX_COST_RATIO:,.0f} times the cheapest.")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pandas.util import hash_array
 
-from c45.checks import refuse
+from c45.errors import refuse
 from c45.schema.cases import Cases
 
 Copies: TypeAlias = NDArray[np.int64]  # How many of each row.

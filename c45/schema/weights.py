@@ -12,14 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45.checks import check_choice
 from c45.errors import InputError, Option, listing
+from c45.options.data import WEIGHT_KINDS
 from c45.schema.cases import Cases
 
 Weights: TypeAlias = NDArray[np.float64]
 ClassWeight: TypeAlias = str | Mapping[Any, float] | Weights | None
 
-WEIGHT_KINDS = ("auto", "counts", "importance")
 MAX_WEIGHT = 1e50  # A row's times a class's, summed over the rows and squared, stays finite.
 MAX_COPIES = 1e15  # Up to here, sums of whole numbers are exact.
 
@@ -37,7 +36,7 @@ def row_weights(sample_weight: Any, n_rows: int) -> Weights | None:
 
 def kind_of(weights: Weights | None, choice: str, columns: Iterable[Any], labels: Any) -> str:
     """Settle the option `weight_kind` as "counts" or "importance", for positive weights."""
-    check_choice("weight_kind", choice, WEIGHT_KINDS)
+    WEIGHT_KINDS.check("weight_kind", choice)
     if weights is None or choice == "importance":
         return "importance"
     if not are_counts(weights):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import c45
+from c45.growth.scores import split_scores
 from c45.tree import Tree
 
 Node = dict[str, Any]
@@ -32,7 +32,7 @@ def numbered(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
 def gini_by_value(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
     """The Gini index left by testing each category against the rest."""
     tests = pd.get_dummies(X, prefix_sep=" = ")
-    return c45.split_scores(tests, y, criterion="gini", min_cases=0)[["gini"]].rename_axis("test")
+    return split_scores(tests, y, criterion="gini", min_cases=0)[["gini"]].rename_axis("test")
 
 
 def beside(frame: pd.DataFrame, source: str = "book", **printed: str) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from c45.options import GrowthOptions
+from c45.learners import TreeLearner
 from c45.textbook.exhibits import KANTARDZIC
 from c45.textbook.grown import Grown, id3, release8
 from c45.textbook.lesson import Step, Steps, example
@@ -33,7 +33,7 @@ def database_t() -> Steps:
         release8("database_t", threshold="node").tree,
     )
     hidden = X.assign(Attribute1=X["Attribute1"].mask(X.index == 5))
-    unknown = Grown(hidden, y, GrowthOptions(threshold="node"), "ebp")
+    unknown = Grown(hidden, y, TreeLearner(threshold="node"))
     yield Step(
         "Now hide Attribute1 in row 6. Its gain falls, its split info rises because unknown counts "
         "as a branch, and the row is shared among A, B and C.",

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from c45._util.text import table, width
 from c45.export import to_svg
-from c45.export.alignment import table, width
 from c45.tree import Tree
 
 _WIDTH = 77

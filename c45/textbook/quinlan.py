@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-import c45
+from c45.growth.scores import split_scores
 from c45.pruning import EBP
 from c45.textbook.exhibits import QUINLAN, beside, decisions, figures, fork, leaf
 from c45.textbook.grown import id3, release8
 from c45.textbook.lesson import Step, Steps, example
+from c45.tree import Tree
 
 
 @example(
@@ -95,7 +96,7 @@ def golf_unknown() -> Steps:
     days = release8("golf_unknown")
     known = days.X["outlook"].notna()
     outlook = days.scores().loc["outlook"]
-    before = c45.split_scores(days.X[known], days.y[known]).attrs["entropy"]
+    before = split_scores(days.X[known], days.y[known]).attrs["entropy"]
     yield Step(
         f"One outlook is unknown. The gain is worked out on the other {known.sum()} days and "
         f"multiplied by {known.sum()}/{len(known)}. Split info counts unknown as one more branch.",
@@ -109,7 +110,7 @@ def golf_unknown() -> Steps:
         ),
     )
     tree = days.tree
-    shares = zip(tree.children(0), ("5/13", "3/13", "5/13"), strict=True)
+    shares = zip(tree.shape.children(0), ("5/13", "3/13", "5/13"), strict=True)
     yield Step(
         "That day goes down every branch, with the branch's share of the known cases as its "
         "weight. So a leaf's (cases/errors) can be fractions.",
@@ -129,7 +130,7 @@ def golf_unknown() -> Steps:
 def education() -> Steps:
     classes = ["democrat", "republican"]
     spending = fork({"n": leaf(6, 0), "y": leaf(9, 0), "u": leaf(0, 1)}, "education spending")
-    tree = c45.Tree.from_dict(spending, classes=classes)
+    tree = Tree.from_dict(spending, classes=classes)
     yield Step("This subtree makes no training errors, but one leaf rests on a single case.", tree)
     limits = pd.DataFrame(
         {
@@ -154,7 +155,7 @@ def education() -> Steps:
         pruned,
     )
     budget = fork({"y": leaf(151, 0), "u": leaf(1, 0), "n": spending}, "budget resolution")
-    above = c45.Tree.from_dict(budget, classes=classes)
+    above = Tree.from_dict(budget, classes=classes)
     yield Step(
         "Pruning moves up, and judges the parent with its subtree as already pruned. The counts of "
         "the two new leaves are recalled, not checked against the book.",

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from c45.options import GrowthOptions
-from c45.rules import RuleOptions, RuleSet, from_tree, make_rules
+from c45.learners import TreeLearner
+from c45.options.rules import RuleOptions
+from c45.rules import RuleSet, from_tree, make_rules
 from c45.rules.dropping import judge, pessimistic
 from c45.textbook.exhibits import KANTARDZIC, QUINLAN, beside
 from c45.textbook.grown import Grown, release8
@@ -78,7 +79,8 @@ def database_t_rules() -> Steps:
     X = pd.DataFrame({"attribute": list("AABBCC")})
     y = pd.Series(["C1", "C1", "C2", "C2", "C1", "C1"])
     apart, grouped = (
-        Grown(X, y, GrowthOptions(categorical_splits=splits)) for splits in ("multiway", "subsets")
+        Grown(X, y, TreeLearner(categorical_splits=splits, pruning=None))
+        for splits in ("multiway", "subsets")
     )
     scores = pd.concat([apart.scores(), grouped.scores()]).set_axis(["apart", "grouped"])
     yield Step(
@@ -98,5 +100,5 @@ def _listed(rules: RuleSet) -> pd.DataFrame:
 
 def _rates(counts: Floats, names: "pd.Index[str]") -> pd.DataFrame:
     right, wrong = counts.T
-    rate = pessimistic(RuleOptions().bound, right + wrong, wrong, np.ones(1))
+    rate = pessimistic(RuleOptions(), right + wrong, wrong, np.ones(1))
     return pd.DataFrame({"right": right, "wrong": wrong, "pessimistic": rate}, names)

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-import c45
+from c45.datasets import load
 from c45.pruning import CCP
 from c45.textbook.exhibits import CUT_COST, Node, beside, figures, fork, gini_by_value, leaf
 from c45.textbook.lesson import Step, Steps, example
+from c45.tree import Tree
 
 _SOURCE = "tutorial"
 
@@ -17,7 +18,7 @@ _SOURCE = "tutorial"
     "last four. Most of its figures are wrong, in ways that are worth knowing.",
 )
 def walkthrough() -> Steps:
-    days, played = c45.datasets.load("play_tennis")
+    days, played = load("play_tennis")
     X, y, holdout = days[:10], played[:10], (days[10:], played[10:])
     yield Step(
         "The tutorial tests for Overcast at the root. Its tree is assumed, not grown: the test for "
@@ -28,7 +29,7 @@ def walkthrough() -> Steps:
     tree = _assumed_tree(X, y)
     nodes = pd.DataFrame(tree.distribution, pd.RangeIndex(1, 8, name="node"), tree.schema.classes)
     nodes["gini"] = 1 - (tree.proportions**2).sum(axis=1)
-    nodes["gini_gain"] = tree.impurity_decrease(gini=True) / tree.weight
+    nodes["gini_gain"] = tree.impurity_decrease("gini") / tree.weight
     yield Step(
         "Take its tree all the same, with the nodes numbered level by level from 1. The tutorial "
         "miscounts the days, and so gives node 4 the wrong class.",
@@ -79,7 +80,7 @@ def walkthrough() -> Steps:
     )
 
 
-def _assumed_tree(X: pd.DataFrame, y: "pd.Series") -> c45.Tree:
+def _assumed_tree(X: pd.DataFrame, y: "pd.Series") -> Tree:
     """The tutorial's tests, with the counts that the rows really give."""
 
     def counted(rows: "pd.Series") -> Node:
@@ -91,4 +92,4 @@ def _assumed_tree(X: pd.DataFrame, y: "pd.Series") -> c45.Tree:
     humidity = fork({"High": counted(~overcast & high), "Normal": wind}, "Humidity")
     root = fork({"Overcast": counted(overcast), "other": humidity}, "Outlook")
     root["subsets"] = [["Overcast"], ["Sunny", "Rain"]]
-    return c45.Tree.from_dict(root, classes=list(y.cat.categories))
+    return Tree.from_dict(root, classes=list(y.cat.categories))

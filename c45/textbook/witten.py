@@ -2,11 +2,12 @@
 
 import pandas as pd
 
-import c45
+from c45.growth.scores import split_scores
 from c45.pruning import EBP
 from c45.textbook.exhibits import UNCHECKED, decisions, fork, leaf
 from c45.textbook.grown import id3, release8
 from c45.textbook.lesson import Step, Steps, example
+from c45.tree import Tree
 
 _SOURCE = f'Witten and Frank, "Data Mining", chapter 1 and section 6.1. {UNCHECKED}'
 
@@ -17,7 +18,7 @@ def weather_numeric() -> Steps:
     temperature = days.X["temperature"]
     midpoints = temperature.drop_duplicates().sort_values().rolling(2).mean().dropna()
     tests = pd.DataFrame({f"temperature < {cut:g}": temperature < cut for cut in midpoints})
-    scores = c45.split_scores(tests, days.y, criterion="gain", min_cases=0)
+    scores = split_scores(tests, days.y, criterion="gain", min_cases=0)
     yield Step(
         "A number can be cut midway between any two neighbouring values. Each cut is scored like a "
         "test with two categories, by the entropy that it leaves.",
@@ -53,7 +54,7 @@ def contact_lenses() -> Steps:
 @example("Health plan: EBP with the normal approximation", _SOURCE)
 def health_plan() -> Steps:
     plan = fork({"none": leaf(4, 2), "half": leaf(1, 1), "full": leaf(4, 2)}, "health plan")
-    tree = c45.Tree.from_dict(plan, classes=["bad", "good"])
+    tree = Tree.from_dict(plan, classes=["bad", "good"])
     yield Step(
         "A subtree for labour contracts, given by its counts. C4.5 does not grow it from the "
         "labor data.",

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-import c45
-from c45.options import ID3
+from c45.datasets import load
+from c45.learners.tree import ID3Learner
 from c45.pruning import REP, Cut, EarlyStopping
 from c45.textbook.exhibits import beside, decisions, figures, numbered
 from c45.textbook.grown import Grown, id3
 from c45.textbook.lesson import Step, Steps, example
+from c45.tree import Tree
 
 _SOURCE = (
     'Zhou Zhihua, "Machine Learning" (机器学习), 2016, chapter 4. The columns are colour (色泽), '
@@ -56,7 +57,7 @@ def watermelon_2_alpha() -> Steps:
         beside(gains[["known", "gain"]], gain="0.252 0.171 - 0.424 0.289 0.006"),
     )
     tree = melons.tree
-    shares = {str(tree.condition(node)): tree.share[node] for node in tree.children(0)}
+    shares = {str(tree.condition(node)): tree.share[node] for node in tree.shape.children(0)}
     yield Step(
         "纹理 wins. Rows 8 and 10 lack it, so they enter every branch, each time with the "
         "branch's share of the known rows as their weight.",
@@ -88,14 +89,14 @@ def watermelon_3() -> Steps:
 
 @example("Watermelon 2.0: pre-pruning and reduced-error pruning (REP)", _SOURCE)
 def watermelon_pruning() -> Steps:
-    X, y = c45.datasets.load("watermelon_2")
+    X, y = load("watermelon_2")
     X = X[["脐部", *X.columns.drop("脐部")]]
     held = (X.index + 1).isin([4, 5, 8, 9, 11, 12, 13])
     holdout = X[held], y[held]
-    melons = Grown(X[~held], y[~held], ID3)
+    melons = Grown(X[~held], y[~held], ID3Learner())
     full = melons.tree
 
-    def accuracy(name: str, tree: c45.Tree, printed: str) -> tuple[str, str, str]:
+    def accuracy(name: str, tree: Tree, printed: str) -> tuple[str, str, str]:
         right = tree.predict(X[held]) == y[held]
         return f"accuracy, {name}", f"{right.sum()}/{len(right)} = {right.mean():.1%}", printed
 

@@ -1,25 +1,26 @@
 """Trees as nested dicts."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from c45.tree.routing import Routing
+if TYPE_CHECKING:
+    from c45.tree.tree import Tree
 
 
-def to_dict(tree: Routing) -> dict[str, Any]:
+def to_dict(tree: "Tree") -> dict[str, Any]:
     """See `Tree.to_dict`."""
     classes = tree.schema.classes.tolist()
     nodes: list[dict[str, Any]] = [
         {"label": classes[label], "cases": cases, "errors": errors, "distribution": distribution}
         for label, cases, errors, distribution in zip(
-            (tree.label if tree.follows_majority else tree.prediction).tolist(),
+            (tree.label if tree._follows_majority else tree.prediction).tolist(),
             tree.weight.tolist(),
             tree.errors.tolist(),
             tree.distribution.tolist(),
             strict=True,
         )
     ]
-    for test in tree.tests.tolist():
-        children = tree.children(test)
+    for test in tree.shape.inner.tolist():
+        children = tree.shape.children(test)
         conditions = [tree.condition(child) for child in children]
         node, first = nodes[test], conditions[0]
         node["attribute"] = first.attribute
@@ -38,10 +39,10 @@ def to_dict(tree: Routing) -> dict[str, Any]:
         node["children"] = nodes[children.start : children.stop]
     root = nodes[0]
     # Otherwise the labels show which count is whose, and which class wins a tie.
-    if not tree.follows_majority or (tree.label != tree.prediction).any():
+    if not tree._follows_majority or (tree.label != tree.prediction).any():
         root |= {"classes": classes, "class_order": tree.schema.class_order.tolist()}
-    if tree.smoothing is not None:
-        root |= {"smoothing": tree.smoothing.method, "smoothing_weight": tree.smoothing.weight}
+    if tree.smoothing.smoothing is not None:
+        root |= vars(tree.smoothing)
     if tree.cost_matrix is not None:
         root["cost_matrix"] = tree.cost_matrix.tolist()
     return root

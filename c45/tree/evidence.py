@@ -1,10 +1,15 @@
 """The rows that a pruning pass may use besides the tree."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
 
 from c45.errors import InputError
 from c45.schema import Cases, Schema, encode_cases
 from c45.tree.shape import Floats
+
+if TYPE_CHECKING:
+    from c45.tree.tree import Tree
 
 
 class Evidence(NamedTuple):
@@ -28,3 +33,16 @@ def encode_given(
         raise InputError(f"{name} must be (X, y) or (X, y, weights).")
     X, y, weights = (*rows, None)[:3]
     return encode_cases(schema, X, y, weights, class_weight, weight_kind)
+
+
+def training_cases(tree: "Tree", train: tuple[Any, ...]) -> Cases:
+    """Encode the rows that a tree was grown on, and refuse any others."""
+    for weight_kind in ("counts", "importance"):  # The tree's totals show which they were.
+        cases = encode_given("train", train, tree.schema, tree.history.class_weight, weight_kind)
+        found = np.bincount(cases.labels + 1, cases.weights, len(tree.schema.classes) + 1)
+        if not found[0] and np.allclose(found[1:], tree.distribution[0], rtol=1e-9):
+            return cases
+    raise InputError(
+        f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
+        f"grown on {tree.distribution[0].tolist()}. Pass the rows and weights that grew it."
+    )

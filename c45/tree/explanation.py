@@ -1,18 +1,42 @@
-"""Where one row goes in a tree, and why."""
+"""Why a row got its class, and why a node is a leaf."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from c45 import _core
+from c45._core import Stop
+from c45._util.text import printable
 from c45.errors import InputError
+from c45.options.growth import GrowthOptions
 from c45.schema import Columns
 from c45.schema.tables import as_table
-from c45.tree.routing import Routing
+from c45.tree.routing import path_shares
 from c45.tree.shape import Floats
+from c45.tree.text import INDENT, format_cases
+
+if TYPE_CHECKING:
+    from c45.tree.tree import Tree
+
+REASONS = {
+    Stop.EMPTY: "No training case reached it during growth.",
+    Stop.ONE_CLASS: "Growth stopped because all its cases had one class.",
+    Stop.TOO_FEW_CASES: "Growth stopped because it had fewer than {needed:g} cases, "
+    "with min_cases={min_cases:g} and min_samples_split={min_samples_split:g}.",
+    Stop.MAX_DEPTH: "Growth stopped at max_depth={max_depth}.",
+    Stop.NO_TEST: "Growth stopped because no column gave an acceptable test. "
+    "c45.split_scores says why for each.",
+    Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
+    "min_impurity_decrease={min_impurity_decrease:g}.",
+    Stop.COLLAPSED: "Its subtree was collapsed because it {was_no_better}.",
+    Stop.PRUNED: "Its subtree was pruned by {passes}.",
+    Stop.GIVEN: "It was typed in as a leaf.",
+    Stop.FRAGMENTS: "Growth stopped because it had less than one case, in parts of rows with "
+    "unknown values.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +64,25 @@ class Explanation:
     expected_costs: dict[Any, float] | None = None
 
     def __repr__(self) -> str:
-        from c45.export.text import explanation_text
-
-        return explanation_text(self)
+        """The branches that a row takes, each with the row's value or its share, and the result."""
+        leaves = {
+            node: f": {label} ({format_cases(cases, errors)})"
+            for node, label, cases, errors, _ in self.leaves.itertuples(name=None)
+        }
+        lines = []
+        for node, depth, condition, value, reason, share in self.steps.itertuples(name=None):
+            notes = [] if value is None or (condition.op, reason) == ("==", "met") else [str(value)]
+            notes += [] if reason == "met" else [reason, f"{100 * share:.3g}% of the row"]
+            note = f" [{', '.join(notes)}]" if notes else ""
+            lines.append(f"{INDENT * (depth - 1)}{condition}{note}{leaves.get(node, '')}")
+        ranked = sorted(self.probabilities.items(), key=lambda item: -item[1])
+        chances = ", ".join(f"{label} {chance:.3g}" for label, chance in ranked if chance)
+        if self.expected_costs is not None:
+            ranked = sorted(self.expected_costs.items(), key=lambda item: item[1])
+            lines.append(
+                "Expected cost: " + ", ".join(f"{label} {cost:.3g}" for label, cost in ranked)
+            )
+        return "\n".join(map(printable, [*lines, f"Prediction: {self.prediction} ({chances})"]))
 
 
 def one_row_table(row: Any) -> Any:
@@ -56,13 +96,13 @@ def one_row_table(row: Any) -> Any:
     return row
 
 
-def explain(tree: Routing, row: Any) -> Explanation:
+def explain(tree: "Tree", row: Any) -> Explanation:
     """See `Tree.explain`."""
     table = one_row_table(row)
-    columns = tree.encode(table)
+    columns = tree._encode(table)
     cells = table.iloc[0].to_dict() if isinstance(table, pd.DataFrame) else {}
-    [share] = tree.path_shares(columns).toarray()
-    depth = dict(tree.depth_first(only=share > 0))
+    [share] = path_shares(tree, columns).toarray()
+    depth = dict(tree.shape.depth_first(only=share > 0))
     steps = pd.DataFrame(
         [
             (node, depth[node], tree.condition(node), *_answer(tree, node, cells, columns, share))
@@ -80,13 +120,13 @@ def explain(tree: Routing, row: Any) -> Explanation:
         "share": share[ends],
     }
     classes = tree.schema.classes.tolist()
-    probabilities, costs = tree.estimate(columns)[0], tree.cost_matrix
+    probabilities, costs = tree._estimate(columns)[0], tree.cost_matrix
 
     def by_class(values: Floats) -> dict[Any, float]:
         return dict(zip(classes, values.tolist(), strict=True))
 
     return Explanation(
-        classes[tree.classify(columns)[0]],
+        classes[tree._classify(columns)[0]],
         by_class(probabilities),
         steps.assign(share=share[list(depth)[1:]]).set_index("node"),
         pd.DataFrame(leaves).set_index("node"),
@@ -95,21 +135,50 @@ def explain(tree: Routing, row: Any) -> Explanation:
 
 
 def _answer(
-    tree: Routing, node: int, cells: Mapping[Any, Any], columns: Columns, share: Floats
+    tree: "Tree", node: int, cells: Mapping[Any, Any], columns: Columns, share: Floats
 ) -> tuple[Any, str]:
     """The row's value at the test above a node, and why some of the row went that way."""
-    test = int(tree.parent[node])
-    attribute, code = tree.tested(test), columns[tree.attribute[test]][0]
-    if code < 0 if attribute.is_categorical else np.isnan(code):
-        given = cells.get(attribute.name)  # An unseen category is shown: it may be misspelt.
+    parent = int(tree.shape.parent[node])
+    test, code = tree.test(parent), columns[tree.tests.attribute[parent]][0]
+    column = test.column
+    if code < 0 if column.is_categorical else np.isnan(code):
+        given = cells.get(column.name)  # An unseen category is shown: it may be misspelt.
         return given if isinstance(given, str) else None, "unknown"
-    if not attribute.is_categorical:
-        low, high = attribute.aliases(threshold := tree.threshold[test])
-        if low <= code <= high:
-            code = threshold
-        elif attribute.precision == "single":
-            [code] = _core.shortest_decimals(np.array([code]))
-        divides = share[tree.children(test)].all()
-        return attribute.decode_threshold(code), "near the threshold" if divides else "met"
-    in_no_branch = tree.subset_start[test] >= 0 and tree.branch_of_value(test)[code] < 0
-    return attribute.values[code], "in no branch" if in_no_branch else "met"
+    if column.is_categorical:
+        return column.values[code], "in no branch" if test.branch_of_category[code] < 0 else "met"
+    if test.aliases[0] <= code <= test.aliases[1]:
+        code = test.threshold
+    elif column.precision == "single":
+        [code] = _core.shortest_decimals(np.array([code]))
+    divides = share[tree.shape.children(parent)].all()
+    return column.decode_threshold(code), "near the threshold" if divides else "met"
+
+
+def why_leaf(tree: "Tree", node: int) -> str:
+    """See `Tree.why_leaf`."""
+    if not tree.is_leaf[node]:
+        name = tree.test(node).column.name
+        raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
+    growth, passes = tree.growth or GrowthOptions(), tree.pruned_by
+    stop = Stop(tree.tests.stop[node])
+    needed = max(2 * growth.min_cases, growth.least_to_split(tree.weight[0]))
+    methods = " or ".join(dict.fromkeys(passes))
+    no_better = "made no fewer training errors"
+    if tree.cost_matrix is not None:
+        no_better = "did no better on the training cases"
+    reason = REASONS[stop].format(
+        **vars(growth), needed=needed, passes=methods, was_no_better=no_better
+    )
+    if tree.weight[node] == 0:
+        return f"{reason} It predicts as its parent does."
+    outgrown = {
+        Stop.EMPTY: True,
+        Stop.ONE_CLASS: tree.weight[node] > tree.distribution[node].max(),
+        Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
+        Stop.FRAGMENTS: tree.weight[node] >= 1,
+    }
+    if tree.history.windowed and outgrown.get(stop):
+        return f"{reason} That was in the window, and it has since had more cases."
+    if passes and outgrown.get(stop):
+        return f"{reason} Subtree raising has since sent it more cases."
+    return reason

@@ -19,11 +19,11 @@ class Predictor(ABC):
     schema: Schema
 
     @abstractmethod
-    def classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+    def _classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
         """Like `predict`, from encoded columns to positions in `schema.classes`."""
 
     @abstractmethod
-    def estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+    def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
         """Like `predict_proba`, from encoded columns."""
 
     @property
@@ -36,6 +36,11 @@ class Predictor(ABC):
     def tested_columns(self) -> frozenset[str]:
         """The names of the columns that predictions depend on."""
 
+    @property
+    @abstractmethod
+    def _size(self) -> tuple[int, int]:
+        """The nodes and the leaves, or what counts as those when models are compared."""
+
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
         """The class of each row. A tie goes to the class declared first.
 
@@ -47,7 +52,7 @@ class Predictor(ABC):
         n_jobs : int, optional
             The number of threads.
         """
-        return self.schema.classes[self.classify(self.encode(X), n_jobs)]
+        return self.schema.classes[self._classify(self._encode(X), n_jobs)]
 
     def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
         """The probability of each class for each row.
@@ -62,7 +67,7 @@ class Predictor(ABC):
         ndarray of shape (n_rows, n_classes)
             The classes are in the order of `schema.classes`.
         """
-        return self.estimate(self.encode(X), n_jobs)
+        return self._estimate(self._encode(X), n_jobs)
 
     @cached_property
     def _watched_columns(self) -> frozenset[str]:
@@ -72,8 +77,8 @@ class Predictor(ABC):
         )
         return self.tested_columns.union(few)
 
-    def encode(self, X: Any) -> Columns:
-        """Rows in the form that `classify` and `estimate` take."""
+    def _encode(self, X: Any) -> Columns:
+        """Rows in the form that `_classify` and `_estimate` take."""
         if self.schema.attributes:
             return encode_rows(self.schema, X, self._watched_columns)
         return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.

@@ -1,13 +1,15 @@
 """A tree's shape, and sweeps over it that handle a whole level at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from c45.errors import InputError
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.integer[Any]]
@@ -26,19 +28,36 @@ def row_sums(table: Floats) -> Floats:
 
 
 class Level(NamedTuple):
-    """The tests at one depth, and the nodes right below them."""
+    """The inner nodes at one depth, and the nodes right below them."""
 
-    tests: Indices
+    inner: Indices
     children: slice
-    offsets: Indices  # of each test's first child within `children`
+    offsets: Indices  # of each one's first child within `children`
 
     def sum_children(self, values: NDArray[Any]) -> NDArray[Any]:
-        """For each of the tests, the sum of `values` over its children."""
+        """For each inner node, the sum of `values` over its children."""
         return np.add.reduceat(values[self.children], self.offsets)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Shape:
+class ReadOnly:
+    """A dataclass whose arrays cannot be written to, and whose cached figures are not pickled."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shape(ReadOnly):
     """Nodes are numbered level by level from the root, 0, so `n_children` says it all."""
 
     n_children: NDArray[np.int32]
@@ -48,54 +67,44 @@ class Shape:
         """The number of nodes, empty leaves included."""
         return len(self.n_children)
 
-    @property
-    def n_leaves(self) -> int:
-        """The number of leaves, empty ones included."""
-        return self.n_nodes - len(self.tests)
-
-    @property
-    def depth(self) -> int:
-        """The number of tests on the longest path. A lone leaf has depth 0."""
-        return len(self.levels)
-
     @cached_property
     def is_leaf(self) -> Mask:
         """Whether each node is a leaf."""
         return np.equal(self.n_children, 0)
 
     @cached_property
-    def tests(self) -> Indices:
-        """The nodes that are not leaves."""
+    def inner(self) -> Indices:
+        """The inner nodes: those that have a test."""
         return np.flatnonzero(self.n_children)
 
     @cached_property
     def first_child(self) -> Indices:
-        """Each test's first child. The others follow it."""
+        """Each inner node's first child. The others follow it."""
         return 1 + np.cumsum(self.n_children) - self.n_children
 
     @cached_property
     def parent(self) -> Indices:
         """Each node's parent. The root counts as its own."""
-        return np.concatenate([[0], np.repeat(self.tests, self.n_children[self.tests])])
+        return np.concatenate([[0], np.repeat(self.inner, self.n_children[self.inner])])
 
     @cached_property
     def levels(self) -> list[Level]:
-        """The tests at each depth, from the root down."""
+        """The inner nodes at each depth, from the root down."""
         starts = [0, 1]
         while starts[-1] < self.n_nodes:
             starts.append(int(self.first_child[starts[-1]]))
-        bounds = pairwise(np.searchsorted(self.tests, starts[:-1]))
+        bounds = pairwise(np.searchsorted(self.inner, starts[:-1]))
         return [
             Level(
-                tests := self.tests[low:high], slice(start, stop), self.first_child[tests] - start
+                inner := self.inner[low:high], slice(start, stop), self.first_child[inner] - start
             )
             for (low, high), (start, stop) in zip(bounds, pairwise(starts[1:]), strict=True)
         ]
 
     @property
-    def tests_from_below(self) -> Indices:
-        """The tests, level by level from the deepest."""
-        return np.concatenate([self.tests[:0], *(level.tests for level in reversed(self.levels))])
+    def inner_from_below(self) -> Indices:
+        """The inner nodes, level by level from the deepest."""
+        return np.concatenate([self.inner[:0], *(level.inner for level in reversed(self.levels))])
 
     def children(self, node: int) -> range:
         """The nodes right below a node, in the order of its branches."""
@@ -120,6 +129,19 @@ class Shape:
                 first = first_child[node]
                 stack += [(first + b, depth + 1) for b in reversed(range(n_children[node]))]
 
+    def check(self, node: object) -> int:
+        """A node's number as a user gave it, unless there is no such node."""
+        if not isinstance(node, int | np.integer) or not 0 <= node < self.n_nodes:
+            raise InputError(
+                f"There is no node {node!r}. Nodes run from 0 to {self.n_nodes - 1}, and "
+                "tree.find(...) gives the number of one."
+            )
+        return int(node)
+
+    def branch(self, node: int) -> int:
+        """A node's position among its parent's children."""
+        return int(node - self.first_child[self.parent[node]])
+
     def sum_over_children(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over its children."""
         return sum_by(self.parent[1:], values[1:], self.n_nodes)
@@ -128,13 +150,13 @@ class Shape:
         """For each node, the sum of `values` over the leaves of its subtree."""
         sums = values.copy()
         for level in reversed(self.levels):
-            sums[level.tests] = level.sum_children(sums)
+            sums[level.inner] = level.sum_children(sums)
         return sums
 
     def below(self, marked: Mask) -> Mask:
         """Which nodes have a marked ancestor."""
         result = np.zeros_like(marked)
         for level in self.levels:
-            hidden = result[level.tests] | marked[level.tests]
-            result[level.children] = hidden.repeat(self.n_children[level.tests], axis=0)
+            hidden = result[level.inner] | marked[level.inner]
+            result[level.children] = hidden.repeat(self.n_children[level.inner], axis=0)
         return result

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -11,28 +11,30 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError, warn
-from c45.options import GrowthOptions
-from c45.schema import Cases
-from c45.tree import dicts
-from c45.tree.evidence import Evidence, encode_given
-from c45.tree.explanation import Explanation, explain
-from c45.tree.reasons import why_leaf
-from c45.tree.rebuilding import take_tests
-from c45.tree.routing import Routing
-from c45.tree.shape import Floats, Indices, Mask
-from c45.tree.trace import Trace
-from c45.tree.typed_in import read_nested
+from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
+from c45.schema import Columns, Schema
+from c45.schema.costs import CostMatrix, DecisionRule, read_costs
+from c45.tree import dicts, evidence, explanation, routing, text, typed_in
+from c45.tree.history import History, Trace
+from c45.tree.predictor import Predictor
+from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
+from c45.tree.tests import Condition, Test, Tests
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+_PARENT_WEIGHT = 2
 
 
 @runtime_checkable
 class PruningPass(Protocol):
     """What `Tree.prune` needs of a method. `c45.pruning.Pruner` provides it."""
 
-    def prune(self, tree: "Tree", evidence: Evidence) -> "Tree": ...
+    def prune(self, tree: "Tree", evidence: evidence.Evidence) -> "Tree": ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tree(Routing):
+class Tree(Predictor, ReadOnly):
     """A decision tree with a class histogram at every node. It never changes, and holds no rows.
 
     It is an estimator's `tree_`, or comes from `from_dict`. It prints as indented text, and shows
@@ -45,19 +47,24 @@ class Tree(Routing):
         The columns, their categories and the `classes`.
     distribution : ndarray of shape (n_nodes, n_classes)
         The training cases by node and class.
-    gain, split_info : ndarray of shape (n_nodes,)
-        What each test scored during growth.
-    growth : GrowthOptions or None
-        The options that it was grown with. A typed-in tree has none.
-    pruned_by : tuple of str
-        The pruning passes that it has been through.
+    label : ndarray of shape (n_nodes,)
+        The class that growth or pruning gave each node, as a position in `schema.classes`.
+    shape, tests, history
+        Which node is whose child, each node's test, and how the tree was made.
+    smoothing, cost_matrix
+        What `smoothed` and `with_costs` set.
     """
 
-    growth: GrowthOptions | None = None
-    class_weight: Floats | None = None
-    pruned_by: tuple[str, ...] = ()
-    record: Trace | None = None  # of the last pass
-    choices: dict[str, NDArray[Any]] | None = None  # the columns of `candidates`
+    schema: Schema
+    shape: Shape
+    tests: Tests
+    distribution: Floats
+    label: NDArray[np.int32]
+    smoothing: SmoothingOptions = SmoothingOptions()
+    cost_matrix: Floats | None = None
+    history: History = History()
+
+    # Making a tree from another, or from dicts.
 
     @classmethod
     def from_dict(cls, root: Mapping[str, Any], *, classes: Sequence[Any] | None = None) -> "Tree":
@@ -79,7 +86,7 @@ class Tree(Routing):
         age <= 30: no (7.0/1.0)
         age > 30: yes (9.0)
         """
-        tree = cls(**read_nested(root, classes)).with_costs(root.get("cost_matrix"))
+        tree = cls(**typed_in.read_nested(root, classes)).with_costs(root.get("cost_matrix"))
         return tree.smoothed(root.get("smoothing"), root.get("smoothing_weight"))
 
     def to_dict(self) -> dict[str, Any]:
@@ -94,26 +101,6 @@ class Tree(Routing):
             and `class_order`.
         """
         return dicts.to_dict(self)
-
-    def explain(self, row: Any) -> Explanation:
-        """The tests that one row meets, its share in each leaf, and the probabilities that follow.
-
-        Parameters
-        ----------
-        row : dict, Series, list of values or table of one row
-            For many rows, use `decision_path`.
-        """
-        return explain(self, row)
-
-    def why_leaf(self, node: int = 0) -> str:
-        """The rule that stopped growth at a leaf, or the pass that cut it.
-
-        Parameters
-        ----------
-        node : int, default=0
-            The leaf's number, as `find` or `apply` gives it.
-        """
-        return why_leaf(self, self.check_node(node), self.growth, self.pruned_by)
 
     def prune(
         self,
@@ -141,23 +128,70 @@ class Tree(Routing):
             raise InputError(
                 f"{pruner!r} is not a pruner. Pass one such as c45.pruning.PEP(), with brackets."
             )
-        grown_on = None if train is None else self.encode_training(train)
+        grown_on = None if train is None else evidence.training_cases(self, train)
         held = None
         if holdout is not None:
-            held = encode_given("holdout", holdout, self.schema, self.class_weight)
-        return pruner.prune(self, Evidence(grown_on, held, random_state, n_jobs))
+            held = evidence.encode_given("holdout", holdout, self.schema, self.history.class_weight)
+        return pruner.prune(self, evidence.Evidence(grown_on, held, random_state, n_jobs))
 
-    def encode_training(self, train: tuple[Any, ...]) -> Cases:
-        """Encode the rows that this tree was grown on, and refuse any others."""
-        for weight_kind in ("counts", "importance"):  # The tree's totals show which they were.
-            cases = encode_given("train", train, self.schema, self.class_weight, weight_kind)
-            found = np.bincount(cases.labels + 1, cases.weights, len(self.schema.classes) + 1)
-            if not found[0] and np.allclose(found[1:], self.distribution[0], rtol=1e-9):
-                return cases
-        raise InputError(
-            f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
-            f"grown on {self.distribution[0].tolist()}. Pass the rows and weights that grew it."
-        )
+    def smoothed(self, method: str | None = "parent", weight: float | None = None) -> "Tree":
+        """The same tests and counts, with probabilities that trust a small node less.
+
+        Parameters
+        ----------
+        method : {"parent", "laplace"} or None, default="parent"
+            Each node gets more cases, in the shares that its parent predicts or in equal shares.
+            None undoes smoothing.
+        weight : float, optional
+            How many cases: by default 2 for "parent", and one for each class for "laplace".
+        """
+        if (method, weight) == (self.smoothing.smoothing, self.smoothing.smoothing_weight):
+            return self
+        return replace(self, smoothing=SmoothingOptions(smoothing=method, smoothing_weight=weight))
+
+    def with_costs(self, cost_matrix: CostMatrix) -> "Tree":
+        """The same tests and counts, predicting and pruning for the least cost.
+
+        Parameters
+        ----------
+        cost_matrix : dict, DataFrame, array or None
+            Rows are actual classes and columns predicted ones; an array has them in the order of
+            `schema.classes`. In a dict such as `{("bad", "good"): 5}`, the errors left out cost 1.
+            None takes the costs away.
+        """
+        if cost_matrix is None and self.cost_matrix is None:
+            return self
+        classes = self.schema.classes.tolist()
+        costs = None if cost_matrix is None else read_costs(cost_matrix, classes)
+        label = DecisionRule(self.schema.class_order, costs).classes(self.proportions)
+        return replace(self, cost_matrix=costs, label=label)
+
+    # Its size and its history.
+
+    @property
+    def n_nodes(self) -> int:
+        """The number of nodes, empty leaves included."""
+        return self.shape.n_nodes
+
+    @property
+    def n_leaves(self) -> int:
+        """The number of leaves, empty ones included."""
+        return self.n_nodes - len(self.shape.inner)
+
+    @property
+    def depth(self) -> int:
+        """The number of tests on the longest path. A lone leaf has depth 0."""
+        return len(self.shape.levels)
+
+    @property
+    def growth(self) -> GrowthOptions | None:
+        """The options that it was grown with. A typed-in tree has none."""
+        return self.history.growth
+
+    @property
+    def pruned_by(self) -> tuple[str, ...]:
+        """The pruning passes that it has been through."""
+        return self.history.pruned_by
 
     @cached_property
     def trace(self) -> pd.DataFrame:
@@ -165,65 +199,252 @@ class Tree(Routing):
 
         `node` is the node's number in the tree before that pass.
         """
-        if self.pruned_by and self.record is None:
+        if self.pruned_by and self.history.trace is None:
             warn("This tree's trace was not kept. To keep it in a file, save with full=True.")
         nothing = np.empty(0, int)
-        return (self.record or Trace(self, nothing, {}, nothing)).to_frame()
+        return (self.history.trace or Trace(self, nothing, {}, nothing)).to_frame()
 
     @property
     def candidates(self) -> pd.DataFrame:
         """The prunings that the last pass chose from, with their estimated error rates."""
-        return pd.DataFrame(self.choices)
+        return pd.DataFrame(self.history.candidates)
 
-    def cut(self, record: Trace, method: str) -> "Tree":
-        """A new tree in which the nodes that a pass decided to prune are leaves."""
-        marked = np.zeros(self.n_nodes, dtype=bool)
-        marked[record.nodes] = record.decisions
-        kept = np.flatnonzero(~self.below(marked))
-        distribution = self.distribution.take(kept, axis=0)
-        return self.rebuild(kept, marked[kept], distribution, self.label[kept], record, method)
+    # Figures with an item for each node.
 
-    def rebuild(
-        self,
-        origin: Indices,
-        to_leaf: Mask,
-        distribution: Floats,
-        label: NDArray[np.int32],
-        record: Trace,
-        method: str,
-    ) -> "Tree":
-        """A new tree whose nodes, level by level, have the tests of the nodes in `origin`."""
-        return replace(
-            self,
-            **take_tests(self, origin, to_leaf),
-            distribution=distribution,
-            label=label,
-            pruned_by=(*self.pruned_by, method),
-            record=record,
-            choices=record.candidates,
-        )
+    @property
+    def is_leaf(self) -> Mask:
+        """Whether each node is a leaf."""
+        return self.shape.is_leaf
+
+    @property
+    def gain(self) -> Floats:
+        """Each test's gain, as it scored during growth."""
+        return self.tests.gain
+
+    @property
+    def split_info(self) -> Floats:
+        """Each test's split info, as it scored during growth."""
+        return self.tests.split_info
+
+    @cached_property
+    def weight(self) -> Floats:
+        """The training cases at each node."""
+        return row_sums(self.distribution)
+
+    @cached_property
+    def share(self) -> Floats:
+        """Each node's part of its parent's cases, and so of a row whose value is unknown there."""
+        return self.weight / self.weight[self._nearest_with_cases[self.shape.parent]]
+
+    @cached_property
+    def proportions(self) -> Floats:
+        """The class frequencies at each node. An empty one has its parent's."""
+        nodes = self._nearest_with_cases
+        return self.distribution[nodes] / self.weight[nodes, None]
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        """What each node would predict as a leaf: its `proportions`, smoothed if the tree is."""
+        method, m = self.smoothing.smoothing, self.smoothing.smoothing_weight
+        if method is None:
+            return self.proportions
+        # Both methods are the m-estimate (Cestnik, 1990): (counts + m * prior) / (cases + m).
+        if method == "laplace":
+            nodes, n_classes = self._nearest_with_cases, len(self.schema.classes)
+            m = n_classes if m is None else m
+            return (self.distribution[nodes] + m / n_classes) / (self.weight[nodes, None] + m)
+        m, result = _PARENT_WEIGHT if m is None else m, self.proportions.copy()
+        doubt = np.divide(m, self.weight + m, out=np.ones(self.n_nodes), where=self.weight > 0)
+        for level in self.shape.levels:
+            below = level.children
+            result[below] *= 1 - doubt[below, None]
+            result[below] += doubt[below, None] * result[self.shape.parent[below]]
+        return np.minimum(result, 1, out=result)  # A sum of two parts can round up.
+
+    @cached_property
+    def prediction(self) -> NDArray[np.int32]:
+        """Each node's likeliest class or, with costs, its cheapest. A tie goes to the first."""
+        return self.decision_rule.classes(self.probabilities)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """The training cases that each node would misclassify as a leaf."""
+        labels = self.label if self._follows_majority else self.prediction
+        return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), labels], 0)
+
+    @cached_property
+    def price(self) -> Floats | float:
+        """The mean cost of an error at each node, where the cheapest error costs 1.
+
+        A node with no errors has the mean for its class over all the training cases.
+        """
+        if self.cost_matrix is None:
+            return 1.0
+        return self.decision_rule.class_chooser().prices(self.distribution, self.prediction)
+
+    @cached_property
+    def loss(self) -> Floats:
+        """What each node would cost in training as a leaf: the figure that pruning weighs."""
+        return self.errors * self.price
+
+    def impurity_decrease(self, criterion: str = "gain") -> Floats:
+        """At each test, the fall in weight times the criterion's impurity. Entropy is in bits."""
+        impurity = _core.impurities(self.distribution, _core.Impurity[CRITERIA[criterion].impurity])
+        fall = impurity - self.shape.sum_over_children(impurity)
+        return np.where(self.is_leaf, 0, np.maximum(fall, 0))
 
     @property
     def feature_importances(self) -> Floats:
         """Each column's share of the fall in impurity from the root to the leaves."""
-        gini = self.growth is not None and self.growth.criterion == "gini"
-        fall = self.impurity_decrease(gini=gini)[self.tests]
-        totals = np.bincount(self.attribute[self.tests], fall, len(self.schema.attributes))
+        inner = self.shape.inner
+        fall = self.impurity_decrease(self.growth.criterion if self.growth else "gain")[inner]
+        totals = np.bincount(self.tests.attribute[inner], fall, len(self.schema.attributes))
         return totals / (totals.sum() or 1.0)
 
+    # One node.
+
+    def test(self, node: int) -> Test:
+        """The test at a node that is not a leaf."""
+        return self.tests.at(node, self.schema.attributes)
+
+    def condition(self, node: int) -> Condition:
+        """What a case must meet to pass from a node's parent to the node."""
+        return self.test(int(self.shape.parent[node])).condition(self.shape.branch(node))
+
+    def conditions(self, node: int) -> list[Condition]:
+        """The conditions on the way from the root to a node.
+
+        Parameters
+        ----------
+        node : int
+            The node's number.
+        """
+        return [self.condition(step) for step in self.shape.path(self.shape.check(node))[1:]]
+
+    def find(self, *conditions: str) -> int:
+        """The number of the node that some conditions lead to.
+
+        Parameters
+        ----------
+        *conditions : str
+            One for each test from the root down, as printed or drawn: `"outlook = sunny"`,
+            `"humidity <= 75"`. Spaces may be left out.
+        """
+        return text.find(self, conditions)
+
+    def why_leaf(self, node: int = 0) -> str:
+        """The rule that stopped growth at a leaf, or the pass that cut it.
+
+        Parameters
+        ----------
+        node : int, default=0
+            The leaf's number, as `find` or `apply` gives it.
+        """
+        return explanation.why_leaf(self, self.shape.check(node))
+
+    def soft_range(self, node: int) -> tuple[float, float] | None:
+        """The values between which a node's threshold divides a row, if it is soft."""
+        low, high = (0, 0) if self.tests.soft is None else self.tests.soft[node].tolist()
+        return (low, high) if low < high else None
+
+    # Rows. `predict` and `predict_proba` come from `Predictor`.
+
+    def apply(self, X: Any, *, n_jobs: int | None = None) -> Indices:
+        """The leaf at which each row ends.
+
+        Parameters
+        ----------
+        X, n_jobs
+            As in `predict`.
+
+        Returns
+        -------
+        ndarray of int
+            A node for each row. A row that reaches several leaves gets the one with most of it.
+        """
+        columns = self._encode(X)
+        leaves = np.empty(len(columns[0]), np.int32)
+        routing.route(self, columns, n_jobs, leaves=leaves)
+        return leaves.astype(np.intp)
+
+    def decision_path(self, X: Any) -> "csr_matrix":
+        """The share of each row that passes through each node.
+
+        Parameters
+        ----------
+        X : table
+            As in `predict`.
+
+        Returns
+        -------
+        scipy.sparse.csr_matrix
+            Rows by nodes. A row that does not divide has a 1 at each node on its path.
+        """
+        return routing.path_shares(self, self._encode(X))
+
+    def explain(self, row: Any) -> explanation.Explanation:
+        """The tests that one row meets, its share in each leaf, and the probabilities that follow.
+
+        Parameters
+        ----------
+        row : dict, Series, list of values or table of one row
+            For many rows, use `decision_path`.
+        """
+        return explanation.explain(self, row)
+
     @cached_property
-    def router(self) -> _core.Router:
+    def decision_rule(self) -> DecisionRule:
+        """How a class is chosen from probabilities, with this tree's costs and order of ties."""
+        return DecisionRule(self.schema.class_order, self.cost_matrix)
+
+    @cached_property
+    def tested_columns(self) -> frozenset[str]:
+        """The names of the columns that some node tests."""
+        positions = np.unique(self.tests.attribute[self.shape.inner])
+        return frozenset(self.schema.names[position] for position in positions)
+
+    def _classify(self, columns: Columns, n_jobs: int | None = None) -> NDArray[np.int32]:
+        classes = np.empty(len(columns[0]), np.int32)
+        routing.route(self, columns, n_jobs, predictions=classes)
+        return classes
+
+    def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        probabilities = np.empty((len(columns[0]), len(self.schema.classes)))
+        routing.route(self, columns, n_jobs, probabilities=probabilities)
+        return probabilities
+
+    @property
+    def _size(self) -> tuple[int, int]:
+        return self.n_nodes, self.n_leaves
+
+    @cached_property
+    def _router(self) -> _core.Router:
+        """The kernel's copy of the tests."""
         return _core.Router(self)
 
-    def __str__(self) -> str:
-        from c45.export import to_text
+    @property
+    def _follows_majority(self) -> bool:
+        """Whether the counts alone settle each node's class."""
+        return self.smoothing.smoothing is None and self.cost_matrix is None
 
-        return to_text(self)
+    @cached_property
+    def _nearest_with_cases(self) -> Indices:
+        """Each node itself or, if it is empty, the first node above it that is not."""
+        nodes = np.arange(self.n_nodes)
+        empty = np.flatnonzero(self.weight == 0)
+        nodes[empty] = self.shape.parent[empty]
+        while len(empty):  # Each round doubles the distance covered.
+            nodes[empty] = nodes[nodes[empty]]
+            empty = empty[self.weight[nodes[empty]] == 0]
+        return nodes
+
+    def __str__(self) -> str:
+        return text.indented_text(self)
 
     def _repr_svg_(self) -> str:
-        from c45.export import to_svg
+        from c45.tree.picture.svg import picture  # Late, because most programs draw nothing.
 
-        return to_svg(self)
+        return picture(self)
 
     def __repr__(self) -> str:
         return f"<Tree: {self.n_nodes} nodes, {self.n_leaves} leaves, depth {self.depth}>"

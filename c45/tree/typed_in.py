@@ -2,18 +2,24 @@
 
 import reprlib
 from collections.abc import Mapping, Sequence
+from datetime import date
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
-from typing import Any
+from numbers import Real
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError
-from c45.schema import Schema
+from c45.schema import Attribute, Schema
+from c45.schema.attribute import Precision
+from c45.schema.costs import DecisionRule
 from c45.tree.shape import Floats, Mask, Shape
-from c45.tree.typed_tests import Node, place, read_tests
+from c45.tree.tests import Tests
+
+Node = Mapping[str, Any]
 
 MAX_TYPED_NODES = 10_000_000
 _ROUNDING = 1e-6  # in a count that was written out with six decimals
@@ -37,21 +43,24 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
     typed = {} if derived else _typed_labels(nodes, shape, leading, names)
     typed = {node: label for node, label in typed.items() if counts[node].any()}
     tie_order = _given_order(root, names) if "class_order" in root else _tie_order(typed, leading)
-    labels = _core.Labeller(tie_order.astype(np.int32), None).labels(counts)
+    labels = DecisionRule(tie_order).classes(counts)
     labels[list(typed)] = list(typed.values())
     for empty in np.flatnonzero(~counts.any(axis=1)):
         labels[empty] = labels[shape.parent[empty]]
-    attributes, tests = read_tests(nodes, shape)
+    attributes, tests = _read_tests(nodes, shape)
     one_type = len(set(map(type, names))) == 1
-    return tests | {
-        "n_children": shape.n_children,
+    return {
+        "shape": shape,
         "schema": Schema(attributes, np.array(names, None if one_type else object), tie_order),
         "distribution": counts,
         "label": labels,
-        "stop": (shape.is_leaf * _core.Stop.GIVEN).astype(np.uint8),
-        "n_cuts": np.zeros(shape.n_nodes, np.int32),
-        "soft": _soft_ranges(nodes, shape, tests["threshold"]),
-        **_scores(shape, counts),
+        "tests": Tests(
+            stop=(shape.is_leaf * _core.Stop.GIVEN).astype(np.uint8),
+            n_cuts=np.zeros(shape.n_nodes, np.int32),
+            soft=_soft_ranges(nodes, shape, tests["threshold"]),
+            **tests,
+            **_scores(shape, counts),
+        ),
     }
 
 
@@ -65,7 +74,7 @@ def _soft_ranges(nodes: list[Node], shape: Shape, threshold: Floats) -> Floats |
             soft[i] = np.nan
         if not -np.inf < soft[i, 0] <= threshold[i] <= soft[i, 1] < np.inf:
             raise InputError(
-                f"{place(shape, i)} has soft={nodes[i]['soft']!r}. "
+                f"{_place(shape, i)} has soft={nodes[i]['soft']!r}. "
                 "Give two numbers, one on each side of its threshold."
             )
     return soft if given else None
@@ -97,7 +106,7 @@ def _check_keys(nodes: list[Node], shape: Shape) -> None:
         listed = isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)
         if meant := ["children"] if listed else get_close_matches(str(key), _KEYS, 1, 0.8):
             raise InputError(
-                f"{place(shape, i)} has the key {key!r}. Write {meant[0]!r}, or leave it out."
+                f"{_place(shape, i)} has the key {key!r}. Write {meant[0]!r}, or leave it out."
             )
 
 
@@ -112,7 +121,7 @@ def _distribution(nodes: list[Node], shape: Shape) -> Floats:
             row = np.array(np.nan)
         if row.ndim != 1 or (rows and len(row) != len(rows[0])) or not (np.abs(row) == row).all():
             raise InputError(
-                f"{place(shape, i)} has the distribution {nodes[i].get('distribution')!r}. "
+                f"{_place(shape, i)} has the distribution {nodes[i].get('distribution')!r}. "
                 "Give a list with a count of 0 or more for each class."
             )
         rows.append(row)
@@ -128,7 +137,7 @@ def _distribution(nodes: list[Node], shape: Shape) -> Floats:
     if wrong.any():
         i = int(wrong.argmax())
         raise InputError(
-            f"{place(shape, i)} has the distribution {counts[i].tolist()}, but its children add "
+            f"{_place(shape, i)} has the distribution {counts[i].tolist()}, but its children add "
             f"up to {sums[i].tolist()}. Correct the counts so that they agree."
         )
     return counts
@@ -155,7 +164,7 @@ def _typed_labels(
             typed[i] = position[label]
         elif label in position or (label is not None and leading[i].sum() == 1):
             raise InputError(
-                f"{place(shape, i)} has the label {label!r}, but most of its cases are "
+                f"{_place(shape, i)} has the label {label!r}, but most of its cases are "
                 f"{names[leading[i].argmax()]!r}. Correct the label or the counts."
             )
     return typed
@@ -182,13 +191,101 @@ def _tie_order(typed: dict[int, int], leading: Mask) -> NDArray[np.intp]:
         return np.arange(len(beaten_by))
 
 
-def _scores(shape: Shape, counts: Floats) -> dict[str, Floats]:
+def _scores(shape: Shape, counts: Floats) -> dict[str, Any]:
     weight = counts.sum(axis=1)
     scores = {}
-    for name, cost in (
-        ("gain", _core.costs(counts, gini=False)),
+    for name, bits in (
+        ("gain", _core.impurities(counts, _core.Impurity.ENTROPY)),
         ("split_info", weight * np.log2(np.where(weight > 0, weight, 1))),
     ):
-        fall = (cost - shape.sum_over_children(cost)) * ~shape.is_leaf
+        fall = (bits - shape.sum_over_children(bits)) * ~shape.is_leaf
         scores[name] = fall.clip(0) / np.where(weight > 0, weight, 1)
     return scores
+
+
+def _place(shape: Shape, node: int) -> str:
+    """Where a node is in the nested dicts, to start an error with."""
+    branches = map(shape.branch, shape.path(node)[1:])
+    return "The node at " + "".join(f"['children'][{b}]" for b in branches) if node else "The root"
+
+
+def _read_tests(nodes: list[Node], shape: Shape) -> tuple[tuple[Attribute, ...], dict[str, Any]]:
+    """A test with no attribute gets one of its own, with a numbered value for each branch."""
+    by_name: dict[str, list[int]] = {}
+    for test in shape.inner.tolist():
+        by_name.setdefault(str(nodes[test].get("attribute", f"test {test}")), []).append(test)
+    names = list(by_name)
+    if all(name[:1] == "x" and name[1:].isdecimal() for name in names):
+        names.sort(key=lambda name: int(name[1:]))  # An array's columns, which go by position.
+
+    attributes, branches = list[Attribute](), list[int]()
+    attribute = np.full(shape.n_nodes, -1, np.int32)
+    threshold, subset_start = np.full(shape.n_nodes, np.nan), np.full(shape.n_nodes, -1)
+    for name in names:
+        tests = by_name[name]
+        attribute[tests] = len(attributes)
+        groups: dict[int, list[list[Any]]] = {}
+        try:
+            column = _attribute(name, nodes[test := tests[0]])
+            for test in tests:
+                if _attribute(name, nodes[test]) != column:
+                    raise ValueError
+                if column.is_categorical:
+                    groups[test] = _groups(nodes[test])
+                else:
+                    threshold[test] = _threshold(nodes[test], column)
+        except (KeyError, TypeError, ValueError):
+            raise InputError(
+                f"{_place(shape, test)} has a test that does not fit its children, or the other "
+                f"tests on {name!r}. Give a number or date as 'threshold' for two children, or "
+                "one of 'values' or 'subsets' for each."
+            ) from None
+        if groups:
+            values = {value: None for sets in groups.values() for group in sets for value in group}
+            boolean = list(map(repr, values)) == ["False", "True"]
+            column = Attribute(name, "boolean" if boolean else "categorical", tuple(values))
+        for test, sets in groups.items():
+            if "subsets" in nodes[test] or sets != [[value] for value in column.values]:
+                branch_of = {value: b for b, group in enumerate(sets) for value in group}
+                subset_start[test] = len(branches)
+                branches += [branch_of.get(value, -1) for value in column.values]
+        attributes.append(column)
+    return tuple(attributes), {
+        "attribute": attribute,
+        "threshold": threshold,
+        "subset_start": subset_start,
+        "subset_branches": np.array(branches, np.int32),
+    }
+
+
+def _attribute(name: str, node: Node) -> Attribute:
+    """The kind of attribute that one test implies. Categories are gathered from all of them."""
+    if "threshold" not in node:
+        return Attribute(name, "categorical")
+    if "order" in node:
+        return Attribute(name, "ordered", tuple(node["order"]))
+    if isinstance(node["threshold"], date | np.datetime64):
+        return Attribute(name, "date", utc=getattr(node["threshold"], "tzinfo", None) is not None)
+    if (precision := node.get("precision", "either")) not in get_args(Precision):
+        raise ValueError
+    return Attribute(name, "numeric", precision=precision)
+
+
+def _threshold(node: Node, column: Attribute) -> float:
+    value = node["threshold"]
+    is_text = column.kind == "numeric" and not isinstance(value, Real)
+    if is_text or value != value or len(node["children"]) != 2:
+        raise ValueError
+    return column.encode_threshold(value)
+
+
+def _groups(node: Node) -> list[list[Any]]:
+    """The categories of each branch."""
+    n_children = len(node["children"])
+    singles = node.get("values", range(1, n_children + 1))
+    groups = node.get("subsets") or [[value] for value in singles]
+    members = [value for group in groups for value in group]
+    listed = all(isinstance(group, list | tuple | set) for group in groups)
+    if not listed or len(groups) != n_children or len(set(members)) != len(members):
+        raise ValueError
+    return [list(group) for group in groups]

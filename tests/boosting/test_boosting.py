@@ -10,7 +10,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45 import C45BoostClassifier
-from c45.boosting import BoostOptions, calibration
+from c45.boosting import calibration
+from c45.learners.boosting import BoostLearner
 from c45.pruning import EBP
 from c45.schema import encode_training
 
@@ -61,10 +62,6 @@ def test_votes_are_those_of_the_plain_algorithm(seed):
 @parametrize_with_checks([C45BoostClassifier(3)])
 def test_estimator_checks(estimator, check):
     check(estimator)
-
-
-def test_the_estimator_has_the_defaults_of_the_options():
-    assert vars(BoostOptions()).items() <= C45BoostClassifier().get_params().items()
 
 
 def test_weights_are_copies_and_neither_order_nor_threads_matter():
@@ -131,7 +128,8 @@ def test_an_identifier_does_not_take_over(step, rows_per_name):
 
 def test_a_large_table_has_multiway_tests_and_is_sampled_for_calibration():
     cases = encode_training(np.arange(60_000.0)[:, None], np.arange(60_000) % 2)
-    assert BoostOptions().growth(cases).categorical_splits == "multiway"
+    [committee] = BoostLearner(n_estimators=1).fit(cases)
+    assert committee.trees[0].growth.categorical_splits == "multiway"
     sizes = [(len(train), len(test)) for train, test in calibration.folds(cases)]
     assert sizes == [(10_000, 5_000)] * 3
 
@@ -144,7 +142,7 @@ def test_tiny_tables_and_many_rounds(y):
     assert model.predict(X).tolist() == (y if len(y) > 2 else ["a"] * len(y))
 
 
-@pytest.mark.parametrize("option", [*vars(BoostOptions())])
+@pytest.mark.parametrize("option", list(BoostLearner.__annotations__))
 def test_bad_options(option):
     with pytest.raises(c45.InputError, match=option):
         C45BoostClassifier(**{option: -1}).fit(*table(0))

@@ -5,7 +5,8 @@ import pandas as pd
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import c45
-from c45.evaluation import Rows, cross_validate
+from c45.comparison.confusion import cross_validate
+from c45.schema.rows import Rows
 from support.folds import fold_numbers
 
 

@@ -7,10 +7,10 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import c45
+from c45.cli import c45 as commands
 from c45.cli import main
-from c45.cli.fit import fit as command
-from c45.formats import Options
-from c45.options import GrowthOptions
+from c45.options.growth import GrowthOptions
+from c45.options.reading import ReadingOptions
 from c45.pruning import EBP, METHODS, MaxLeaves
 
 ARFF = "@relation r\n@attribute a {x,y}\n@attribute c {yes,no}\n@data\n"
@@ -49,8 +49,8 @@ def test_unpruned_and_trace(fit):
 
 
 def test_every_option_of_the_library_has_a_flag():
-    names = {field.name for field in fields(GrowthOptions) + fields(Options)}
-    assert names <= {param.name for param in command.params}
+    names = {field.name for field in fields(GrowthOptions) + fields(ReadingOptions)}
+    assert names <= {param.name for param in commands.commands["fit"].params}
 
 
 def test_the_matrix_is_scikit_learns(fit):

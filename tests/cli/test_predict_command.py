@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import c45
-from c45.cli import predictions
+from c45.export import predictions
 
 TRAIN = "code,size,kind\n" + "01,1,a\n01,2,a\nx,1,b\nx,2,b\nx,3,b\n" * 2
 

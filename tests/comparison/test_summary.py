@@ -8,8 +8,8 @@ import pytest
 from scipy import stats
 
 import c45
+from c45._util.text import width
 from c45.cli import main
-from c45.export.alignment import width
 
 NAME = r"=<b>a|b_$x$%\input"
 

@@ -1,7 +1,6 @@
 """The estimator keeps scikit-learn's contract, and learns inside its tools."""
 
 import ast
-import inspect
 import pickle
 import re
 from dataclasses import asdict
@@ -19,7 +18,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45 import C45Classifier, InputError
-from c45.options import GrowthOptions
+from c45.learners import LEARNERS
+from c45.options.growth import GrowthOptions
 from c45.pruning import EBP
 
 
@@ -41,44 +41,13 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
-def test_every_growth_option_is_a_parameter_with_the_same_default():
-    assert asdict(GrowthOptions()).items() <= C45Classifier().get_params().items()
-
-
-@pytest.mark.parametrize(
-    ("name", "lacks", "own", "other_defaults"),
-    [
-        (
-            "ID3",
-            "",
-            "",
-            "criterion min_cases threshold pruning mdl_correction scale_min_cases collapse",
-        ),
-        (
-            "C45Rules",
-            "pruning soft_thresholds smoothing smoothing_weight cost_matrix",
-            "confidence fisher redundancy",
-            "",
-        ),
-        ("C45Boost", None, "n_estimators confidence", "categorical_splits threshold"),
-        ("AutoTree", None, "size_penalty", ""),
-    ],
-)
-def test_the_signatures_are_in_step(name, lacks, own, other_defaults):
-    tree = inspect.signature(C45Classifier).parameters
-    other = inspect.signature(getattr(c45, f"{name}Classifier")).parameters
-    assert lacks is None or tree.keys() - other.keys() == set(lacks.split())
-    assert other.keys() - tree.keys() == set(own.split())
-    shared = [option for option in other if option in tree]
-    assert shared == [option for option in tree if option in other]
-    assert all(tree[option].annotation == other[option].annotation for option in shared)
-    differing = [option for option in shared if tree[option].default != other[option].default]
-    assert differing == other_defaults.split()
-
-
-def test_the_docstring_has_every_option_with_its_default():
-    told = re.findall(r"^ *(\w+) : .*, default=(.*)$", C45Classifier.__doc__, re.MULTILINE)
-    assert {name: ast.literal_eval(text) for name, text in told} == C45Classifier().get_params()
+@pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
+def test_an_estimator_has_its_learners_options_and_documents_them(learner):
+    estimator = getattr(c45, learner.estimator)
+    assert estimator(**asdict(learner())).get_params() == asdict(learner())
+    assert estimator().get_params() == asdict(estimator._learner_class())
+    told = re.findall(r"^ *(\w+) : .*, default=(.*)$", estimator.__doc__, re.MULTILINE)
+    assert {name: ast.literal_eval(text) for name, text in told} == estimator().get_params()
 
 
 def test_options_reach_the_tree(vote):

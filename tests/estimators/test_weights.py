@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.tree import DecisionTreeClassifier
 
 import c45
-from c45.parallel import count_threads
+from c45._util.threads import count_threads
 from c45.pruning import EBP, METHODS
 from support.tables import random_table
 

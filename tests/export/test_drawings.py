@@ -11,9 +11,9 @@ import pytest
 import c45
 from c45.errors import InputError
 from c45.export import to_dot, to_html, to_svg
-from c45.export.drawing.colours import class_colours
-from c45.export.drawing.view import View
 from c45.pruning import METHODS, PEP
+from c45.tree.picture.style import class_colours
+from c45.tree.picture.view import View
 from support.drawn import AWKWARD, SHOWN, chain, fan, fitted, named
 
 
@@ -126,12 +126,14 @@ def test_what_survives_subtree_raising_is_the_pruned_tree(name, splits):
     tree = fitted(name, categorical_splits=splits).tree_
     view = View(tree, pruning=True)
     assert "replaced" in view.fate
-    survivors = [node for node, _ in view.before.depth_first() if view.survives(node)]
-    assert [view.place[node] for node in survivors] == [node for node, _ in tree.depth_first()]
+    survivors = [node for node, _ in view.before.shape.depth_first() if view.survives(node)]
+    assert [view.place[node] for node in survivors] == [
+        node for node, _ in tree.shape.depth_first()
+    ]
     for node in survivors:
         if not tree.is_leaf[place := view.place[node]]:
-            assert view.before.attribute[node] == tree.attribute[place]
-            assert str(view.before.threshold[node]) == str(tree.threshold[place])
+            assert view.before.tests.attribute[node] == tree.tests.attribute[place]
+            assert str(view.before.tests.threshold[node]) == str(tree.tests.threshold[place])
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -73,7 +73,7 @@ def test_folding_and_inspecting(visit):
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowDown")
     assert page.locator("#inspector li").all_inner_texts() == ["outlook = sunny", "humidity ≤ 75"]
-    assert tree.why_leaf(tree.children(sunny)[0]) in page.inner_text("#inspector")
+    assert tree.why_leaf(tree.shape.children(sunny)[0]) in page.inner_text("#inspector")
     page.click("#node-0 .branch")
     assert rows.count() == 8
     assert "9\t64.3%" in page.inner_text("#inspector")
@@ -129,7 +129,7 @@ def test_a_raised_branch_shows_the_cases_it_has_gained(visit):
     tree = fitted("soybean").tree_
     assert page.locator(".row.replaced").count() > 0
     shown = page.locator(".row:not(.replaced) .counts").all_inner_texts()
-    expected = [tree.weight[node] for node, _ in tree.depth_first()]
+    expected = [tree.weight[node] for node, _ in tree.shape.depth_first()]
     assert [float(text.split("/")[0]) for text in shown] == pytest.approx(expected, abs=0.006)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import c45
 from c45.errors import InputError
+from c45.tree.routing import weights_at
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def test_shares_match_a_walk_to_each_node(name, splits):
     tree = c45.C45Classifier(categorical_splits=splits).fit(X, y).tree_
     X = X.mask(np.random.default_rng(0).random(X.shape) < 0.2)
     cases = c45.schema.encode_cases(tree.schema, X, y)
-    expected = np.column_stack([tree.weights_at(node, cases) for node in range(tree.n_nodes)])
+    expected = np.column_stack([weights_at(tree, node, cases) for node in range(tree.n_nodes)])
     paths = tree.decision_path(X)
     np.testing.assert_allclose(paths.toarray(), expected, atol=1e-12)
     assert paths.nnz == np.count_nonzero(expected)

@@ -139,7 +139,7 @@ def test_every_kind_of_column(agree):
     picks = {name: rng.integers(len(values), size=300) for name, values in kinds.items()}
     X = pd.DataFrame({name: pd.Series(kinds[name]).array[rows] for name, rows in picks.items()})
     tree = fit(X, sum(picks.values()) % 3, pruning=None)
-    assert len(set(tree.attribute[tree.tests])) == len(kinds)
+    assert len(set(tree.tests.attribute[tree.shape.inner])) == len(kinds)
     agree(tree, with_blanks(X.assign(colour=X.colour.replace("green", "unseen"))))
 
 

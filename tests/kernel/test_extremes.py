@@ -131,7 +131,7 @@ def test_parts_of_rows_are_not_divided_without_end():
         .fit(X, rng.random(300) < 0.5)
         .tree_
     )
-    assert tree.weight[tree.tests].min() >= 1
+    assert tree.weight[tree.shape.inner].min() >= 1
     assert tree.n_nodes < 3 * 300 * 9
     assert any("less than one case" in tree.why_leaf(leaf) for leaf in np.flatnonzero(tree.is_leaf))
 

@@ -19,7 +19,7 @@ def test_more_few_valued_columns_than_there_are_slots():
     y = (X[:, 5] > 10) ^ (X[:, -1] > 25)
     counted = C45Classifier().fit(X, y).unpruned_tree_
     listed = C45Classifier(min_gap=0.5).fit(X, y).unpruned_tree_
-    assert 2_099 in counted.attribute
+    assert 2_099 in counted.tests.attribute
     assert counted.to_dict() == listed.to_dict()
 
 

@@ -3,7 +3,7 @@
 import datetime as dt
 import json
 import pickle
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from pandas.testing import assert_frame_equal
 
 import c45
 from c45.pruning import MEP, METHODS, PEP, Where
-from c45.tree.nodes import Nodes
+from c45.tree import Trace
 
 X, y = every_kind_of_column()
 
@@ -31,32 +31,25 @@ def reload(tmp_path):
     return reload
 
 
+def assert_same(a, b):
+    """Field by field, so that a new field cannot be left out of the file unnoticed."""
+    if isinstance(a, Trace):
+        assert_same_tree(a.source, b.source)
+        assert_frame_equal(a.to_frame(), b.to_frame(), check_exact=True)
+    elif is_dataclass(a):
+        for field in fields(a):
+            assert_same(getattr(a, field.name), getattr(b, field.name))
+    elif isinstance(a, dict):
+        assert_frame_equal(pd.DataFrame(a), pd.DataFrame(b), check_exact=True)
+    elif isinstance(a, np.ndarray):
+        assert_array_equal(a, b, strict=True)
+    else:
+        assert a == b
+
+
 def assert_same_tree(a, b):
-    for name in {field.name for field in fields(Nodes)} - {"schema"}:
-        assert_array_equal(getattr(a, name), getattr(b, name), strict=True)
-    assert repr(a.schema) == repr(b.schema)
-    assert (str(a), a.growth, a.pruned_by) == (str(b), b.growth, b.pruned_by)
-    assert_array_equal(a.class_weight, b.class_weight)
-    assert_array_equal(a.soft, b.soft)
-    assert_array_equal(a.cost_matrix, b.cost_matrix)
-    assert a.smoothing == b.smoothing
-    assert_frame_equal(a.trace, b.trace, check_exact=True)
-    assert_frame_equal(a.candidates, b.candidates, check_exact=True)
-
-
-def test_every_field_of_a_tree_is_compared():
-    compared = {field.name for field in fields(Nodes)}
-    compared |= {
-        "growth",
-        "class_weight",
-        "cost_matrix",
-        "soft",
-        "smoothing",
-        "pruned_by",
-        "record",
-        "choices",
-    }
-    assert {field.name for field in fields(c45.Tree)} == compared
+    assert_same(a, b)
+    assert str(a) == str(b)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +104,7 @@ def test_labels_of_an_unknown_type_become_text(reload):
 def test_thresholds_keep_every_bit(threshold, reload):
     children = [{"distribution": [1, 0]}, {"distribution": [0, 1]}]
     root = {"distribution": [1, 1], "threshold": threshold, "children": children}
-    assert reload(c45.Tree.from_dict(root)).threshold[0].hex() == threshold.hex()
+    assert reload(c45.Tree.from_dict(root)).tests.threshold[0].hex() == threshold.hex()
 
 
 def test_a_typed_in_leaf_predicts(reload):

@@ -33,7 +33,7 @@ def test_the_result_is_a_pruning_and_the_input_is_unchanged(pruner):
         assert is_pruning(pruned.to_dict(), before)
         assert (tree.to_dict(), tree.pruned_by) == (before, ())
         marked = np.isin(range(tree.n_nodes), pruned.trace.query("decision == 'prune'").node)
-        assert pruned.n_nodes == (~tree.below(marked)).sum()
+        assert pruned.n_nodes == (~tree.shape.below(marked)).sum()
         paths = [" and ".join(map(str, tree.conditions(node))) for node in pruned.trace.node]
         assert pruned.trace.conditions.tolist() == [path or "(root)" for path in paths]
 
@@ -77,7 +77,7 @@ def test_tiny_tables(name, labels):
     model = ID3Classifier(pruning=name).fit(X, list(labels))
     assert model.tree_.distribution[0].all()  # No class is lost to the hold-out set.
     assert np.allclose(model.predict_proba(X).sum(axis=1), 1)
-    assert set(model.tree_.trace.node) <= set(model.unpruned_tree_.tests)
+    assert set(model.tree_.trace.node) <= set(model.unpruned_tree_.shape.inner)
 
 
 def test_a_grid_search_reaches_methods_and_their_settings():

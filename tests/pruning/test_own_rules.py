@@ -51,7 +51,7 @@ def test_the_chosen_nodes_become_leaves(pruner, expected):
         (Where(TREE.weight < 10), "not a function"),
         (Where(lambda tree: True), "True or False for each of the 7 nodes"),
         (Where(lambda tree: tree.weight), "True or False"),
-        (LeafCost(lambda tree: tree.threshold), "NaN for node 0"),
+        (LeafCost(lambda tree: tree.tests.threshold), "NaN for node 0"),
     ],
 )
 def test_a_rule_that_does_not_fit_is_refused(pruner, message):

@@ -6,7 +6,7 @@ import pytest
 
 from c45 import C45Classifier, ID3Classifier, datasets, read
 from c45.cli import main
-from c45.options import ID3
+from c45.learners.tree import ID3Learner
 from c45.pruning import CCP, METHODS
 
 
@@ -50,7 +50,7 @@ def test_a_holdout_file_is_never_ignored(fit):
 
 
 def test_id3_has_the_estimators_settings_and_flags_override_them(fit):
-    settings = asdict(ID3) | {"pruning": None}
+    settings = asdict(ID3Learner())
     assert settings.items() <= ID3Classifier().get_params().items()
     for flags, changes in [("--id3", {}), ("--min-cases 9 --id3", {"min_cases": 9})]:
         model = ID3Classifier(**changes).fit(*datasets.load("glass"))

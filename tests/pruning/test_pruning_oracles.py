@@ -11,6 +11,7 @@ from scipy import optimize, stats
 from c45.growth import grow
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, Bootstrap, EarlyStopping
 from c45.schema import Resampler
+from c45.tree.evidence import training_cases
 from support.oracle_pruning import extra_errors
 
 
@@ -132,9 +133,9 @@ def test_mdl(trees, code):
         if not children(node):
             return [], bits
         numeric = "threshold" in node
-        pairs = zip(tree.children(number), children(node), strict=True)
+        pairs = zip(tree.shape.children(number), children(node), strict=True)
         below = [prune(tree, *pair, available - (not numeric)) for pair in pairs]
-        test = 1 + math.log2(available * (tree.n_cuts[number] if numeric else 1))
+        test = 1 + math.log2(available * (tree.tests.n_cuts[number] if numeric else 1))
         subtree = test + sum(bits for _, bits in below)
         return ([], bits) if bits <= subtree + TIE else ([shape for shape, _ in below], subtree)
 
@@ -209,7 +210,7 @@ def test_the_weakest_link_path(trees):
 def regrown_errors(tree, path, rows, copies, scored):
     """At each step's geometric mean alpha, the errors of a tree grown on some of the rows."""
     X, y, given = rows
-    regrown = grow(tree.encode_training(rows).drawn(copies), tree.growth)
+    regrown = grow(training_cases(tree, rows).drawn(copies), tree.growth)
     steps = weakest_links(plain.with_wrong(regrown, X, y, given * scored))
     alphas = [alpha for alpha, _ in path]
     betas = [*np.sqrt(np.multiply(alphas[:-1], alphas[1:])), np.inf]
@@ -228,7 +229,7 @@ def assert_chosen(pruned, path, rates, n, standard_errors):
 def test_ccp_by_cross_validation(grown, seed, rule):
     tree, rows, _ = grown[seed]
     path, n = weakest_links(tree.to_dict()), rows[2].sum()
-    folds = Resampler.of(tree.encode_training(rows), seed).folds(4)
+    folds = Resampler.of(training_cases(tree, rows), seed).folds(4)
     errors = [regrown_errors(tree, path, rows, 1 - held, held) for held in folds]
     pruned = tree.prune(CCP(folds=4, standard_errors=rule), train=rows, random_state=seed)
     assert_chosen(pruned, path, sum(errors) / n, n, rule)
@@ -246,7 +247,7 @@ def test_ccp_on_a_holdout_set(grown, rule):
 def test_bootstrap(grown, seed):
     tree, rows, _ = grown[seed]
     path, weights = weakest_links(tree.to_dict()), rows[2]
-    resampler = Resampler.of(tree.encode_training(rows), seed)
+    resampler = Resampler.of(training_cases(tree, rows), seed)
     samples = [resampler.bootstrap()[0] for _ in range(4)]
     errors = sum(regrown_errors(tree, path, rows, d, d == 0) for d in samples)
     left_out = errors / sum(weights[draws == 0].sum() for draws in samples)

@@ -38,7 +38,14 @@ def random_costs(n_classes, seed=0):
 
 def assert_alike(X, y, settings, first, second):
     a, b = (c45.C45Classifier(cost_matrix=c, **settings).fit(X, y) for c in (first, second))
-    for part in ("n_children", "attribute", "threshold", "distribution", "label", "prediction"):
+    for part in (
+        "shape.n_children",
+        "tests.attribute",
+        "tests.threshold",
+        "distribution",
+        "label",
+        "prediction",
+    ):
         np.testing.assert_array_equal(getattr(a.tree_, part), getattr(b.tree_, part))
     np.testing.assert_array_equal(a.predict(X), b.predict(X))
     np.testing.assert_allclose(a.predict_proba(X), b.predict_proba(X), atol=1e-9)
@@ -61,7 +68,7 @@ def test_neither_the_unit_nor_a_cost_that_any_answer_pays_matters(settings):
 
 def prunings(tree, node=0):
     """The leaves of every pruning."""
-    below = [prunings(tree, child) for child in tree.children(node)]
+    below = [prunings(tree, child) for child in tree.shape.children(node)]
     return [(node,), *(sum(parts, ()) for parts in product(*below) if below)]
 
 

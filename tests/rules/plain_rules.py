@@ -81,7 +81,7 @@ class PlainRules:
         self.naming = entropy(amounts, sum(amounts)) / redundancy
 
         found = {c: {} for c in classes}
-        for node, _ in tree.depth_first():
+        for node, _ in tree.shape.depth_first():
             if tree.is_leaf[node] and tree.weight[node] >= 1 - TIE:
                 label = tree.schema.classes[tree.label[node]]
                 body = self.generalised(tree.conditions(node), label)

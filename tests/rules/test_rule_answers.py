@@ -7,9 +7,9 @@ from plain_rules import PlainRules, cheapest_subset
 from scipy.stats import hypergeom
 
 import c45
-from c45.rules import RuleOptions, coverage, from_tree, selection
-from c45.rules.dropping import Generaliser
-from c45.rules.fisher import fisher_tail
+from c45.options.rules import RuleOptions
+from c45.rules import coverage, from_tree, selection
+from c45.rules.dropping import Generaliser, fisher_tail
 from c45.rules.leaves import simplest
 from c45.schema import encode_training
 from c45.tree import Condition

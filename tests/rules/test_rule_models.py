@@ -9,8 +9,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
 from c45.cli import main
-from c45.cli.rules import rules as rules_command
-from c45.options import GrowthOptions
+from c45.options.growth import GrowthOptions
 from c45.persistence.envelope import write_content
 
 
@@ -125,8 +124,9 @@ def test_a_bad_condition_in_a_file(model, tmp_path, condition):
 
 
 def test_the_command_offers_only_the_growth_options_of_rules():
-    offered = {flag.name for flag in rules_command.params} & vars(GrowthOptions()).keys()
-    assert offered == c45.C45RulesClassifier().get_params().keys() & vars(GrowthOptions()).keys()
+    offered = {flag.name for flag in c45.cli.c45.commands["rules"].params}
+    assert vars(GrowthOptions()).keys() <= offered
+    assert offered.isdisjoint({"soft_thresholds", "smoothing", "pruning", "cost"})
 
 
 def test_the_command(tmp_path, capsys):

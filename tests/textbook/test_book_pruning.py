@@ -228,7 +228,7 @@ def test_walkthrough_counts_are_those_of_the_rows(walkthrough, days):
     assert set(walkthrough.predict(X[leaves == 3])) == {"No"}
     gini = [c45.split_scores(X[rows], y[rows]).attrs["gini"] for rows in (leaves > 1, leaves == 3)]
     assert gini == near([0.5, 0.375])
-    gini_gain = walkthrough.impurity_decrease(gini=True) / walkthrough.weight
+    gini_gain = walkthrough.impurity_decrease("gini") / walkthrough.weight
     assert gini_gain[[2, 4]] == near([0.125, 0.375])
 
 

@@ -9,7 +9,8 @@ import pytest
 
 import c45
 from c45.cli import main
-from c45.options import ID3
+from c45.learners.tree import ID3Learner
+from c45.options.growth import GrowthOptions
 
 run = cache(c45.textbook.run)
 
@@ -54,7 +55,7 @@ def test_unchecked_figures_are_not_put_in_a_books_mouth(name):
 
 
 def test_the_lessons_grow_as_the_estimator_does_but_do_not_import_scikit_learn():
-    assert c45.ID3Classifier().fit([[0]], [0]).tree_.growth == ID3
+    assert c45.ID3Classifier().fit([[0]], [0]).tree_.growth == ID3Learner().group(GrowthOptions)
     code = "import sys, c45.textbook as t; [t.run(n) for n in t.names()]; print(*sys.modules)"
     assert b"sklearn" not in subprocess.check_output([sys.executable, "-c", code]).split()
 

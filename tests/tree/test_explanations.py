@@ -31,7 +31,7 @@ def test_split_scores_agree_with_the_tree_at_every_node(seed, options):
         if tree.is_leaf[node]:
             assert best.empty or "acceptable test" not in tree.why_leaf(node)
             continue
-        first = tree.condition(tree.first_child[node])
+        first = tree.condition(tree.shape.first_child[node])
         assert best.index.tolist() == [first.attribute]
         assert best.split_info.item() == pytest.approx(tree.split_info[node])
         if first.op == "<=":
@@ -144,7 +144,9 @@ def test_a_leaf_that_raising_has_filled_says_so():
 def test_after_raising_the_trace_leaves_out_the_test_that_went(raised):
     full, gone, shortened = raised.unpruned_tree_, set(), 0
     for row in raised.tree_.trace.itertuples():
-        steps = [node for node in full.path(row.node)[1:] if full.parent[node] not in gone]
+        steps = [
+            node for node in full.shape.path(row.node)[1:] if full.shape.parent[node] not in gone
+        ]
         assert row.conditions == (" and ".join(str(full.condition(n)) for n in steps) or "(root)")
         shortened += len(steps) < len(full.conditions(row.node))
         if row.decision == "raise":

@@ -49,7 +49,7 @@ def test_worked_example(method, weight, expected):
 def test_toward_the_parent_node_by_node(soybean):
     tree = soybean[2]
     expected = [tree.distribution[0] / tree.weight[0]]
-    for counts, parent in zip(tree.distribution[1:], tree.parent[1:], strict=True):
+    for counts, parent in zip(tree.distribution[1:], tree.shape.parent[1:], strict=True):
         expected.append((counts + 3 * expected[parent]) / (counts.sum() + 3))
     smoothed = tree.smoothed("parent", weight=3)
     np.testing.assert_allclose(smoothed.probabilities, expected)

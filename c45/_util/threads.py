@@ -1,0 +1,108 @@
+"""Spreading kernel calls over threads. The kernel releases the GIL, so plain threads scale."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from numbers import Integral
+from threading import Condition
+from typing import Generic, TypeVar
+
+from c45.errors import refuse
+
+Task = TypeVar("Task")
+Worker = Callable[[Task], Iterable[Task] | None]
+
+
+def count_threads(n_jobs: int | None) -> int:
+    """Read `n_jobs` as scikit-learn does: None is one thread, and -1 is one per processor."""
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        refuse("n_jobs", n_jobs, "1 or more, or -1 for all")
+    if n_jobs > 0:
+        return int(n_jobs)
+    from joblib import cpu_count  # It knows of CPU affinity and of containers' limits.
+
+    return max(int(cpu_count()) + 1 + n_jobs, 1)
+
+
+def work_through(
+    tasks: Iterable[Task], workers: Sequence[Worker[Task]], cancel: Callable[[], object]
+) -> None:
+    """Do the tasks, and those that they return, the newest first.
+
+    No worker runs twice at once, so each may keep scratch space. After Ctrl-C or an error in
+    this thread, `cancel` is called to make the others give up their tasks.
+    """
+    stack = list(tasks)
+    if len(workers) == 1:
+        while stack:
+            stack += workers[0](stack.pop()) or ()
+        return
+    shared = _SharedStack(stack)
+    with ThreadPoolExecutor(len(workers) - 1) as pool:
+        others = [pool.submit(shared.serve, worker) for worker in workers[1:]]
+        try:
+            shared.serve(workers[0])
+        except BaseException:
+            cancel()
+            raise
+    for other in others:
+        other.result()
+
+
+class _SharedStack(Generic[Task]):
+    def __init__(self, tasks: list[Task]) -> None:
+        self._tasks, self._n_busy, self._over = tasks, 0, False
+        self._changed = Condition()
+
+    def serve(self, worker: Worker[Task]) -> None:
+        """Work until all tasks are done, or until any thread fails."""
+        try:
+            while True:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._tasks or self._over or not self._n_busy)
+                    if self._over or not self._tasks:
+                        return
+                    task = self._tasks.pop()
+                    self._n_busy += 1
+                more = worker(task)
+                with self._changed:
+                    self._tasks += more or ()
+                    self._n_busy -= 1
+                    self._changed.notify_all()
+        finally:
+            with self._changed:
+                self._over = True
+                self._changed.notify_all()
+
+
+def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:
+    """Call `work(start, stop)` on consecutive ranges that cover 0 to `n`."""
+    Team(min(n_threads, math.ceil(n / step))).for_each_range(work, n, step)
+
+
+class Team:
+    """The calling thread and some others, which wait between loops and end with the team."""
+
+    def __init__(self, n_threads: int) -> None:
+        self._n_others = max(n_threads - 1, 0)
+        self._pool = ThreadPoolExecutor(self._n_others) if self._n_others else None
+
+    def for_each_range(self, work: Callable[[int, int], None], n: int, step: int) -> None:
+        starts = iter(range(0, n, step))
+
+        def take_ranges() -> None:
+            for start in starts:
+                work(start, min(start + step, n))
+
+        others = [self._pool.submit(take_ranges) for _ in range(self._n_others) if self._pool]
+        try:
+            take_ranges()
+        finally:
+            deque(starts, maxlen=0)  # After Ctrl-C, leave the others nothing more to take.
+            started = [other for other in others if not other.cancel()]
+            wait(started)
+        for other in started:
+            other.result()

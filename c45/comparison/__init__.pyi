@@ -1,0 +1,5 @@
+from . import plots as plots
+from .experiment import compare as compare
+from .metrics import mean_cost as mean_cost
+from .result import Comparison as Comparison
+from .summary import Summary as Summary

@@ -1,1 +1,0 @@
-"""Trees as pictures: SVG, Graphviz text, and a page to explore."""

@@ -1,0 +1,127 @@
+"""Growing a tree in the kernel, on cases that have been indexed for it."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45 import _core
+from c45._util.threads import count_threads, for_each_range, work_through
+from c45.errors import InputError, Option
+from c45.options.growth import CATEGORICAL_SPLITS, CRITERIA, GrowthOptions
+from c45.schema import Cases, Schema
+from c45.schema.costs import DecisionRule
+from c45.tree import History, Shape, Tests, Tree
+
+MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
+_CELLS_PER_TASK = 1 << 18
+_NO_DEPTH_LIMIT = 2**31 - 1
+
+
+def grow(cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> Tree:
+    """Grow the unpruned tree. It does not depend on `n_jobs` or on the order of the cases."""
+    return IndexedCases(cases, options, n_jobs).grow(cases.weights)
+
+
+class IndexedCases:
+    """Training cases, indexed once for any number of trees.
+
+    Each tree may weigh them differently, and a weight of 0 leaves a case out. Thresholds and the
+    rules that depend on the size of the training set still go by all of them.
+    """
+
+    def __init__(self, cases: Cases, options: GrowthOptions, n_jobs: int | None = None) -> None:
+        if options.categorical_splits == "subsets":
+            _check_mergeable(cases)
+        self.cases, self.options, self._n_threads = cases, options, count_threads(n_jobs)
+        if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
+            self._n_threads = 1
+        self._table = _index(cases, options, self._n_threads)
+        self._schema = _with_precisions(cases.schema, self._table.needing_doubles())
+
+    def grow(self, weights: NDArray[np.float64] | None) -> Tree:
+        growers = [self._grower() for _ in range(self._n_threads)]
+
+        def cancel() -> None:
+            for grower in growers:
+                grower.cancel()
+
+        work_through([growers[0].start(weights)], [grower.advance for grower in growers], cancel)
+        costs = self.cases.cost_matrix
+        arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
+        shape, counts, labels = map(arrays.pop, ("n_children", "distribution", "label"))
+        history = History(self.options, class_weight=self.cases.class_weight)
+        nodes = Shape(shape), Tests(**arrays), counts, labels
+        return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
+
+    def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
+        """Each attribute's score at a node that the cases reach with these weights."""
+        grower = self._grower()
+        return grower.score(grower.start(weights))
+
+    def _grower(self) -> _core.Grower:
+        critical_values = _critical_values(self.cases, self.options.chi_square)
+        settings = _kernel_settings(self.cases, self.options)
+        return _core.Grower(self._table, settings, critical_values, self._n_threads)
+
+
+def _check_mergeable(cases: Cases) -> None:
+    for column in cases.schema.attributes:
+        if column.is_categorical and len(column.values) > MAX_CATEGORIES_TO_MERGE:
+            raise InputError(
+                f"Column {column.name!r} has {len(column.values):,} categories, and subsets are "
+                f"limited to {MAX_CATEGORIES_TO_MERGE:,}. Drop the column, or use ",
+                Option("categorical_splits", "binary"),
+                ".",
+            )
+
+
+def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.TrainingTable:
+    attributes = cases.schema.attributes
+    table = _core.TrainingTable(
+        cases.columns,
+        [len(attribute.values) if attribute.is_categorical else -1 for attribute in attributes],
+        cases.labels,
+        len(cases.schema.classes),
+        count_numbers=options.min_gap == 0,
+    )
+    for_each_range(table.index, len(attributes), _CELLS_PER_TASK // len(cases) + 4, n_threads)
+    table.finish()
+    return table
+
+
+def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
+    attributes = list(schema.attributes)
+    for position in needing_doubles:
+        if attributes[position].precision == "either":
+            attributes[position] = replace(attributes[position], precision="double")
+    return replace(schema, attributes=tuple(attributes)) if needing_doubles else schema
+
+
+def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
+    """The fields of the kernel's `Settings`."""
+    impurity, is_ratio = CRITERIA[options.criterion]
+    class_totals = np.bincount(cases.labels, cases.weights)
+    depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
+    return vars(options) | {
+        "criterion": {"impurity": _core.Impurity[impurity], "is_ratio": is_ratio},
+        "categorical_splits": _core.Grouping[CATEGORICAL_SPLITS[options.categorical_splits]],
+        "threshold": _core.Placement[options.threshold.upper()],
+        "max_depth": min(depth, _NO_DEPTH_LIMIT),
+        "min_samples_split": options.least_to_split(class_totals.sum()),
+        "min_samples_leaf": options.least_in_a_branch(class_totals.sum()),
+        "training_weight": class_totals.sum(),
+        "n_classes_present": np.count_nonzero(class_totals),
+    }
+
+
+def _critical_values(cases: Cases, level: float | None) -> NDArray[np.float64]:
+    """The chi-square that a test must exceed, by degrees of freedom. Empty if there is no test."""
+    if level is None:
+        return np.empty(0)
+    from scipy.special import chdtri
+
+    max_branches = max(2, *(len(attribute.values) for attribute in cases.schema.attributes))
+    freedom = np.arange(1, (max_branches - 1) * (len(cases.schema.classes) - 1) + 1)
+    return np.concatenate([[np.inf], chdtri(freedom, level)])

@@ -1,0 +1,132 @@
+# Columns, cases and tests: which branch does a row take?
+
+cdef enum:
+    UNKNOWN = -1
+    CASES_AHEAD = 16  # whose rows are fetched early
+    ROWS_PER_TILE = 128  # few enough to stay in the cache while we go from column to column
+
+cdef struct Column:
+    const char* data  # float64 with NaN for unknown, or int32 category codes with UNKNOWN
+    Py_ssize_t stride
+
+cdef struct Case:
+    int32_t row
+    int32_t branch  # at the test that was applied last
+    double weight
+
+cpdef enum TestKind:
+    LEAF
+    THRESHOLD  # Two branches: up to a number, and above it.
+    MULTIWAY  # A branch for each category.
+    SUBSET  # A branch for each group of categories.
+
+cdef struct Test:
+    TestKind kind
+    int32_t attribute
+    int32_t n_branches  # 0 in a leaf
+    float alias  # one value above the threshold that takes the first branch too, or NaN
+    double threshold
+    const int32_t* branch_of_value  # in a SUBSET test
+
+
+@cython.final
+cdef class ColumnView(MemoryOwner):
+    """Encoded columns, in place: a list of arrays, or one matrix with a row per attribute."""
+
+    cdef Column* columns
+    cdef Py_ssize_t n_columns, n_rows
+
+    @cython.boundscheck(False)  # An empty column still has an address.
+    def __init__(self, columns):
+        cdef const double[:, :] matrix
+        cdef const double[:] numbers
+        cdef const int32_t[:] codes
+        cdef Py_ssize_t j
+        self.blocks.append(columns)
+        self.n_columns = len(columns)
+        self.n_rows = len(columns[0])
+        self.columns = <Column*>self.allocate(self.n_columns * sizeof(Column))
+        if isinstance(columns, np.ndarray):
+            matrix = columns
+            for j in range(self.n_columns):
+                self.columns[j] = Column(<const char*>&matrix[j, 0], matrix.strides[1])
+            return
+        for j in range(self.n_columns):
+            if columns[j].itemsize == sizeof(double):
+                numbers = columns[j]
+                self.columns[j] = Column(<const char*>&numbers[0], numbers.strides[0])
+            else:
+                codes = columns[j]
+                self.columns[j] = Column(<const char*>&codes[0], codes.strides[0])
+
+
+cdef inline double number_at(Column column, Py_ssize_t row) noexcept nogil:
+    return (<const double*>(column.data + row * column.stride))[0]
+
+
+cdef inline int32_t code_at(Column column, Py_ssize_t row) noexcept nogil:
+    return (<const int32_t*>(column.data + row * column.stride))[0]
+
+
+cdef inline const char* cell_of(
+    const Test* test, const Column* columns, Py_ssize_t row
+) noexcept nogil:
+    return columns[test.attribute].data + row * columns[test.attribute].stride
+
+
+cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil:
+    """The branch that a value takes, or UNKNOWN if it is unknown or belongs to no branch."""
+    cdef double number
+    cdef int32_t code
+    if test.kind == THRESHOLD:
+        number = (<const double*>cell)[0]
+        return ((number > test.threshold) & (number != test.alias)) - (number != number)
+    code = (<const int32_t*>cell)[0]
+    if test.kind == MULTIWAY or code == UNKNOWN:
+        return code
+    return test.branch_of_value[code]
+
+
+@cython.final
+cdef class BranchTable(MemoryOwner):
+    """Where a test sent some cases. Both arrays start one row early, with the UNKNOWN branch."""
+
+    cdef double* table  # weight by branch and class
+    cdef int32_t* counts  # cases by branch
+    cdef const int32_t[::1] labels
+    cdef Py_ssize_t n_classes
+
+    def __init__(self, labels, Py_ssize_t n_classes, Py_ssize_t max_branches):
+        self.labels, self.n_classes = labels, n_classes
+        self.table = self.doubles((max_branches + 1) * n_classes) + n_classes
+        self.counts = self.integers(max_branches + 1) + 1
+
+    cdef inline void apply(
+        self,
+        Test test,
+        Column column,
+        const int8_t* branch_of_row,  # if the branches are known already, else NULL
+        Case* cases,  # out: the branch of each
+        Py_ssize_t n_cases,
+    ) noexcept nogil:
+        cdef Py_ssize_t i, row, branch, n = self.n_classes
+        cdef const int32_t* labels = &self.labels[0]
+        cdef double* table = self.table
+        cdef int32_t* counts = self.counts
+        memset(table + UNKNOWN * n, 0, (test.n_branches + 1) * n * sizeof(double))
+        memset(counts + UNKNOWN, 0, (test.n_branches + 1) * sizeof(int32_t))
+        if branch_of_row == NULL:
+            for i in range(min(n_cases, CASES_AHEAD)):
+                prefetch(column.data + cases[i].row * column.stride)
+        for i in range(n_cases):
+            row = cases[i].row
+            if branch_of_row != NULL:
+                branch = branch_of_row[row]
+            else:
+                if i + CASES_AHEAD < n_cases:
+                    prefetch(column.data + cases[i + CASES_AHEAD].row * column.stride)
+                    prefetch(labels + cases[i + CASES_AHEAD].row)
+                branch = branch_of(&test, column.data + row * column.stride)
+            cases[i].branch = branch
+            table[branch * n + labels[row]] += cases[i].weight
+            counts[branch] += 1

@@ -1,0 +1,159 @@
+# Growing a tree: the entry points that Python calls.
+
+cdef enum:
+    CELLS_PER_TURN = 1 << 20  # A few milliseconds, after which Python can stop or share the work.
+
+
+@cython.final
+cdef class Grower:
+    """Grows nodes on one thread. It owns their memory, so it must outlive `finish`."""
+
+    cdef TrainingTable table
+    cdef TestChooser chooser
+    cdef Partitioner partitioner
+    cdef Pool pool
+    cdef Node* root
+
+    def __init__(self, TrainingTable table, settings, critical_values, int n_threads):
+        self.table = table
+        self.chooser = TestChooser(table, settings, critical_values)
+        self.partitioner = Partitioner(table, n_threads)
+        self.pool = Pool()
+
+    def start(self, const double[::1] weights):
+        """Make the root from the rows of positive weight (all of weight 1 if None)."""
+        cdef TrainingTable table = self.table
+        cdef PendingTask pending = PendingTask()
+        cdef Task* task = push(&pending.task, new_task(table, table.n_rows, False))
+        cdef Py_ssize_t i, n_kept = 0
+        cdef double weight
+        self.root = task.node = new_nodes(self.pool, 1, table.n_classes)
+        task.n_cases, task.n_varying, task.unit_weights = table.n_rows, table.n_counted, True
+        for i in range(table.n_counted):
+            task.varying[i] = i
+        for i in range(table.n_rows):
+            weight = 1 if weights is None else weights[i]
+            task.cases[i] = Case(i, weight > 0, weight)
+            task.unit_weights &= (weight == 1) | (weight == 0)
+            task.node.distribution[table.labels[i]] += weight
+            n_kept += weight > 0
+        weigh(self.root, table.n_classes, &self.chooser.settings, 0)
+        # A minimum gap rewrites the lists, so then the root needs its own even with every row.
+        if n_kept < table.n_rows or self.chooser.settings.min_gap > 0:
+            self.partitioner.side_of_branch[0], self.partitioner.side_of_branch[1] = 0, KEEP
+            with nogil:
+                self.partitioner.divide(&pending.task, n_kept, 0)
+                pop(&pending.task)
+        return pending
+
+    def advance(self, PendingTask pending):
+        """Work on a task for one turn. Returns what is left of it, the smallest part last."""
+        cdef Py_ssize_t cells = 0
+        cdef Task** stack = &pending.task
+        cdef PendingTask part
+        with nogil:
+            while stack[0] != NULL and cells < CELLS_PER_TURN:
+                cells += (stack[0].n_cases + 16) * self.table.n_attributes
+                if stack[0].waiting.n_known or self.expand(stack[0]):
+                    self.partitioner.halve(stack)
+                else:
+                    pop(stack)
+        parts = []
+        while stack[0] != NULL:
+            part = PendingTask()
+            part.task, stack[0] = stack[0], stack[0].next
+            part.task.next = NULL
+            parts.append(part)
+        return parts[::-1]
+
+    def cancel(self):
+        """From another thread, make `advance` give up soon."""
+        self.chooser.tallier.interrupts.cancelled = True
+
+    def finish(self, ClassChooser class_chooser):
+        """The arrays of the tree that this grower started."""
+        return flatten(self.root, self.table, &self.chooser.settings, class_chooser)
+
+    def score(self, PendingTask pending):
+        """Every attribute's `Score` at a task's node, with its best test and that test's table."""
+        cdef TestChooser chooser = self.chooser
+        cdef Task* task = pending.task
+        cdef Py_ssize_t j, freedom, n = self.table.n_classes
+        cdef double* table = chooser.outcome.table
+        cdef double threshold
+        chooser.cuts.exhaustive = True
+        chooser.choose(task)
+        scores = [<object>chooser.scores[j] for j in range(self.table.n_attributes)]
+        for j, score in enumerate(scores):
+            if isnan(chooser.scores[j].gain):
+                continue
+            chooser.apply(task, j)
+            score["table"] = np.array(<double[:chooser.test.n_branches, :n]>table)
+            score["chi_square"] = chi_square(table, chooser.test.n_branches, n, &freedom)
+            score["freedom"] = freedom
+            if chooser.test.kind == THRESHOLD:
+                threshold = place_threshold(
+                    chooser.settings.threshold,
+                    chooser.test.threshold,
+                    chooser.value_at(task, j, chooser.scores[j].above),
+                )
+                if chooser.settings.threshold == TRAINING:
+                    self.table.snap(&chooser.test.attribute, &threshold, 1)
+                score["threshold"] = threshold
+            elif chooser.test.kind == SUBSET:
+                score["branch_of_value"] = np.array(
+                    <int32_t[:self.table.attributes[j].n_categories]>chooser.branch_of_value
+                )
+        return scores
+
+    cdef int expand(self, Task* task) except -1 nogil:
+        """Give a task's node a test and children. Returns whether any child has to grow."""
+        cdef Node* node = task.node
+        cdef const Settings* settings = &self.chooser.settings
+        # Without this, the parts of rows with unknown values could be divided almost without end.
+        if node.stop == NOT_A_LEAF and task.has_fractions and node.weight < 1 - DELTA:
+            node.stop = FRAGMENTS
+        if node.stop != NOT_A_LEAF:
+            return False
+        cdef int32_t attribute = self.chooser.choose(task)
+        if attribute < 0:
+            node.stop = NO_TEST
+            return False
+        cdef Score score = self.chooser.scores[attribute]
+        if (
+            node.weight / settings.training_weight * (score.gain + score.threshold_cost)
+            < settings.min_impurity_decrease - DELTA
+        ):
+            node.stop = SMALL_DECREASE
+            return False
+
+        self.chooser.apply(task, attribute)
+        node.test = self.chooser.test
+        node.gain, node.split_info, node.n_cuts = score.gain, score.split_info, score.n_cuts
+        cdef size_t size = self.table.attributes[attribute].n_categories * sizeof(int32_t)
+        if node.test.kind == THRESHOLD:
+            node.value_above_cut = self.chooser.value_at(task, attribute, score.above)
+        elif node.test.kind == SUBSET:
+            node.test.branch_of_value = <int32_t*>memcpy(
+                self.pool.take(size), node.test.branch_of_value, size
+            )
+        self.add_children(node, task.depth + 1)
+        task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
+        task.waiting = open_siblings(node.children, 0, node.test.n_branches)
+        memset(self.partitioner.side_of_branch, 0, node.test.n_branches)
+        return task.waiting.n_known > 0
+
+    cdef int add_children(self, Node* node, int depth) except -1 nogil:
+        cdef Py_ssize_t b, n = self.table.n_classes
+        cdef const double* outcome = self.chooser.outcome.table
+        cdef double known = total(outcome, node.test.n_branches * n)
+        cdef Node* child
+        node.children = new_nodes(self.pool, node.test.n_branches, n)
+        for b in range(node.test.n_branches):
+            child = &node.children[b]
+            child.n_known = self.chooser.outcome.counts[b]
+            child.share = total(outcome + b * n, n) / known
+            add(child.distribution, outcome + b * n, 1, n)
+            add(child.distribution, outcome + UNKNOWN * n, child.share, n)
+            weigh(child, n, &self.chooser.settings, depth)
+        return 0

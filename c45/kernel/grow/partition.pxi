@@ -1,0 +1,179 @@
+# Dividing a task's cases and lists among the branches of its test.
+#
+# A test with many branches is applied by halving the run of siblings again and again. So one
+# branch-free two-way filter serves every test, and cases with an unknown value are never copied
+# to all branches at once.
+
+cdef enum:  # Where a case goes. One with an unknown value goes both ways.
+    KEEP = 1
+    MOVE = 2
+
+cdef enum:
+    ENTRIES_PER_BATCH = 4
+    ENTRIES_AHEAD = 128
+
+cdef struct Filter:
+    uint32_t* kept
+    uint32_t* moved
+    Py_ssize_t n_kept
+    Py_ssize_t n_moved
+    uint32_t keep_owed  # NEW_VALUE, while this side has not had the current value
+    uint32_t move_owed
+
+
+cdef inline void filter_entries(
+    Filter* f, const uint32_t* entries, int n, bint has_ties, const uint8_t* side_of_row, int shift
+) noexcept nogil:
+    """Loading a whole batch before storing any of it nearly doubles the speed."""
+    cdef uint32_t entry[ENTRIES_PER_BATCH]
+    cdef size_t side[ENTRIES_PER_BATCH]
+    cdef int i
+    for i in range(n):
+        entry[i] = entries[i]
+        side[i] = side_of_row[entry[i] >> shift]
+    for i in range(n):
+        f.kept[f.n_kept] = entry[i] | f.keep_owed
+        f.moved[f.n_moved] = entry[i] | f.move_owed
+        f.n_kept += side[i] & KEEP
+        f.n_moved += side[i] >> 1
+        if has_ties:
+            f.keep_owed = (entry[i] | f.keep_owed) & (side[i] & KEEP ^ 1)
+            f.move_owed = (entry[i] | f.move_owed) & (side[i] >> 1 ^ 1)
+
+
+cdef inline void filter_list(
+    SortedList source,
+    bint has_ties,
+    SortedList* kept,  # may be the source itself
+    SortedList* moved,
+    const uint8_t* side_of_row,
+    int shift,
+) noexcept nogil:
+    cdef Filter f = Filter(kept.entries, moved.entries, 0, 0, 0, 0)
+    cdef const uint32_t* entries = source.entries
+    cdef const uint32_t* end = entries + source.length
+    cdef int batch = ENTRIES_PER_BATCH // 2 if has_ties else ENTRIES_PER_BATCH  # to fit registers
+    while entries + batch <= end:
+        prefetch(entries + ENTRIES_AHEAD)
+        filter_entries(&f, entries, batch, has_ties, side_of_row, shift)
+        entries += batch
+    while entries < end:
+        filter_entries(&f, entries, 1, has_ties, side_of_row, shift)
+        entries += 1
+    kept.length, moved.length = f.n_kept, f.n_moved
+
+
+@cython.final
+cdef class FilterLists(Loop):
+    cdef const SortedList* source
+    cdef SortedList* kept
+    cdef SortedList* moved
+    cdef const uint8_t* sides
+    cdef int shift
+
+    cdef void work(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
+        cdef Py_ssize_t j
+        for j in range(start, stop):
+            if self.source[j].has_ties:  # As a constant, this leaves a leaner loop for the rest.
+                filter_list(
+                    self.source[j], True, self.kept + j, self.moved + j, self.sides, self.shift
+                )
+            else:
+                filter_list(
+                    self.source[j], False, self.kept + j, self.moved + j, self.sides, self.shift
+                )
+
+
+@cython.final
+cdef class Partitioner(MemoryOwner):
+    cdef TrainingTable table
+    cdef uint8_t* side_of_row
+    cdef uint8_t* side_of_branch
+    cdef FilterLists lists
+
+    def __init__(self, TrainingTable table, int n_threads):
+        self.table = table
+        self.side_of_row = <uint8_t*>self.allocate(table.n_rows)
+        self.side_of_branch = <uint8_t*>self.allocate(table.max_branches + 1) + 1
+        self.lists = FilterLists(n_threads)
+        self.lists.sides, self.lists.shift = self.side_of_row, table.packing.row_shift
+
+    cdef int halve(self, Task** stack) except -1 nogil:
+        """Replace the top task by one for each half of its waiting siblings, the smaller on top.
+
+        The larger half stays where it is, so a chain of lopsided splits needs no more memory.
+        """
+        cdef Task* source = stack[0]
+        cdef Siblings run = source.waiting
+        cdef int32_t middle = (run.start + run.stop) // 2
+        cdef Siblings larger = open_siblings(source.node.children, run.start, middle)
+        cdef Siblings smaller = open_siblings(source.node.children, middle, run.stop)
+        cdef Py_ssize_t b, n_shared = source.n_unknown
+        if larger.n_known < smaller.n_known:
+            larger, smaller = smaller, larger
+        self.side_of_branch[UNKNOWN] = KEEP | MOVE if smaller.n_known else KEEP
+        for b in range(run.start, run.stop):
+            self.side_of_branch[b] = (source.node.children[b].stop == NOT_A_LEAF) * (
+                KEEP if larger.start <= b < larger.stop else MOVE
+            )
+        self.divide(
+            stack, larger.n_known + n_shared, smaller.n_known + n_shared if smaller.n_known else 0
+        )
+        if smaller.n_known:
+            arrive(stack[0].next, larger)
+            arrive(stack[0], smaller)
+        else:
+            pop(stack)
+            arrive(stack[0], larger)
+        return 0
+
+    cdef int divide(self, Task** stack, Py_ssize_t n_kept, Py_ssize_t n_moved) except -1 nogil:
+        """Divide the top task by `side_of_branch`, and leave the moved part on top of the kept."""
+        cdef Task* source = stack[0]
+        cdef Task* kept = source
+        cdef Task* moved
+        if not source.owns_entries:
+            kept = push(stack, task_like(self.table, source, n_kept))
+        moved = push(stack, task_like(self.table, source, n_moved))
+        self.filter_cases(source, kept, moved)
+        self.lists.source, self.lists.kept, self.lists.moved = source.lists, kept.lists, moved.lists
+        # While one task has most of the rows, the other threads have little else to do.
+        cdef bint dominant = self.table.n_listed and 2 * (n_kept + n_moved) > self.table.n_rows
+        self.lists.run(self.table.n_listed, dominant)
+        if kept != source:
+            pop(&kept.next)
+        return 0
+
+    cdef void filter_cases(self, const Task* source, Task* kept, Task* moved) noexcept nogil:
+        cdef const uint8_t* side_of_branch = self.side_of_branch
+        cdef uint8_t* side_of_row = self.side_of_row
+        cdef const Case* cases = source.cases
+        cdef Case* to_keep = kept.cases
+        cdef Case* to_move = moved.cases
+        cdef Case case
+        cdef Py_ssize_t i, side
+        for i in range(source.n_cases):
+            case = cases[i]
+            side = side_of_branch[case.branch]
+            side_of_row[case.row] = side
+            to_keep[0] = to_move[0] = case
+            to_keep += side & KEEP
+            to_move += side >> 1
+        kept.n_cases, moved.n_cases = to_keep - kept.cases, to_move - moved.cases
+
+
+cdef void arrive(Task* task, Siblings run) noexcept nogil:
+    """Give a task its run of siblings. If that is one node, the task moves down to it."""
+    cdef Py_ssize_t i
+    cdef double scale[2]
+    task.waiting = run
+    if run.stop - run.start > 1:
+        return
+    task.node = &task.node.children[run.start]
+    task.waiting = Siblings(0, 0, 0)
+    task.depth += 1
+    if task.n_unknown:
+        task.unit_weights, task.has_fractions = False, True
+        scale[0], scale[1] = 1, task.node.share
+        for i in range(task.n_cases):
+            task.cases[i].weight *= scale[task.cases[i].branch == UNKNOWN]

@@ -1,0 +1,96 @@
+# The cases that wait to be grown: those of one node, or of a run of sibling nodes.
+
+cdef struct Siblings:
+    int32_t start  # branch numbers
+    int32_t stop
+    Py_ssize_t n_known
+
+cdef struct Task:
+    Task* next
+    Node* node
+    Siblings waiting  # empty until `node` has its test, then the children that are yet to grow
+    int depth
+    bint unit_weights
+    bint has_fractions  # Some of its cases are parts of rows.
+    bint owns_entries  # The root only borrows the table's.
+    Py_ssize_t n_cases
+    Py_ssize_t n_unknown  # at the node's test
+    Case* cases
+    SortedList* lists  # one per listed column
+    Py_ssize_t n_varying
+    int32_t* varying  # the places of the counted columns not yet found constant
+
+
+cdef Task* new_task(
+    TrainingTable table, Py_ssize_t n_cases, bint owns_entries
+) except NULL nogil:
+    """One block with room for `n_cases`. Each array has a spare item for the filter to write."""
+    cdef Py_ssize_t j, room = n_cases + 1
+    cdef Task* task = <Task*>checked(malloc(
+        sizeof(Task)
+        + room * sizeof(Case)
+        + table.n_listed * (sizeof(SortedList) + owns_entries * room * sizeof(uint32_t))
+        + table.n_counted * sizeof(int32_t)
+    ))
+    memset(task, 0, sizeof(Task))
+    task.owns_entries = owns_entries
+    task.cases = <Case*>(task + 1)
+    task.lists = <SortedList*>(task.cases + room)
+    task.varying = <int32_t*>(task.lists + table.n_listed)
+    for j in range(table.n_listed):
+        task.lists[j] = table.attributes[table.listed[j]].rows
+        if owns_entries:
+            task.lists[j].entries = <uint32_t*>(task.varying + table.n_counted) + j * room
+    return task
+
+
+cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases) except NULL nogil:
+    cdef Task* task = new_task(table, n_cases, True)
+    task.node, task.depth, task.unit_weights = model.node, model.depth, model.unit_weights
+    task.has_fractions = model.has_fractions
+    task.n_unknown, task.n_varying = model.n_unknown, model.n_varying
+    memcpy(task.varying, model.varying, model.n_varying * sizeof(int32_t))
+    return task
+
+
+cdef void free_tasks(Task* task) noexcept nogil:
+    cdef Task* following
+    while task != NULL:
+        following = task.next
+        free(task)
+        task = following
+
+
+cdef Siblings open_siblings(const Node* children, int32_t start, int32_t stop) noexcept nogil:
+    """The shortest run that holds all the children from `start` to `stop` that are not leaves."""
+    cdef Siblings run = Siblings(start, start, 0)
+    cdef int32_t b
+    for b in range(start, stop):
+        if children[b].stop == NOT_A_LEAF:
+            if run.n_known == 0:
+                run.start = b
+            run.stop = b + 1
+            run.n_known += children[b].n_known
+    return run
+
+
+cdef inline Task* push(Task** stack, Task* task) noexcept nogil:
+    task.next = stack[0]
+    stack[0] = task
+    return task
+
+
+cdef inline void pop(Task** stack) noexcept nogil:
+    cdef Task* task = stack[0]
+    stack[0] = task.next
+    free(task)
+
+
+@cython.final
+cdef class PendingTask:
+    """A task in Python's hands, between two turns of work."""
+
+    cdef Task* task
+
+    def __dealloc__(self):
+        free_tasks(self.task)

@@ -1,0 +1,214 @@
+# Classifying rows, each of which may reach several leaves.
+
+cdef struct Visit:
+    int32_t node
+    double share
+
+
+@cython.final
+cdef class Router(RoutingTable):
+    """Classifies rows. One that cannot answer a test takes every branch, by training weight."""
+
+    cdef const double[::1] share  # of its parent's weight
+    cdef const double[:, ::1] probabilities
+    cdef ClassChooser class_chooser
+    cdef const int32_t[::1] prediction
+    cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
+    cdef const double[::1] threshold
+    cdef Py_ssize_t max_branches
+
+    def __init__(self, tree):
+        RoutingTable.__init__(self, tree)
+        self.share, self.probabilities = tree.share, tree.probabilities
+        self.class_chooser, self.prediction = tree.decision_rule.class_chooser(), tree.prediction
+        self.soft, self.max_branches = tree.tests.soft, tree.shape.n_children.max()
+        self.threshold = tree.tests.threshold
+
+    cdef inline void advance(
+        self, const Column* columns, const int32_t* rows, Py_ssize_t first, Py_ssize_t n,
+        int32_t* nodes,
+    ) noexcept nogil:
+        """Take rows as far as they surely go whole. At a soft threshold any row may divide."""
+        if self.soft is None:
+            descend(self.routes, columns, rows, first, n, nodes)
+
+    cdef inline double soft_share(self, int32_t node, double value) noexcept nogil:
+        """The share of a row that takes the first branch: 1, then 1/2 at the threshold, then 0."""
+        cdef double low = self.soft[node, 0], high = self.soft[node, 1]
+        cdef double threshold = self.threshold[node]
+        if self.aliases[node].low <= value <= self.aliases[node].high:
+            value = threshold
+        if value <= threshold:
+            return 1 - (value - low) / (threshold - low) / 2 if value > low else 1
+        return (high - value) / (high - threshold) / 2 if value < high else 0
+
+    cdef inline Py_ssize_t follow(
+        self, const Column* columns, Py_ssize_t row, Visit visit, Visit* out
+    ) noexcept nogil:
+        """Take a row through one test. Fills `out` with its parts, and returns their number."""
+        cdef const Route* step = &self.routes[visit.node]
+        cdef int32_t child, branch = branch_of(&step.test, cell_of(&step.test, columns, row))
+        cdef Py_ssize_t n = 0
+        cdef double left, other = 0
+        if branch == UNKNOWN:
+            for child in range(step.first_child, step.first_child + step.test.n_branches):
+                out[n] = Visit(child, visit.share * self.share[child])
+                n += self.share[child] > 0
+            return n
+        if self.soft is not None and step.test.kind == THRESHOLD:
+            left = self.soft_share(visit.node, number_at(columns[step.test.attribute], row))
+            other = left if branch else 1 - left
+            out[0] = Visit(step.first_child + 1 - branch, visit.share * other)
+            n = other > 0
+        out[n] = Visit(step.first_child + branch, visit.share * (1 - other))
+        return n + 1
+
+    cdef inline Visit* room(self, Buffer buffer, Py_ssize_t n) except NULL nogil:
+        """For `n` visits and those that may follow one of them."""
+        return <Visit*>buffer.reserve((n + self.max_branches) * sizeof(Visit))
+
+    cdef Py_ssize_t spread(
+        self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer
+    ) except -1 nogil:
+        """Fill `buffer` with a Visit for each leaf that a row reaches, and return their number."""
+        cdef Visit* visits = self.room(buffer, 1)
+        cdef Py_ssize_t i = 0, n = 1
+        visits[0] = Visit(top, 1)
+        while i < n:
+            if self.routes[visits[i].node].test.n_branches == 0:
+                i += 1
+                continue
+            visits = self.room(buffer, n)
+            n += self.follow(columns, row, visits[i], visits + n) - 1
+            visits[i] = visits[n]
+        return n
+
+    def route(
+        self,
+        ColumnView view,
+        Py_ssize_t start,
+        Py_ssize_t stop,
+        double[:, ::1] probabilities=None,
+        int32_t[::1] predictions=None,
+        int32_t[::1] leaves=None,
+        const int32_t[::1] rows=None,
+        const int32_t[::1] tops=None,
+    ):
+        """Fill in the given outputs for a range of rows, or of `rows`, from the root or `tops`.
+
+        `leaves` gets each row's likeliest.
+        """
+        cdef int32_t rests[ROWS_IN_FLIGHT]
+        cdef Buffer buffer = Buffer(), scratch = Buffer()
+        cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
+        cdef ClassChooser class_chooser = self.class_chooser.for_thread()
+        cdef const double* result
+        cdef const int32_t* chosen = NULL
+        cdef Py_ssize_t i, k, n, row
+        cdef int32_t leaf, prediction
+        with nogil:
+            while start < stop:
+                n = min(stop - start, ROWS_IN_FLIGHT)
+                for i in range(n):
+                    rests[i] = 0 if tops is None else tops[start + i]
+                if rows is not None:
+                    chosen = &rows[start]
+                self.advance(view.columns, chosen, start, n, rests)
+                for i in range(n):
+                    leaf = rests[i]
+                    result, prediction = &self.probabilities[leaf, 0], self.prediction[leaf]
+                    if self.routes[leaf].test.n_branches:
+                        row = start + i if rows is None else rows[start + i]
+                        leaf = self.blend(view.columns, row, leaf, buffer, blend)
+                        result = blend
+                        prediction = class_chooser.label(blend, -1)
+                    if probabilities is not None:
+                        for k in range(self.n_classes):
+                            probabilities[start + i, k] = min(result[k], 1)  # Sums can round up.
+                    if predictions is not None:
+                        predictions[start + i] = prediction
+                    if leaves is not None:
+                        leaves[start + i] = leaf
+                start += n
+
+    cdef int32_t blend(
+        self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer, double* out
+    ) except -1 nogil:
+        """Mix the probabilities of the leaves a row reaches. Returns the one with most of it."""
+        cdef Py_ssize_t i, n = self.spread(columns, row, top, buffer)
+        cdef const Visit* visits = <Visit*>buffer.data
+        cdef Visit likeliest = visits[0]
+        memset(out, 0, self.n_classes * sizeof(double))
+        for i in range(n):
+            add(out, &self.probabilities[visits[i].node, 0], visits[i].share, self.n_classes)
+            if visits[i].share > likeliest.share + DELTA:
+                likeliest = visits[i]
+        return likeliest.node
+
+    def count(self, ColumnView view, const int32_t[::1] labels, const double[::1] weights):
+        """Weight by leaf and class. A last column takes the classes that the tree has not seen."""
+        cdef double[:, ::1] counts = np.zeros((self.n_nodes, self.n_classes + 1))
+        cdef int32_t[::1] rests = np.zeros(view.n_rows, np.int32)
+        cdef Buffer buffer = Buffer()
+        cdef InterruptCheck interrupts = InterruptCheck()
+        cdef Visit visit
+        cdef Py_ssize_t row, i, label, n_leaves
+        with nogil:
+            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            for row in range(view.n_rows):
+                label = labels[row] if labels[row] >= 0 else self.n_classes
+                n_leaves = self.spread(view.columns, row, rests[row], buffer)
+                interrupts.count(n_leaves)
+                for i in range(n_leaves):
+                    visit = (<Visit*>buffer.data)[i]
+                    counts[visit.node, label] += visit.share * (
+                        1 if weights is None else weights[row]
+                    )
+        return counts.base
+
+    def answers(self, ColumnView view, const int32_t[::1] nodes, const int32_t[::1] rows):
+        """For some rows, each at a test: its branch or -1, and its value if that is a number."""
+        cdef int32_t[::1] branches = np.empty(rows.shape[0], np.int32)
+        cdef double[::1] values = np.empty(rows.shape[0])
+        cdef const Test* test
+        cdef const char* cell
+        cdef Py_ssize_t i
+        for i in range(rows.shape[0]):
+            test = &self.routes[nodes[i]].test
+            cell = cell_of(test, view.columns, rows[i])
+            branches[i] = branch_of(test, cell)
+            values[i] = (<const double*>cell)[0] if test.kind == THRESHOLD else NAN
+        return branches.base, values.base
+
+    def paths(self, ColumnView view, const Py_ssize_t[::1] parent):
+        """By row, the share of it at each node that it visits: the three arrays of a CSR matrix."""
+        cdef Buffer buffer = Buffer()
+        cdef Py_ssize_t[::1] starts = np.zeros(view.n_rows + 1, np.intp)
+        cdef int32_t[::1] rests = np.zeros(view.n_rows + 1, np.int32)
+        cdef int32_t[::1] depth = np.zeros(self.n_nodes, np.int32)
+        cdef InterruptCheck interrupts = InterruptCheck()
+        cdef Visit* visits = NULL
+        cdef Py_ssize_t row, node, i, n = 0
+        with nogil:
+            for node in range(1, self.n_nodes):
+                depth[node] = depth[parent[node]] + 1
+            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            for row in range(view.n_rows):
+                node = rests[row]
+                n += depth[node] + 1
+                visits = self.room(buffer, n)
+                for i in reversed(range(starts[row], n)):
+                    visits[i], node = Visit(node, 1), parent[node]
+                i = n - 1
+                while i < n:
+                    if self.routes[visits[i].node].test.n_branches:
+                        visits = self.room(buffer, n)
+                        n += self.follow(view.columns, row, visits[i], visits + n)
+                    i += 1
+                starts[row + 1] = n
+                interrupts.count(n - starts[row])
+        cdef int32_t[::1] nodes = np.empty(n, np.int32)
+        cdef double[::1] shares = np.empty(n)
+        for i in range(n):
+            nodes[i], shares[i] = visits[i].node, visits[i].share
+        return shares.base, nodes.base, starts.base

@@ -1,0 +1,149 @@
+# Ruling out most cuts of a numeric column, exactly.
+#
+# A tally's rows are summed into *marks*: cuts whose class weights on either side are known. A
+# counted column has a mark at every cut. A list has one between blocks, and a bound on the impurity
+# between two marks rules out most blocks without a look at their entries.
+
+cdef struct Span:
+    int32_t first  # marks
+    int32_t last
+    double floor  # No cut between them has a lower impurity.
+
+cdef const double MAX_SAG = 1.07  # 2 / (e ln 2), rounded up
+
+
+cdef class CutBounds(MemoryOwner):
+    cdef Tallier tallier
+    cdef Py_ssize_t n_classes, last_mark
+
+    # By mark.
+    cdef int32_t* row  # the tally row that follows it
+    cdef double* left  # class weights before it
+    cdef double* reach  # their sum
+    cdef double* terms  # by class, both sides together
+    cdef double* impurity
+
+    cdef Span* spans
+    cdef Span* next_spans
+
+    cdef double lightest, heaviest  # the range of `reach` in which a cut may be chosen
+    cdef double margin  # Impurities this close tie.
+    cdef double to_beat  # The lowest impurity so far.
+
+    def __init__(self, Tallier tallier):
+        cdef Py_ssize_t n = tallier.max_rows, n_classes = tallier.table.n_classes
+        self.tallier = tallier
+        self.row = self.integers(n)
+        self.left, self.terms = self.doubles(n * n_classes), self.doubles(n * n_classes)
+        self.reach, self.impurity = self.doubles(n), self.doubles(n)
+        self.spans = <Span*>self.allocate(n * sizeof(Span))
+        self.next_spans = <Span*>self.allocate(n * sizeof(Span))
+
+    @cython.final
+    cdef void set_marks(self, Tally tally) noexcept nogil:
+        """Put a mark before each row that is not empty, and one at the end."""
+        cdef Py_ssize_t i, k, mark = 0, n = self.tallier.n_classes
+        cdef double* left = self.left
+        cdef double weight
+        for k in range(n):
+            left[k] = 0
+        self.reach[0] = 0
+        for i in range(tally.n_rows):
+            weight = 0
+            for k in range(n):
+                left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
+                weight += tally.rows[i * n + k]
+            self.row[mark] = i
+            self.reach[mark + 1] = self.reach[mark] + weight
+            mark += weight > 0
+        self.row[mark] = tally.n_rows
+        self.n_classes, self.last_mark = n, mark
+
+    @cython.final
+    cdef inline bint allows(self, double reach) noexcept nogil:
+        return self.lightest <= reach <= self.heaviest
+
+    @cython.final
+    cdef inline double evaluate(self, Py_ssize_t mark) noexcept nogil:
+        """Fill in a mark's terms and impurity."""
+        cdef Py_ssize_t k, n = self.n_classes
+        cdef const double* left = self.left + mark * n
+        cdef const double* known = self.left + self.last_mark * n
+        cdef double before, after, all_before = 0, all_after = 0
+        cdef Impurity measure = self.tallier.measure
+        for k in range(n):
+            before, after = class_term(measure, left[k]), class_term(measure, known[k] - left[k])
+            self.terms[mark * n + k] = before + after
+            all_before += before
+            all_after += after
+        before = impurity_from_terms(measure, self.reach[mark], all_before)
+        after = impurity_from_terms(
+            measure, self.reach[self.last_mark] - self.reach[mark], all_after
+        )
+        self.impurity[mark] = before + after
+        return self.impurity[mark]
+
+    @cython.final
+    cdef Py_ssize_t narrow_down(self) noexcept nogil:
+        """Halve spans until only single blocks that may hold the best cut are left, in order."""
+        cdef Py_ssize_t i, n_next, middle, n = 1
+        cdef bint halved = True
+        cdef Span span
+        self.evaluate(0)
+        self.evaluate(self.last_mark)
+        while halved:
+            halved, n_next = False, 0
+            for i in range(n):
+                span = self.spans[i]
+                if span.floor > self.to_beat:
+                    continue
+                if span.last - span.first == 1:
+                    self.next_spans[n_next] = span
+                    n_next += 1
+                    continue
+                middle = (span.first + span.last) // 2
+                self.evaluate(middle)
+                if self.allows(self.reach[middle]):
+                    # Leave room for this cut itself, and for lower ones that tie with it.
+                    self.to_beat = min(self.to_beat, self.impurity[middle] + 2 * self.margin)
+                self.next_spans[n_next] = self.bounded(span.first, middle)
+                self.next_spans[n_next + 1] = self.bounded(middle, span.last)
+                n_next += 2
+                halved = True
+            self.spans, self.next_spans, n = self.next_spans, self.spans, n_next
+        return n
+
+    @cython.final
+    cdef inline Span bounded(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+        """A span, with a floor under the weighted entropy of its cuts.
+
+        That entropy is a convex function of the weight on the left, less one convex term for each
+        class. The function sags below its chord by at most a known amount. With the chord in its
+        place, the entropy is concave in each class's weight, so it is least at one end of that
+        class's range.
+        """
+        cdef Py_ssize_t k, n = self.n_classes
+        cdef double low = self.reach[first], high = self.reach[last], width = high - low
+        cdef double known = self.reach[self.last_mark], floor = self.impurity[first]
+        cdef double slope, narrowest
+        cdef const double* terms = self.terms
+        if high < self.lightest or low > self.heaviest:
+            return Span(first, last, INFINITY)
+        if self.tallier.impurity != ENTROPY or width <= 0:
+            return Span(first, last, -INFINITY)
+        slope = self.impurity[last] - self.impurity[first]
+        for k in range(n):
+            slope += terms[last * n + k] - terms[first * n + k]
+        slope /= width
+        for k in range(n):
+            floor += negative_part(
+                slope * (self.left[last * n + k] - self.left[first * n + k])
+                - (terms[last * n + k] - terms[first * n + k])
+            )
+        narrowest = min(low * (known - low), high * (known - high))
+        floor -= width * min(MAX_SAG, width * known / (8 * LN_2 * narrowest))
+        return Span(first, last, floor)
+
+
+cdef inline double negative_part(double x) noexcept nogil:
+    return 0.5 * (x - fabs(x))

@@ -1,0 +1,180 @@
+# From a node's cases to tables of class weights, with a row per value or per block of a list.
+#
+# Only the classes present at the node get a column, so deep nodes stay cheap with many classes.
+
+cdef enum:
+    BYTES_PER_WORD = 8
+    BYTE = 255
+
+cdef struct Tally:
+    const double* rows
+    Py_ssize_t n_rows
+    Py_ssize_t n_values  # distinct values; filled in for lists only
+
+
+@cython.final
+cdef class Tallier(MemoryOwner):
+    cdef TrainingTable table
+    cdef Task* task
+    cdef InterruptCheck interrupts
+    cdef Py_ssize_t n_classes  # present at the node
+    cdef int32_t* column_of_label
+    cdef double* distribution  # the node's, over those classes
+    cdef double* weight_of_row  # negative for the first class
+    cdef uint64_t* byte_of_label  # a 1 in the byte of its column
+    cdef Impurity impurity
+    cdef Impurity measure  # The same, or the faster form of it that suits this node.
+
+    cdef double* counts  # by bin and class
+    cdef int32_t* whole_counts
+
+    cdef Py_ssize_t max_rows
+    cdef double* blocks
+    cdef int32_t* block_start
+
+    def __init__(self, TrainingTable table, Impurity impurity):
+        self.table, self.impurity, self.interrupts = table, impurity, InterruptCheck()
+        self.column_of_label = self.integers(table.n_classes)
+        self.distribution = self.doubles(table.n_classes)
+        self.weight_of_row = self.doubles(table.n_rows)
+        self.byte_of_label = <uint64_t*>self.allocate(table.n_classes * sizeof(uint64_t))
+        self.counts = self.doubles(table.n_bins * table.n_classes)
+        self.whole_counts = self.integers(table.n_bins * table.n_classes)
+        self.max_rows = 2 + max(
+            MAX_COUNTED_NUMBERS, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
+        )
+        self.blocks = self.doubles(self.max_rows * table.n_classes)
+        self.block_start = self.integers(self.max_rows)
+
+    cdef void enter(self, Task* task) noexcept nogil:
+        """Get ready to tally a node, and count all its counted columns."""
+        cdef Py_ssize_t i, label
+        cdef Case case
+        self.task = task
+        self.measure = self.impurity
+        if self.impurity == ENTROPY and task.unit_weights and task.n_cases < N_TABULATED:
+            self.measure = TABULATED_ENTROPY
+        self.n_classes = 0
+        for label in range(self.table.n_classes):
+            self.distribution[self.n_classes] = task.node.distribution[label]
+            # A class whose weight has underflowed adds nothing, wherever it is counted.
+            self.column_of_label[label] = self.n_classes if task.node.distribution[label] else 0
+            self.byte_of_label[label] = <uint64_t>1 << 8 * (self.n_classes % BYTES_PER_WORD)
+            self.n_classes += task.node.distribution[label] > 0
+        if self.table.n_listed and not task.unit_weights:
+            for i in range(task.n_cases):
+                case = task.cases[i]
+                label = self.table.labels[case.row]
+                self.weight_of_row[case.row] = copysign(case.weight, label - 1)
+        if task.n_varying:
+            self.count_codes()
+
+    cdef void count_codes(self) noexcept nogil:
+        cdef Py_ssize_t i, size = self.table.n_bins * self.n_classes
+        cdef const Case* cases = self.task.cases
+        cdef Py_ssize_t n_cases = self.task.n_cases, n_classes = self.n_classes
+        cdef double* counts = self.counts
+        cdef int32_t* whole = self.whole_counts
+        if self.task.unit_weights and n_cases * self.table.n_counted > size:
+            memset(whole, 0, size * sizeof(int32_t))  # Integers add up twice as fast.
+            count_bins(self.table.records, cases, n_cases, self.column_of_label, n_classes, whole)
+            for i in range(size):
+                counts[i] = whole[i]
+        else:
+            memset(counts, 0, size * sizeof(double))
+            count_bins(self.table.records, cases, n_cases, self.column_of_label, n_classes, counts)
+
+    cdef inline Tally counted(self, const IndexedColumn* attribute) noexcept nogil:
+        """The known rows of a counted column's table."""
+        cdef Py_ssize_t k, n = self.n_classes
+        cdef double* rows = self.counts + attribute.first_bin * n
+        cdef double rest
+        cdef int32_t rare_code = 2 if attribute.usual_code == 1 else 1
+        if attribute.usual_code >= 0:  # Its cases were not counted: they are all that is left.
+            for k in range(n):
+                rest = self.distribution[k] - rows[k] - rows[rare_code * n + k]
+                rows[attribute.usual_code * n + k] = rest * (rest > DELTA)
+        return Tally(rows + n, attribute.n_values, 0)
+
+    cdef Tally in_blocks(self, SortedList rows, Py_ssize_t block) noexcept nogil:
+        """Tally a list in blocks of `block` entries, each extended to the end of its last value."""
+        cdef Py_ssize_t start = 0, stop, n_blocks = 0
+        cdef Py_ssize_t n_values = count_values(rows.entries, rows.length * rows.has_ties)
+        n_values = n_values or rows.length
+        if block >= rows.length == self.task.n_cases:
+            self.block_start[0], self.block_start[1] = 0, rows.length
+            return Tally(self.distribution, 1, n_values)
+        while start < rows.length:
+            prefetch(rows.entries + start + ENTRIES_AHEAD)
+            stop = min(start + block, rows.length)
+            while stop < rows.length and not rows.entries[stop] & NEW_VALUE:
+                stop += 1
+            self.tally(rows.entries + start, stop - start, self.blocks + n_blocks * self.n_classes)
+            self.block_start[n_blocks] = start
+            n_blocks += 1
+            start = stop
+        self.block_start[n_blocks] = rows.length
+        return Tally(self.blocks, n_blocks, n_values)
+
+    cdef inline void tally(self, const uint32_t* entries, Py_ssize_t n, double* out) noexcept nogil:
+        """Sum entries by class, in registers where they fit."""
+        cdef bint two_classes = self.table.packing.label_mask == 1 and self.n_classes == 2
+        if two_classes and self.task.unit_weights:
+            count_two_classes(entries, n, out)
+        elif two_classes:
+            weigh_two_classes(entries, n, self.weight_of_row, out)
+        elif self.task.unit_weights and self.n_classes <= BYTES_PER_WORD:
+            self.count_in_bytes(entries, n, out)
+        else:
+            self.weigh_classes(entries, n, out)
+
+    cdef inline void count_in_bytes(
+        self, const uint32_t* entries, Py_ssize_t n, double* out
+    ) noexcept nogil:
+        cdef Packing packing = self.table.packing
+        cdef Py_ssize_t tile, first, i
+        cdef uint64_t counts
+        for tile in range(n_tiles(n, BYTE)):
+            first = tile * BYTE
+            counts = 0
+            for i in range(first, min(first + BYTE, n)):
+                counts += self.byte_of_label[label_of(packing, entries[i])]
+            for i in range(self.n_classes):
+                out[i] = (out[i] if first else 0) + <int>(counts >> 8 * i & BYTE)
+
+    cdef inline void weigh_classes(
+        self, const uint32_t* entries, Py_ssize_t n, double* out
+    ) noexcept nogil:
+        cdef Py_ssize_t i
+        memset(out, 0, self.n_classes * sizeof(double))
+        for i in range(n):
+            out[self.column_of(entries[i])] += self.weight_of(entries[i])
+
+    cdef inline Py_ssize_t column_of(self, uint32_t entry) noexcept nogil:
+        return self.column_of_label[label_of(self.table.packing, entry)]
+
+    cdef inline double weight_of(self, uint32_t entry) noexcept nogil:
+        if self.task.unit_weights:
+            return 1
+        return fabs(self.weight_of_row[row_of(self.table.packing, entry)])
+
+
+cdef inline void count_two_classes(
+    const uint32_t* entries, Py_ssize_t n, double* out
+) noexcept nogil:
+    cdef int32_t second = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        second += entries[i] >> 1 & 1
+    out[0], out[1] = n - second, second
+
+
+cdef inline void weigh_two_classes(
+    const uint32_t* entries, Py_ssize_t n, const double* weight_of_row, double* out
+) noexcept nogil:
+    cdef double both = 0, difference = 0
+    cdef Py_ssize_t i
+    for i in range(n):
+        both += fabs(weight_of_row[entries[i] >> 2])
+        difference += weight_of_row[entries[i] >> 2]
+    out[0], out[1] = (both - difference) / 2, (both + difference) / 2

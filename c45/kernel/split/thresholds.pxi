@@ -1,0 +1,228 @@
+# The best cut of a numeric column.
+
+cpdef enum Verdict:  # What became of an attribute at a node. The first four have a usable test.
+    CHOSEN
+    LOWER_SCORE
+    BELOW_AVERAGE_GAIN
+    NO_SPLIT_INFO
+    NOT_SIGNIFICANT
+    NO_GAIN
+    SMALL_BRANCHES
+    ONE_VALUE
+
+cdef struct Score:
+    Verdict verdict
+    double gain
+    double threshold_cost  # already taken off the gain
+    double split_info
+    int32_t n_cuts
+    int32_t below  # the positions, in the list or among the counted values, beside the cut
+    int32_t above
+
+cdef const double MIN_SIDE_SHARE = 0.1
+cdef const double MIN_SIDE_CAP = 25
+cdef double[2] NO_CUT = [INFINITY, 0]  # by the NEW_VALUE bit
+
+
+@cython.final
+cdef class CutSearch(CutBounds):
+    cdef const Settings* settings
+    cdef bint exhaustive  # Find the best cut even if it cannot repay the threshold cost.
+    cdef double* sides  # scratch for the scans
+    cdef double* block_impurities
+    cdef double best_reach
+    cdef Py_ssize_t best_cut
+
+    def __init__(self, Tallier tallier):
+        CutBounds.__init__(self, tallier)
+        self.sides = self.doubles(3 * tallier.table.n_classes)
+        self.block_impurities = self.doubles(min(tallier.table.n_rows, N_TABULATED))
+
+    cdef void score_counted(self, Tally tally, Score* score) noexcept nogil:
+        cdef Py_ssize_t mark
+        cdef double side
+        self.set_marks(tally)
+        if self.last_mark < 2:
+            return
+        side = self.min_side()
+        for mark in range(1, self.last_mark):
+            score.n_cuts += side <= self.reach[mark] <= self.reach[self.last_mark] - side
+        if not self.begin(side, score):
+            return
+        for mark in range(1, self.last_mark):
+            if self.allows(self.reach[mark]):
+                self.offer(self.evaluate(mark), self.reach[mark], mark)
+        if self.conclude(score):
+            score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
+
+    cdef void score_listed(self, SortedList rows, Score* score) noexcept nogil:
+        cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
+        cdef Tally tally = self.tallier.in_blocks(rows, block)
+        cdef const int32_t* block_start = self.tallier.block_start
+        cdef Span span
+        cdef double side
+        if tally.n_values < 2:
+            return
+        self.set_marks(tally)
+        side = self.min_side()
+        start, stop = self.passing(rows, side, 0, 1), self.passing(rows, side, rows.length - 1, -1)
+        if start + stop <= rows.length:
+            score.n_cuts = (
+                tally.n_values
+                - count_values(rows.entries, start)
+                - count_values(rows.entries + rows.length - stop + 1, stop - 1)
+            )
+        if not self.begin(side, score):
+            return
+        self.spans[0] = Span(0, self.last_mark, -INFINITY)
+        if self.last_mark > 1:
+            n_spans = self.narrow_down()
+        for i in range(n_spans):
+            span = self.spans[i]
+            if span.floor > self.to_beat:
+                continue
+            start, stop = block_start[self.row[span.first]], block_start[self.row[span.last]]
+            end = min(start + block, stop)
+            if self.tallier.measure == TABULATED_ENTROPY:
+                self.scan_whole(span.first, rows.entries, start, end)
+            else:
+                self.scan(span.first, rows.entries, start, end)
+            if span.last < self.last_mark and self.allows(self.reach[span.last]):
+                self.offer(self.impurity[span.last], self.reach[span.last], stop)
+        if self.conclude(score):
+            score.below, score.above = self.best_cut - 1, self.best_cut
+
+    cdef inline Py_ssize_t block_size(self, Py_ssize_t length) noexcept nogil:
+        """Long enough to repay a mark, which takes as long as an entry for every class."""
+        cdef Py_ssize_t block = 2 * (self.tallier.n_classes + 2), shortest_list = 4 * block
+        if self.tallier.measure == TABULATED_ENTROPY:  # Its entries are the quickest to scan.
+            block, shortest_list = 4 * block, 24 * block
+        return length if length < shortest_list else max(block, <Py_ssize_t>(sqrt(length) / 4))
+
+    cdef inline double min_side(self) noexcept nogil:
+        """The weight that a candidate cut leaves on each side, with the tolerance applied."""
+        cdef double side = self.settings.min_cases
+        cdef double scaled = (
+            MIN_SIDE_SHARE * self.reach[self.last_mark] / self.settings.n_classes_present
+        )
+        if self.settings.scale_min_cases and scaled > side + DELTA:
+            side = min(scaled, MIN_SIDE_CAP)
+        return at_least(side, self.tallier.task.node.weight)
+
+    cdef inline Py_ssize_t passing(
+        self, SortedList rows, double weight, Py_ssize_t end, Py_ssize_t step
+    ) noexcept nogil:
+        """How many entries it takes, from one end of a list, to pass a weight."""
+        cdef Py_ssize_t n = 0
+        if self.tallier.task.unit_weights:
+            return <Py_ssize_t>min(weight, rows.length) + 1
+        while weight > 0 and n < rows.length:
+            weight -= self.tallier.weight_of(rows.entries[end + n * step])
+            n += 1
+        return n
+
+    cdef inline bint begin(self, double side, Score* score) noexcept nogil:
+        """Set the impurity to beat, or return False if no cut can do."""
+        cdef double weight = self.tallier.task.node.weight
+        self.lightest = max(
+            side, at_least(max(self.settings.min_cases, self.settings.min_samples_leaf), weight)
+        )
+        self.heaviest = self.reach[self.last_mark] - self.lightest
+        score.verdict = SMALL_BRANCHES
+        if score.n_cuts == 0 or self.heaviest < self.lightest:
+            return False
+        if self.settings.mdl_correction and self.tallier.impurity == ENTROPY:
+            score.threshold_cost = xlogx(score.n_cuts) / (score.n_cuts * weight)
+        self.margin = DELTA * weight
+        self.impurity[0] = group_impurity(
+            self.tallier.measure, self.left + self.last_mark * self.n_classes, self.n_classes
+        )
+        self.best_cut = -1
+        self.to_beat = INFINITY
+        if not self.exhaustive:
+            score.verdict = NO_GAIN
+            self.to_beat = self.impurity[0] - score.threshold_cost * weight
+        return self.to_beat > 0
+
+    cdef inline void offer(self, double impurity, double reach, Py_ssize_t cut) noexcept nogil:
+        """Cuts must be offered in rising order: the lowest wins a tie."""
+        if impurity < self.to_beat - self.margin:
+            self.to_beat, self.best_reach, self.best_cut = impurity, reach, cut
+
+    cdef inline bint conclude(self, Score* score) noexcept nogil:
+        cdef double weight = self.tallier.task.node.weight, known = self.reach[self.last_mark]
+        cdef Impurity measure = self.tallier.measure
+        if self.best_cut < 0:
+            return False
+        score.gain = (self.impurity[0] - self.to_beat) / weight - score.threshold_cost
+        score.split_info = split_info(
+            measure,
+            weight,
+            known,
+            entropy_term(measure, self.best_reach) + entropy_term(measure, known - self.best_reach),
+        )
+        score.verdict = LOWER_SCORE if score.gain > DELTA else NO_GAIN
+        return True
+
+    cdef void scan(
+        self, Py_ssize_t mark, const uint32_t* entries, Py_ssize_t start, Py_ssize_t stop
+    ) noexcept nogil:
+        """Offer every cut inside a block, moving one entry at a time from right to left."""
+        cdef Py_ssize_t i, k, n = self.n_classes
+        cdef const double* known = self.left + self.last_mark * n
+        cdef double* left = self.sides
+        cdef double* term_before = left + n
+        cdef double* term_after = left + 2 * n
+        cdef double reach = self.reach[mark], known_weight = self.reach[self.last_mark]
+        cdef double all_before = 0, all_after = 0, weight, before, after, impurity
+        cdef Impurity measure = self.tallier.measure
+        for k in range(n):
+            left[k] = self.left[mark * n + k]
+            term_before[k] = class_term(measure, left[k])
+            term_after[k] = class_term(measure, known[k] - left[k])
+            all_before += term_before[k]
+            all_after += term_after[k]
+        for i in range(start + 1, stop):
+            k = self.tallier.column_of(entries[i - 1])
+            weight = self.tallier.weight_of(entries[i - 1])
+            reach += weight
+            left[k] += weight
+            before, after = class_term(measure, left[k]), class_term(measure, known[k] - left[k])
+            all_before += before - term_before[k]
+            all_after += after - term_after[k]
+            term_before[k], term_after[k] = before, after
+            impurity = impurity_from_terms(measure, reach, all_before)
+            impurity += impurity_from_terms(measure, known_weight - reach, all_after)
+            if impurity < self.to_beat and entries[i] & NEW_VALUE and self.allows(reach):
+                self.offer(impurity, reach, i)
+
+    cdef void scan_whole(
+        self, Py_ssize_t mark, const uint32_t* entries, Py_ssize_t start, Py_ssize_t stop
+    ) noexcept nogil:
+        """For whole cases: a position is a weight, and a move is a step in a table."""
+        cdef Py_ssize_t i, k, n = self.n_classes, known = <Py_ssize_t>self.reach[self.last_mark]
+        cdef Py_ssize_t first = <Py_ssize_t>self.lightest + 1, last = known - first
+        cdef uint32_t* sides = <uint32_t*>self.sides  # by class: left in the low half, right above
+        cdef const int32_t* column_of_label = self.tallier.column_of_label
+        cdef Packing packing = self.tallier.table.packing
+        cdef double* impurities = self.block_impurities - start
+        cdef double terms = 0, least = INFINITY
+        cdef Py_ssize_t left, right
+        cdef uint32_t both
+        for k in range(n):
+            left = <Py_ssize_t>self.left[mark * n + k]
+            right = <Py_ssize_t>self.left[self.last_mark * n + k] - left
+            sides[k] = right << 16 | left
+            terms += XLOGX[left] + XLOGX[right]
+        for i in range(start + 1, min(stop, last + 1)):
+            k = column_of_label[label_of(packing, entries[i - 1])]
+            both = sides[k] - (1 << 16)
+            sides[k] = both + 1
+            terms += XLOGX_STEP[both & 0xFFFF] - XLOGX_STEP[both >> 16]
+            impurities[i] = XLOGX[i] + XLOGX[known - i] + NO_CUT[entries[i] & (i >= first)] - terms
+            least = impurities[i] if impurities[i] < least else least
+        if least < self.to_beat:
+            i = start + 1
+            while impurities[i] > least + self.margin:
+                i += 1
+            self.offer(impurities[i], i, i)

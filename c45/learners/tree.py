@@ -1,0 +1,145 @@
+"""One tree, grown and pruned as its options say: C4.5, and the defaults of ID3 and CART."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from c45.errors import InputError, Option
+from c45.learners.base import Learner, seed_option
+from c45.options.data import CostOptions
+from c45.options.declaration import Allowed, one_of, option
+from c45.options.growth import GrowthOptions, ProbabilityOptions, WindowOptions
+
+if TYPE_CHECKING:
+    from c45.pruning import Pruner
+    from c45.schema import Cases
+    from c45.tree import Evidence, Tree
+
+
+class Trees(NamedTuple):
+    unpruned: Tree
+    pruned: Tree
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, GrowthOptions):
+    """Grow and prune a tree."""
+
+    name = "c45"
+    estimator = "C45Classifier"
+    stages = ("unpruned_tree_", "tree_")
+    also_takes = ("confidence",)
+
+    pruning: str | Pruner | None = option(
+        "ebp",
+        Allowed("a name or a pruner"),
+        'A method of `c45.pruning`, by a name such as "ebp", "pep", "rep" or "ccp", or as an '
+        "object such as `EBP(confidence=0.1)`.",
+        may_be_none=True,
+    )
+    random_state: Any = seed_option("windowing, and for pruning methods that draw rows")
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> Self:
+        """Those that are not the learner's own go to its pruning method."""
+        from c45.pruning import METHODS, make_pruner
+
+        own = {name: value for name, value in settings.items() if name in cls.declarations()}
+        others = {name: value for name, value in settings.items() if name not in own}
+        if isinstance(pruning := own.get("pruning", cls.pruning), str):
+            one_of([*METHODS, "none"]).check("pruning", pruning)
+        if (pruner := make_pruner(None if pruning == "none" else pruning)) is None and others:
+            unused = Option(*others.popitem())
+            raise InputError(
+                unused, " has no effect with ", Option("pruning", "none"), ". Drop one."
+            )
+        own["pruning"] = pruner and pruner.with_params(**others)
+        return cls(**own)
+
+    def fit(
+        self, cases: Cases, holdout: Cases | None = None, grow: Callable[..., Tree] | None = None
+    ) -> Trees:
+        """`grow` can stand in for `c45.growth.grow`, so that learners share a grown tree."""
+        from c45 import growth
+        from c45.pruning import EBP
+
+        pruner, evidence = self._pruner_and_evidence(cases, holdout)
+        assert evidence.train is not None
+        cases, options = evidence.train, self.group(GrowthOptions)
+        if not self.window_trials:
+            return self._finish(
+                (grow or growth.grow)(cases, options, self.n_jobs), pruner, evidence
+            )
+        trees = growth.windowed_trees(cases, options, self, self.random_state, self.n_jobs)
+        judge = pruner if isinstance(pruner, EBP) else EBP()
+        return min(
+            (self._finish(tree, pruner, evidence) for tree in trees),
+            key=lambda trial: judge.estimated_errors(trial.pruned)[trial.pruned.is_leaf].sum(),
+        )
+
+    def _pruner_and_evidence(
+        self, cases: Cases, holdout: Cases | None
+    ) -> tuple[Pruner | None, Evidence]:
+        """A method that needs a hold-out set and gets none has a share of the cases kept for it.
+
+        If the table is too small to spare a row, such a method leaves the tree as it was grown.
+        """
+        from c45.pruning import make_pruner
+        from c45.schema import Resampler
+        from c45.tree import Evidence
+
+        pruner = make_pruner(self.pruning)
+        if holdout is not None and not (pruner and pruner.uses_holdout):
+            method = f"{pruner!r} does not use it" if pruner else "there is no pruning"
+            raise InputError(
+                f"A hold-out set was given, but {method}. Leave it out, or choose a method that "
+                "needs one, such as ",
+                Option("pruning", "rep"),
+                ".",
+            )
+        if pruner and pruner.share_to_hold_out and holdout is None:
+            held = Resampler.of(cases, self.random_state).holdout(pruner.share_to_hold_out)
+            if held.any():
+                cases, holdout = cases.drawn(cases.copies - held), cases.drawn(held)
+            else:
+                pruner = None
+        return pruner, Evidence(cases, holdout, self.random_state, self.n_jobs)
+
+    def _finish(self, tree: Tree, pruner: Pruner | None, evidence: Evidence) -> Trees:
+        """Prune a grown tree and, if the options say so, soften and smooth the result."""
+        from c45.growth import soften
+
+        pruned = tree if pruner is None else pruner.prune(tree, evidence)
+        if self.soft_thresholds and evidence.train:
+            pruned = soften(pruned, evidence.train)
+        return Trees(*(t.smoothed(self.smoothing, self.smoothing_weight) for t in (tree, pruned)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ID3Learner(TreeLearner):
+    """Start from the textbooks' ID3: gain, midpoints, no least size, no pruning."""
+
+    name = "id3"
+    estimator = "ID3Classifier"
+
+    criterion: str = "gain"
+    min_cases: float = 0
+    threshold: str = "midpoint"
+    mdl_correction: bool = False
+    scale_min_cases: bool = False
+    collapse: bool = False
+    pruning: str | Pruner | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CARTLearner(ID3Learner):
+    """Start from CART: Gini, binary tests, midpoints and cost-complexity pruning."""
+
+    name = "cart"
+    estimator = "C45Classifier"
+
+    criterion: str = "gini"
+    categorical_splits: str = "binary"
+    pruning: str | Pruner | None = "ccp"

@@ -1,0 +1,151 @@
+"""A tree's tests: all of them as arrays, one of them on its own, and one of its outcomes."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from c45._core import Stop, TestKind
+from c45.schema import Attribute
+from c45.tree.shape import Floats, Indices, Mask, ReadOnly
+
+
+class Condition(NamedTuple):
+    """One outcome of a test, such as `outlook = sunny`.
+
+    Attributes
+    ----------
+    column : Attribute
+        The column that is tested.
+    op : {"==", "in", "<=", ">"}
+        The comparison.
+    value : object
+        A category, a tuple of them for "in", or a threshold.
+    """
+
+    column: Attribute
+    op: Literal["==", "in", "<=", ">"]
+    value: Any
+
+    @property
+    def attribute(self) -> str:
+        """The column's name."""
+        return self.column.name
+
+    @property
+    def outcome(self) -> str:
+        """The condition without its column."""
+        if self.op in ("<=", ">"):
+            threshold = self.column.encode_threshold(self.value)
+            return f"{self.op} {self.column.format_threshold(threshold)}"
+        values = self.value if self.op == "in" else (self.value,)
+        return f"= {values[0]}" if len(values) == 1 else f"in {{{', '.join(map(str, values))}}}"
+
+    def __str__(self) -> str:
+        return f"{self.attribute} {self.outcome}"
+
+    def __repr__(self) -> str:
+        return f"<Condition {self}>"
+
+
+class Test(NamedTuple):
+    """The test at one node. Exports and drawings learn from this where a row goes."""
+
+    kind: TestKind
+    column: Attribute
+    threshold: float  # NaN unless the kind is THRESHOLD.
+    soft: tuple[float, float]  # Values between these take both branches. A hard test has no width.
+    groups: Indices | None  # In a SUBSET test, the branch of each category, or -1 for none.
+
+    @property
+    def branch_of_category(self) -> Indices:
+        """For any column with categories, ordered or not. With -1, a row takes every branch."""
+        if self.groups is not None:
+            return self.groups
+        codes = np.arange(len(self.column.values))
+        return codes if self.kind == TestKind.MULTIWAY else (codes > self.threshold).astype(int)
+
+    @property
+    def aliases(self) -> tuple[float, float]:
+        return self.column.aliases(self.threshold)
+
+    @property
+    def is_soft(self) -> bool:
+        return self.soft[0] < self.soft[1]
+
+    def condition(self, branch: int) -> Condition:
+        """What a case must meet to take a branch."""
+        if self.kind == TestKind.THRESHOLD:
+            threshold = self.column.decode_threshold(self.threshold)
+            return Condition(self.column, ">" if branch else "<=", threshold)
+        if self.kind == TestKind.MULTIWAY:
+            return Condition(self.column, "==", self.column.values[branch])
+        return Condition(self.column, "in", members(self.column, self.branch_of_category, branch))
+
+
+def members(attribute: Attribute, branch_of_value: Indices, branch: int) -> tuple[Any, ...]:
+    """The categories that a test sends down one branch."""
+    return tuple(attribute.values[i] for i in (branch_of_value == branch).nonzero()[0])
+
+
+_KINDS = tuple(TestKind)
+_IN_A_PRUNED_LEAF = {
+    "stop": Stop.PRUNED,
+    "attribute": -1,
+    "threshold": np.nan,
+    "soft": np.nan,
+    "subset_start": -1,
+    "gain": 0,
+    "split_info": 0,
+    "n_cuts": 0,
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tests(ReadOnly):
+    """Arrays with an item for each node: its test, or why it has none."""
+
+    stop: NDArray[np.uint8]  # Why it is a leaf, as a `Stop`.
+    attribute: NDArray[np.int32]  # A position in the schema; -1 in a leaf.
+    threshold: Floats
+    subset_start: NDArray[np.int64]  # Where a SUBSET test's part of the next array starts, or -1.
+    subset_branches: NDArray[np.int32]  # Not by node: the `groups` of all such tests, end to end.
+    gain: Floats  # As the test scored during growth.
+    split_info: Floats
+    n_cuts: NDArray[np.int32]  # The candidates that its threshold was chosen from.
+    soft: Floats | None = None  # The two ends of each soft threshold, if the tree has any.
+
+    @cached_property
+    def kind(self) -> NDArray[np.uint8]:
+        """Each node's `TestKind`."""
+        kind = np.full(len(self.stop), int(TestKind.MULTIWAY), np.uint8)
+        kind[self.attribute < 0] = int(TestKind.LEAF)
+        kind[self.subset_start >= 0] = int(TestKind.SUBSET)
+        kind[~np.isnan(self.threshold)] = int(TestKind.THRESHOLD)
+        return kind
+
+    def at(self, node: int, attributes: tuple[Attribute, ...]) -> Test:
+        kind, threshold = _KINDS[self.kind.item(node)], self.threshold.item(node)
+        column, start = attributes[self.attribute.item(node)], self.subset_start.item(node)
+        low, high = (threshold, threshold) if self.soft is None else self.soft[node].tolist()
+        is_subset = kind == TestKind.SUBSET
+        groups = self.subset_branches[start : start + len(column.values)] if is_subset else None
+        return Test(kind, column, threshold, (low, high), groups)
+
+    def take(self, nodes: Indices, pruned: Mask) -> "Tests":
+        """The tests of some nodes. Those that are marked as `pruned` become leaves."""
+        cut, taken = np.flatnonzero(pruned & (self.attribute[nodes] >= 0)), {}
+        for name, blank in _IN_A_PRUNED_LEAF.items():
+            if (values := getattr(self, name)) is not None:
+                taken[name] = values[nodes]
+                taken[name][cut] = blank
+        return replace(self, **taken)
+
+    def with_groups(self, groups: dict[int, Indices]) -> "Tests":
+        """The tests with new `groups` at each SUBSET test, by node."""
+        tables = [np.empty(0, np.int32), *groups.values()]
+        starts = np.full(len(self.stop), -1)
+        starts[list(groups)] = np.cumsum(list(map(len, tables)))[:-1]
+        return replace(self, subset_start=starts, subset_branches=np.concatenate(tables))

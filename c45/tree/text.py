@@ -1,0 +1,73 @@
+"""The indented text that users of C4.5 and J48 know."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from c45._util.text import printable
+from c45.errors import InputError
+
+if TYPE_CHECKING:
+    from c45.tree.tree import Tree
+
+INDENT = "|   "
+
+
+def indented_text(tree: "Tree", node_numbers: bool = False) -> str:
+    """A line for each branch, with each leaf's class and (cases/errors)."""
+    leaves = [
+        f"{name} ({format_cases(cases, errors)})" if is_leaf else ""
+        for is_leaf, name, cases, errors in zip(
+            tree.is_leaf.tolist(),
+            tree.schema.classes[tree.prediction].tolist(),
+            tree.weight.tolist(),
+            tree.errors.tolist(),
+            strict=True,
+        )
+    ]
+    lines = []
+    for node, depth in tree.shape.depth_first():
+        parts = filter(None, [branch_text(tree, node) if node else "", leaves[node]])
+        if line := printable(": ".join(parts)):
+            lines.append(INDENT * (depth - 1) + line + (f"  #{node}" if node_numbers else ""))
+    return "\n".join(lines)
+
+
+def branch_text(tree: "Tree", node: int) -> str:
+    """The condition that leads to a node. A soft threshold's first branch adds its range."""
+    condition = tree.condition(node)
+    soft = condition.op == "<=" and soft_text(tree, tree.shape.parent[node])
+    return f"{condition} [{soft}]" if soft else str(condition)
+
+
+def soft_text(tree: "Tree", node: int) -> str:
+    """The range of a soft threshold, rounded to two digits of its width. A hard one has none."""
+    if not (ends := tree.soft_range(node)):
+        return ""
+    threshold = tree.test(node).threshold
+    digits = 1 - (Decimal(ends[1]) - Decimal(ends[0])).adjusted()
+    low, high = (end if end == threshold else float(round(Decimal(end), digits)) for end in ends)
+    write = tree.test(node).column.format_threshold
+    return f"soft {write(min(low, threshold))} to {write(max(high, threshold))}"
+
+
+def format_cases(cases: float, errors: float) -> str:
+    """A leaf's cases and, if it has any, its errors."""
+    return f"{round(cases, 2)}/{round(errors, 2)}" if round(errors, 2) else f"{round(cases, 2)}"
+
+
+def find(tree: "Tree", conditions: Iterable[str]) -> int:
+    """See `Tree.find`."""
+    node = 0
+    for wanted in map(str, conditions):
+        ways = {str(tree.condition(child)): child for child in tree.shape.children(node)}
+        found = [wanted] if wanted in ways else [w for w in ways if _bare(w) == _bare(wanted)]
+        if len(found) != 1:
+            choices = f"Choose from {list(ways)}." if ways else "It is a leaf."
+            raise InputError(f"Node {node} has no branch {wanted!r}. {choices}")
+        node = ways[found[0]]
+    return node
+
+
+def _bare(condition: str) -> str:
+    return "".join(condition.split()).replace("≤", "<=").replace("==", "=")
