@@ -127,6 +127,8 @@ class StandIn:
 
     def __init__(self):
         self.online, self.arff = True, ARFF
+        self.kinds = {"id": "numeric", "play": "nominal", "sky": "nominal", "wind": "numeric"}
+        self.ignored = []
         self.description = {
             "name": "days",
             "status": "active",
@@ -137,10 +139,14 @@ class StandIn:
             "description": "",
         }
 
+    def publish(self, arff, **kinds):
+        self.arff = arff
+        self.kinds |= kinds
+        self.description["md5_checksum"] = hashlib.md5(arff).hexdigest()
+
     def urlopen(self, request):
         if not self.online:
             raise URLError("no network")
-        kinds = {"id": "numeric", "play": "nominal", "sky": "nominal", "wind": "numeric"}
         features = [
             {
                 "index": index,
@@ -148,10 +154,10 @@ class StandIn:
                 "data_type": kind,
                 "is_target": json.dumps(name == "play"),
                 "is_row_identifier": json.dumps(name == "id"),
-                "is_ignore": "false",
+                "is_ignore": json.dumps(name in self.ignored),
                 "number_of_missing_values": 0,
             }
-            for index, (name, kind) in enumerate(kinds.items())
+            for index, (name, kind) in enumerate(self.kinds.items())
         ]
         qualities = [{"name": "NumberOfInstances", "value": "3"}]
         pages = {
@@ -208,4 +214,71 @@ def test_a_failed_download_names_its_cause(openml, name, change, message):
 def test_an_openml_set_needs_one_column_of_classes(openml, target):
     openml.description["default_target_attribute"] = target
     with pytest.raises(c45.InputError, match="column of classes"):
+        c45.datasets.load("openml:7")
+
+
+def days(rows, **types):
+    """The ARFF file with other rows, and with other types for some columns."""
+    types = {"id": "numeric", "play": "{yes, no}", "sky": "{wet, dry}", "wind": "numeric"} | types
+    header = [f"@attribute {name} {kind}" for name, kind in types.items()]
+    return "\n".join(["@relation days", *header, "@data", *rows, ""]).encode()
+
+
+@pytest.mark.parametrize(
+    ("column", "declared", "kind", "cells"),
+    [
+        ("sky", "{wet, ?, dry}", "nominal", ["dry", "?", "wet"]),
+        ("play", "{yes, ?, no}", "nominal", ["no", "?", "yes"]),
+        ("wind", "date 'yyyy-MM-dd'", "date", ["2024-01-31", "?", "2023-05-06"]),
+        ("id", "date 'yyyy-MM-dd'", "date", ["2024-01-31", "2024-02-01", "2024-02-02"]),
+        ("id", "string", "string", ["a1", "b2", "c3"]),
+        ("sky", "string", "string", ["'wet, then dry'", "?", "'Grüße'"]),
+        ("play", "string", "string", ["yes", "no", "yes"]),
+    ],
+)
+def test_any_openml_column_is_read_like_its_file(openml, tmp_path, column, declared, kind, cells):
+    plain = {"id": "1", "play": "no", "sky": "dry", "wind": "2"}
+    arff = days([",".join((plain | {column: c}).values()) for c in cells], **{column: declared})
+    openml.publish(arff, **{column: kind})
+    (tmp_path / "days.arff").write_bytes(arff)
+    expected_X, expected_y = c45.read(tmp_path / "days.arff", target="play", ignore=["id"])
+    X, y = c45.datasets.load("openml:7")
+    pd.testing.assert_frame_equal(X, expected_X)
+    pd.testing.assert_series_equal(y, expected_y)
+
+
+def test_a_sparse_openml_set_is_loaded(openml):
+    openml.description["format"] = "Sparse_ARFF"
+    openml.publish(days(["{0 1, 1 no, 3 2.5}", "{0 2, 2 dry}"]))
+    X, y = c45.datasets.load("openml:7")
+    assert X.to_dict("list") == {"sky": ["wet", "dry"], "wind": [2.5, 0]}
+    assert list(X["sky"].cat.categories) == ["wet", "dry"]
+    assert y.tolist() == ["no", "yes"]
+
+
+def test_columns_that_openml_ignores_are_left_out_but_not_the_classes(openml):
+    openml.ignored = ["sky", "play"]
+    X, y = c45.datasets.load("openml:7")
+    assert (list(X), y.name) == (["wind"], "play")
+
+
+def test_a_fault_in_an_openml_file_is_not_blamed_on_the_connection(openml):
+    openml.publish(ARFF.replace(b"3,yes,sunny", b"3,yes,hail"))
+    with pytest.raises(c45.InputError, match=r"openml:7: .*line 9, column 'sky': 'hail'") as caught:
+        c45.datasets.load("openml:7")
+    assert "Check the id" not in str(caught.value)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_damaged_openml_file_is_replaced_quietly(openml, tmp_path):
+    c45.datasets.load("openml:7")
+    cached = next(tmp_path.rglob("download/7.gz"))
+    cached.write_bytes(cached.read_bytes()[:-20])
+    assert len(c45.datasets.load("openml:7")[1]) == 3
+
+
+@pytest.mark.parametrize("key", ["status", "error", "warning"])
+def test_doubts_about_an_openml_set_are_passed_on(openml, key):
+    openml.description |= {key: "withdrawn", "version": "1"}
+    with pytest.warns(UserWarning, match="openml:7: .*withdrawn"):
         c45.datasets.load("openml:7")
