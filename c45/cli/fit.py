@@ -181,11 +181,8 @@ def _run(
         from c45.persistence import Model, save
 
         fitted = dict(zip(learner.stages, models, strict=True))
-        save(
-            Model(learner.estimator, vars(replace(learner, n_jobs=None)), fitted),
-            model_file,
-            full=full,
-        )
+        options = vars(learner) | {"n_jobs": None}  # The model may be used on another machine.
+        save(Model(learner.estimator, options, fitted), model_file, full=full)
     if picture is not None:
         outputs.draw(models[-1], picture, with_cuts=unpruned)
 

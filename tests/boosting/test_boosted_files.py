@@ -85,7 +85,7 @@ def test_the_command(labor, tmp_path, capsys, flags, options):
 )
 def test_flags_that_are_refused(capsys, flags):
     assert main(["fit", "labor", "--boost", "3", *flags.split()]) != 0
-    assert f"Error: {flags.split()[0]}" in capsys.readouterr().err
+    assert flags.split()[0] in capsys.readouterr().err.partition("Error: ")[2]
 
 
 @pytest.mark.parametrize("form", ["text", "svg", "sql", "python"])

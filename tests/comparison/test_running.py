@@ -97,7 +97,7 @@ def test_another_process_resumes_too(tmp_path, fits):
         "-m c45 compare labor --folds 2 --repeats 1 -l ebp -l sklearn --metric f1_macro --results"
     )
     subprocess.run([sys.executable, *command.split(), file], check=True, capture_output=True)
-    learners = {"a": C45Classifier(), "b": DecisionTreeClassifier()}
+    learners = {"a": C45Classifier(), "b": DecisionTreeClassifier(random_state=0)}
     assert len(compare(learners, "labor", 2, 1, metrics="f1_macro", results=file).scores) == 4
     assert not fits
 

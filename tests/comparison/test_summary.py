@@ -95,7 +95,7 @@ def test_the_command_learns_and_scores_with_costs(command):
     ("line", "message"),
     [
         ("iris -l nope", "--learner nope is not allowed"),
-        ("iris -l pep:nope=1", "pep has no option 'nope'"),
+        ("iris -l pep:nope=1", "PEP has no option 'nope'"),
         ("iris -l ebp:confidence", "lacks a value"),
         ("iris -l ebp:confidence=7", ": confidence=7 is not allowed"),
         ("iris vote --cost Iris-setosa Iris-virginica 5", "--cost has 'Iris-setosa'"),
@@ -104,7 +104,7 @@ def test_the_command_learns_and_scores_with_costs(command):
         ("iris --table t.doc", "must end in"),
         ("sets --scores sets/a.csv", "would overwrite"),
         ("iris --results r.csv --scores r.csv", "would overwrite the file of"),
-        ("iris -l ebp:min_cases=-1", "Every learner failed"),
+        ("iris -l ebp:min_cases=-1", "min_cases=-1 is not"),
         ("nowhere", "no such file"),
     ],
 )

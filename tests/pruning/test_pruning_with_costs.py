@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import product
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def assert_alike(X, y, settings, first, second):
         "label",
         "prediction",
     ):
-        np.testing.assert_array_equal(getattr(a.tree_, part), getattr(b.tree_, part))
+        np.testing.assert_array_equal(*map(attrgetter(part), (a.tree_, b.tree_)))
     np.testing.assert_array_equal(a.predict(X), b.predict(X))
     np.testing.assert_allclose(a.predict_proba(X), b.predict_proba(X), atol=1e-9)
 
