@@ -86,6 +86,7 @@ class TrainingTable:
         self,
         columns: Columns,
         n_categories: Sequence[int],
+        fillers: Sequence[float],
         labels: _Codes,
         n_classes: int,
         count_numbers: bool,
@@ -122,6 +123,9 @@ class Router:
         leaves: _Codes | None = None,
         rows: _Codes | None = None,
         tops: _Codes | None = None,
+    ) -> None: ...
+    def add_votes(
+        self, view: ColumnView, start: int, stop: int, votes: _Floats, totals: _Floats
     ) -> None: ...
     def count(self, view: ColumnView, labels: _Codes, weights: _Floats | None) -> _Floats: ...
     def answers(self, view: ColumnView, nodes: _Codes, rows: _Codes) -> tuple[_Codes, _Floats]: ...

@@ -39,6 +39,7 @@ include "kernel/split/thresholds.pxi"
 include "kernel/split/categories.pxi"
 include "kernel/split/subsets.pxi"
 include "kernel/split/choice.pxi"
+include "kernel/grow/unknowns.pxi"
 include "kernel/grow/grower.pxi"
 
 include "kernel/predict/routing.pxi"

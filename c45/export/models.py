@@ -52,7 +52,7 @@ def spellings(column: Attribute) -> dict[str, int]:
 
 def categories_meeting(condition: Condition) -> tuple[Any, ...]:
     """The categories, ordered or not, for which a condition holds."""
-    column, op, value = condition
+    column, op, value, _ = condition
     if op in ("==", "in"):
         return tuple(value) if op == "in" else (value,)
     end = column.codes[value] + 1

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from c45 import _core
 from c45._util.threads import count_threads, for_each_range, work_through
 from c45.errors import InputError, Option
+from c45.growth.unknowns import filled_columns
 from c45.options.growth import CATEGORICAL_SPLITS, CRITERIA, GrowthOptions
 from c45.schema import Cases, Schema
 from c45.schema.costs import DecisionRule
@@ -37,11 +38,17 @@ class IndexedCases:
         self.cases, self.options, self._n_threads = cases, options, count_threads(n_jobs)
         if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
             self._n_threads = 1
-        self._table = _index(cases, options, self._n_threads)
-        self._schema = _with_precisions(cases.schema, self._table.needing_doubles())
+        self._table, self._attributes = _index(cases, options, self._n_threads)
+        self._settings: dict[GrowthOptions, dict[str, Any]] = {}
+        needing_doubles = self._attributes[self._table.needing_doubles()].tolist()
+        self._schema = _with_precisions(cases.schema, needing_doubles)
 
-    def grow(self, weights: NDArray[np.float64] | None) -> Tree:
-        growers = [self._grower() for _ in range(self._n_threads)]
+    def grow(
+        self, weights: NDArray[np.float64] | None, options: GrowthOptions | None = None
+    ) -> Tree:
+        """Other `options` must agree with the first on `unknowns` and `min_gap`."""
+        options = options or self.options
+        growers = [self._grower(options) for _ in range(self._n_threads)]
 
         def cancel() -> None:
             for grower in growers:
@@ -51,18 +58,24 @@ class IndexedCases:
         costs = self.cases.cost_matrix
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
         shape, counts, labels = map(arrays.pop, ("n_children", "distribution", "label"))
-        history = History(self.options, class_weight=self.cases.class_weight)
+        arrays["attribute"] = self._attributes[arrays["attribute"]]
+        history = History(options, class_weight=self.cases.class_weight)
         nodes = Shape(shape), Tests(**arrays), counts, labels
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
         """Each attribute's score at a node that the cases reach with these weights."""
-        grower = self._grower()
-        return grower.score(grower.start(weights))
+        grower, best = self._grower(self.options), dict[int, Any]()
+        for j, score in enumerate(grower.score(grower.start(weights))):
+            rival = best.setdefault(self._attributes[j], score)
+            best[self._attributes[j]] = min(rival, score, key=lambda s: (s["verdict"], -s["gain"]))
+        return list(best.values())
 
-    def _grower(self) -> _core.Grower:
-        critical_values = _critical_values(self.cases, self.options.chi_square)
-        settings = _kernel_settings(self.cases, self.options)
+    def _grower(self, options: GrowthOptions) -> _core.Grower:
+        critical_values = _critical_values(self.cases, options.chi_square)
+        if options not in self._settings:
+            self._settings[options] = _kernel_settings(self.cases, options)
+        settings = self._settings[options]
         return _core.Grower(self._table, settings, critical_values, self._n_threads)
 
 
@@ -77,18 +90,27 @@ def _check_mergeable(cases: Cases) -> None:
             )
 
 
-def _index(cases: Cases, options: GrowthOptions, n_threads: int) -> _core.TrainingTable:
-    attributes = cases.schema.attributes
+def _index(
+    cases: Cases, options: GrowthOptions, n_threads: int
+) -> tuple[_core.TrainingTable, NDArray[np.int32]]:
+    """The kernel's table, and the attribute of each of its columns. A last -1 serves the leaves."""
+    columns: Any = cases.columns
+    n_categories: Any = [len(a.values) if a.is_categorical else -1 for a in cases.schema.attributes]
+    attributes: Any = range(len(columns))
+    fillers: Any = [np.nan] * len(columns)
+    if options.unknowns == "branch":
+        attributes, columns, n_categories, fillers = zip(*filled_columns(cases), strict=True)
     table = _core.TrainingTable(
-        cases.columns,
-        [len(attribute.values) if attribute.is_categorical else -1 for attribute in attributes],
+        columns,
+        n_categories,
+        fillers,
         cases.labels,
         len(cases.schema.classes),
         count_numbers=options.min_gap == 0,
     )
-    for_each_range(table.index, len(attributes), _CELLS_PER_TASK // len(cases) + 4, n_threads)
+    for_each_range(table.index, len(columns), _CELLS_PER_TASK // len(cases) + 4, n_threads)
     table.finish()
-    return table
+    return table, np.array([*attributes, -1], np.int32)
 
 
 def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
@@ -108,6 +130,7 @@ def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
         "criterion": {"impurity": _core.Impurity[impurity], "is_ratio": is_ratio},
         "categorical_splits": _core.Grouping[CATEGORICAL_SPLITS[options.categorical_splits]],
         "threshold": _core.Placement[options.threshold.upper()],
+        "branch_on_unknowns": options.unknowns == "branch",
         "max_depth": min(depth, _NO_DEPTH_LIMIT),
         "min_samples_split": options.least_to_split(class_totals.sum()),
         "min_samples_leaf": options.least_in_a_branch(class_totals.sum()),
@@ -122,6 +145,6 @@ def _critical_values(cases: Cases, level: float | None) -> NDArray[np.float64]:
         return np.empty(0)
     from scipy.special import chdtri
 
-    max_branches = max(2, *(len(attribute.values) for attribute in cases.schema.attributes))
+    max_branches = max(2, cases.schema.most_categories + 1)  # One may be for unknown values.
     freedom = np.arange(1, (max_branches - 1) * (len(cases.schema.classes) - 1) + 1)
     return np.concatenate([[np.inf], chdtri(freedom, level)])

@@ -153,7 +153,7 @@ def _row(
         row["threshold"] = attribute.decode_threshold(score["threshold"])
     if "branch_of_value" in score:
         row["subsets"] = [
-            list(members(attribute, score["branch_of_value"], branch))
+            list(members(attribute, score["branch_of_value"][: len(attribute.values)], branch))
             for branch in range(len(table))
         ]
     return row

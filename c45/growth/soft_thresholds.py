@@ -31,7 +31,7 @@ def soften(tree: Tree, cases: Cases) -> Tree:
     losses = loss_from(nodes, rows)
     for _ in tree.shape.levels:
         branches, values = router.answers(view, nodes, rows)
-        met = np.flatnonzero((branches >= 0) & numeric[tree.tests.attribute[nodes]])
+        met = np.flatnonzero(~np.isnan(values) & numeric[tree.tests.attribute[nodes]])
         met = met[_order(nodes[met], values[met])]
         node, row, branch = nodes[met], rows[met], branches[met]
         own, other = losses[row], loss_from(first_child[node] + 1 - branch, row)

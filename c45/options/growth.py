@@ -55,6 +55,18 @@ class GrowthOptions(Options):
         "Where a cut lies between two values. That is at the greatest training value up to their "
         "midpoint, at the midpoint, or at the lower of the two.",
     )
+    unknowns: str = option(
+        "fractional",
+        one_of(["fractional", "branch"]),
+        "What a test does with an unknown value. It divides the row among its branches, as C4.5 "
+        "does, or it learns one branch for it, so that being unknown can decide the test.",
+    )
+    category_cost: float = option(
+        0.0,
+        number(),
+        "Charge a test this much of its total gain for each category beyond two. With 1, a column "
+        "of many categories seldom wins by chance. Tests that merge subsets are not charged.",
+    )
     min_gap: float = option(
         0.0, number(), "Do not separate values that are this close. The original uses 1e-5."
     )
@@ -133,13 +145,15 @@ class WindowOptions(Options):
 class SmoothingOptions(Options):
     smoothing: str | None = option(
         None,
-        one_of(["laplace", "parent"]),
-        "Draw each node's probabilities toward equal ones, or toward its parent's. The tests stay.",
+        one_of(["laplace", "parent", "shrinkage"]),
+        "Draw each node's probabilities toward equal ones, toward its parent's, or toward those "
+        "of all the nodes above it. The tests stay.",
     )
     smoothing_weight: float | None = option(
         None,
         number(),
-        'The cases that smoothing adds. By default, one for each class, or 2 for "parent".',
+        'The cases that smoothing adds. By default, one for each class, 2 for "parent" and '
+        '20 for "shrinkage".',
     )
 
     def __post_init__(self) -> None:

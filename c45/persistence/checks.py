@@ -88,11 +88,16 @@ def _check_tests(tree: Tree) -> None:
     n_values = np.array([len(column.values) for column in columns], int)[attribute]
     on_categories = np.array([column.is_categorical for column in columns], bool)[attribute]
     require(np.isnan(cut) == on_categories, "threshold")
+    unknown_branch, had_unknowns = tree.tests.unknown_branch[tests], tree.tests.had_unknowns[tests]
+    require(within(tree.tests.unknown_branch + 1, tree.shape.n_children + 1), "unknown branch")
+    require(unknown_branch[had_unknowns] >= 0, "unknown branch")
+    cut = np.where(had_unknowns & (cut == np.inf), 0, cut)  # It asks only if the value is known.
     require(within(cut, n_values)[kind == "ordered"], "threshold")
     require(np.abs(cut[kind == "date"]) < _LATEST_DATE, "threshold")
 
     n_branches, grouped = tree.shape.n_children[tests], start != -1
-    require((n_branches == np.where(on_categories, n_values, 2))[~grouped], "number of branches")
+    needed = np.where(on_categories, n_values + had_unknowns, 2)
+    require((n_branches == needed)[~grouped], "number of branches")
     room = len(tree.tests.subset_branches) - n_values
     require((on_categories & (n_values > 0) & within(start, room + 1))[grouped], "subset")
     require(tree.tests.subset_branches >= -1, "subset")

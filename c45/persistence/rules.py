@@ -1,4 +1,7 @@
-"""Rule sets as JSON. A condition is its column's position, its operator and its encoded value."""
+"""Rule sets as JSON. A condition is its column's position, its operator and its encoded value.
+
+A fourth item, true, says that an unknown value meets it.
+"""
 
 import math
 from dataclasses import fields
@@ -21,14 +24,16 @@ def write_rules(rules: RuleSet) -> dict[str, Any]:
     positions = {name: i for i, name in enumerate(rules.schema.names)}
 
     def write(condition: Condition) -> list[Any]:
-        column, op, value = condition
+        column, op, value, or_unknown = condition
         numbers: list[Any]
-        if column.is_categorical:
+        if op == "is":
+            numbers = []
+        elif column.is_categorical:
             numbers = [column.codes[member] for member in (value if op == "in" else [value])]
         else:
             threshold = column.encode_threshold(value)
             numbers = [threshold if math.isfinite(threshold) else str(threshold)]
-        return [positions[column.name], op, numbers]
+        return [positions[column.name], op, numbers, *[True] * or_unknown]
 
     record = rules.record or Drops()
     return {
@@ -72,15 +77,19 @@ def _read_rule(data: Any, label: Any, schema: Schema) -> Rule:
 
 
 def _read_condition(data: Any, schema: Schema) -> Condition:
-    position, op, numbers = data
+    position, op, numbers, *flag = data
+    require(flag in ([], [True]), "condition")
+    or_unknown = bool(flag)
     require(position >= 0, "attribute")
     column = schema.attributes[position]
+    if op == "is":
+        return Condition.on_gaps(column, or_unknown)
     require(op in (("==", "in") if column.is_categorical else ("<=", ">")), "condition")
     require(op == "in" or len(numbers) == 1, "condition")
     if column.is_categorical:
         require(read_numbers(numbers, int) >= 0, "category")
         members = tuple(column.values[code] for code in numbers)
-        return Condition(column, op, members if op == "in" else members[0])
+        return Condition(column, op, members if op == "in" else members[0], or_unknown)
     [threshold] = read_numbers(numbers, float).tolist()
     require(threshold >= (0 if column.kind == "ordered" else -math.inf), "threshold")
-    return Condition(column, op, column.decode_threshold(threshold))
+    return Condition(column, op, column.decode_threshold(threshold), or_unknown)

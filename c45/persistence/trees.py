@@ -37,6 +37,8 @@ _ARRAYS = {
     "gain": np.float64,
     "split_info": np.float64,
     "n_cuts": np.int32,
+    "unknown_branch": np.int32,
+    "had_unknowns": np.uint8,
 }
 
 
@@ -92,7 +94,9 @@ class TreeWriter:
             checks.check_size(*tree.distribution.shape)
             checks.check_nodes(tree)  # Never replace a file by one that would not load.
             self._positions[key] = len(self.nodes)
-            numbers = {name: write_numbers(array) for name, array in arrays.items()}
+            numbers = {
+                name: write_numbers(arrays[name].astype(kind)) for name, kind in _ARRAYS.items()
+            }
             self.nodes.append({"schema": self.schema(tree.schema), **numbers})
         return self._positions[key]
 
@@ -167,11 +171,14 @@ class TreeReader:
         schema = self.schemas[data["schema"]]
         size = len(data["n_children"]), len(schema.classes)
         checks.check_size(*size)
+        # In version 1, every test divided a row whose value was unknown.
+        data = {"unknown_branch": [-1] * size[0], "had_unknowns": [0] * size[0]} | data
         shapes = {"distribution": size, "subset_branches": (len(data["subset_branches"]),)}
         arrays: dict[str, Any] = {
             name: read_numbers(data[name], dtype).reshape(shapes.get(name, size[:1]))
             for name, dtype in _ARRAYS.items()
         }
+        arrays["had_unknowns"] = arrays["had_unknowns"] > 0
         shape, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
         tree = Tree(schema, Shape(shape), Tests(**arrays), distribution, label)
         checks.check_nodes(tree)

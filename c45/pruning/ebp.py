@@ -126,7 +126,7 @@ def _drop_impossible_values(tree: Tree) -> Tree:
         if above:
             last = n_children[node] - 1
             own[(own == last) & (groups[parent[above]] != shape.branch(above))] = -1
-            if last not in own:
+            if last not in own and last != tree.tests.unknown_branch[node]:
                 n_children[node], kept[shape.first_child[node] + last] = last, False
     return replace(
         tree,

@@ -1,4 +1,4 @@
-"""Which rows meet which conditions. An unknown value meets none."""
+"""Which rows meet which conditions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -58,12 +58,20 @@ class Coverage:
         by_column = defaultdict(list)
         for position, condition in enumerate(conditions):
             by_column[condition.attribute].append(position)
-        sets = np.empty((len(conditions), _n_words(self.n_rows)), np.uint64)
+        sets = np.zeros((len(conditions), _n_words(self.n_rows)), np.uint64)
         columns = dict(zip(self.schema.names, self.columns, strict=True))
         for name, positions in by_column.items():
-            tests = [conditions[i] for i in positions]
-            meet = _by_categories if tests[0].column.is_categorical else _by_thresholds
-            sets[positions] = meet(tests, columns[name])
+            values, is_categorical = columns[name], conditions[positions[0]].column.is_categorical
+            if compared := [i for i in positions if conditions[i].op != "is"]:
+                meet = _by_categories if is_categorical else _by_thresholds
+                sets[compared] = meet([conditions[i] for i in compared], values)
+            if gaps := [
+                i for i in positions if conditions[i].or_unknown or conditions[i].op == "is"
+            ]:
+                is_unknown = values < 0 if is_categorical else np.isnan(values)
+                known, unknown = row_sets([~is_unknown, is_unknown], 2, self.n_rows)
+                for i in gaps:
+                    sets[i] |= unknown if conditions[i].or_unknown else known
         return sets
 
     def covers(self, bodies: Sequence[Body]) -> Iterator[Indices]:
@@ -82,7 +90,7 @@ def _by_categories(conditions: list[Condition], column: NDArray[Any]) -> RowSets
         np.isin(column, [codes[member] for member in value])
         if op == "in"
         else column == codes[value]
-        for _, op, value in conditions
+        for _, op, value, _ in conditions
     )
     return row_sets(masks, len(conditions), len(column))
 

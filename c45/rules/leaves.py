@@ -21,13 +21,15 @@ class Paths(NamedTuple):
     conditions: list[Condition]
 
 
-def paths(tree: Tree, least_weight: float = 0) -> Paths:
-    """Lighter leaves are left out."""
+def paths(tree: Tree, least_weight: float = 0, *, in_full: bool = False) -> Paths:
+    """Lighter leaves are left out. `in_full` is as in `Test.condition`."""
     wanted = (tree.is_leaf & (tree.weight >= least_weight)).tolist()
     branch = np.arange(tree.n_nodes) - tree.shape.first_child[tree.shape.parent]
-    test = (tree.tests.attribute, np.nan_to_num(tree.tests.threshold), tree.tests.subset_start)
+    tests = tree.tests
+    test = (tests.attribute, np.nan_to_num(tests.threshold), tests.subset_start)
+    unknowns = (tests.unknown_branch, tests.had_unknowns)
     outcomes = list(
-        zip(branch.tolist(), *(a[tree.shape.parent].tolist() for a in test), strict=True)
+        zip(branch.tolist(), *(a[tree.shape.parent].tolist() for a in test + unknowns), strict=True)
     )
     positions: dict[Condition, int] = {}
     known: dict[tuple[float, ...], int] = {}  # Quicker to look up than a condition is to make.
@@ -36,7 +38,9 @@ def paths(tree: Tree, least_weight: float = 0) -> Paths:
     for node, depth in tree.shape.depth_first():
         if depth:
             if outcomes[node] not in known:
-                known[outcomes[node]] = positions.setdefault(tree.condition(node), len(positions))
+                above = tree.test(int(tree.shape.parent[node]))
+                condition = above.condition(int(branch[node]), in_full=in_full)
+                known[outcomes[node]] = positions.setdefault(condition, len(positions))
             path[depth - 1 :] = [known[outcomes[node]]]
         if wanted[node]:
             leaves.append(node)
@@ -47,8 +51,19 @@ def paths(tree: Tree, least_weight: float = 0) -> Paths:
 def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """Keep for each attribute its tightest bounds, or the categories that all its tests allow."""
     kept: dict[tuple[str, str], Condition] = {}
+    conditions = list(conditions)
+    must_be_known = {c.attribute for c in conditions if not c.or_unknown}
+    must_be_unknown = {c.attribute for c in conditions if c.op == "is" and c.or_unknown}
+    compared = {c.attribute for c in conditions if c.op != "is"}
     for condition in conditions:
-        column, op, value = condition
+        column, op, value, _ = condition
+        or_unknown = column.name not in must_be_known
+        if op == "is":
+            if value == "unknown" or column.name not in compared - must_be_unknown:
+                kept[column.name, value] = condition
+            continue
+        if or_unknown and column.name in must_be_unknown:
+            continue
         key = column.name, "in" if column.is_categorical else op
         old = kept.get(key)
         if column.is_categorical:
@@ -56,12 +71,14 @@ def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
             if old:
                 before = set(old.value if old.op == "in" else [old.value])
                 allowed = tuple(member for member in allowed if member in before)
-            one = len(allowed) == 1
-            kept[key] = Condition(column, "==" if one else "in", allowed[0] if one else allowed)
+            op, value = ("==", allowed[0]) if len(allowed) == 1 else ("in", allowed)
+            kept[key] = Condition(column, op, value, or_unknown)
+            if or_unknown and not allowed:
+                kept[key] = Condition.on_gaps(column, unknown=True)
         else:
             tightest = min if op == "<=" else max
             bound = tightest(value, old.value, key=column.encode_threshold) if old else value
-            kept[key] = Condition(column, op, bound)
+            kept[key] = Condition(column, op, bound, or_unknown)
     return tuple(kept.values())
 
 
@@ -89,7 +106,7 @@ def from_tree(tree: Tree) -> RuleSet:
     """
     if not isinstance(tree, Tree):
         raise InputError(f"from_tree needs a Tree, not a {type(tree).__name__}. Pass model.tree_.")
-    leaves, bodies, conditions = paths(tree)
+    leaves, bodies, conditions = paths(tree, in_full=True)
     nodes, names = np.append(leaves, 0), tree.schema.classes
     labels, cover, errors = tree.prediction[leaves], tree.weight[leaves], tree.errors[leaves]
     if_empty = prior_error(tree.distribution[0])[labels]

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
+from c45._core import TestKind
+from c45.tree.tests import Test, members
+
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
@@ -19,24 +22,10 @@ def to_dict(tree: "Tree") -> dict[str, Any]:
             strict=True,
         )
     ]
-    for test in tree.shape.inner.tolist():
-        children = tree.shape.children(test)
-        conditions = [tree.condition(child) for child in children]
-        node, first = nodes[test], conditions[0]
-        node["attribute"] = first.attribute
-        if first.op == "<=":
-            node["threshold"] = first.value
-            if first.column.kind == "numeric" and first.column.precision != "either":
-                node["precision"] = first.column.precision
-            if first.column.kind == "ordered":
-                node["order"] = list(first.column.values)
-        elif first.op == "==":
-            node["values"] = [condition.value for condition in conditions]
-        else:
-            node["subsets"] = [list(condition.value) for condition in conditions]
-        if ends := tree.soft_range(test):
-            node["soft"] = list(ends)
-        node["children"] = nodes[children.start : children.stop]
+    for number in tree.shape.inner.tolist():
+        children = tree.shape.children(number)
+        nodes[number] |= _test(tree.test(number), len(children))
+        nodes[number]["children"] = nodes[children.start : children.stop]
     root = nodes[0]
     # Otherwise the labels show which count is whose, and which class wins a tie.
     if not tree._follows_majority or (tree.label != tree.prediction).any():
@@ -46,3 +35,28 @@ def to_dict(tree: "Tree") -> dict[str, Any]:
     if tree.cost_matrix is not None:
         root["cost_matrix"] = tree.cost_matrix.tolist()
     return root
+
+
+def _test(test: Test, n_branches: int) -> dict[str, Any]:
+    column = test.column
+    keys: dict[str, Any] = {"attribute": column.name}
+    if test.kind == TestKind.THRESHOLD:
+        # Infinity is no date or category, so a test on gaps gives a stand-in of the right kind.
+        threshold = 0 if test.is_on_gaps else test.threshold
+        keys["threshold"] = column.decode_threshold(threshold)
+        if test.is_on_gaps:
+            keys["any_known_value"] = True
+        if column.kind == "numeric" and column.precision != "either":
+            keys["precision"] = column.precision
+        if column.kind == "ordered":
+            keys["order"] = list(column.values)
+        if test.is_soft:
+            keys["soft"] = list(test.soft)
+    elif test.kind == TestKind.MULTIWAY and n_branches == len(column.values):
+        keys["values"] = list(column.values)
+    else:
+        groups = test.branch_of_category
+        keys["subsets"] = [list(members(column, groups, branch)) for branch in range(n_branches)]
+    if test.unknown_branch >= 0:
+        keys |= {"unknown_branch": test.unknown_branch, "had_unknowns": test.had_unknowns}
+    return keys

@@ -72,7 +72,8 @@ class Explanation:
         lines = []
         for node, depth, condition, value, reason, share in self.steps.itertuples(name=None):
             notes = [] if value is None or (condition.op, reason) == ("==", "met") else [str(value)]
-            notes += [] if reason == "met" else [reason, f"{100 * share:.3g}% of the row"]
+            notes += [] if reason == "met" else [reason]
+            notes += [] if reason == "met" or share == 1 else [f"{100 * share:.3g}% of the row"]
             note = f" [{', '.join(notes)}]" if notes else ""
             lines.append(f"{INDENT * (depth - 1)}{condition}{note}{leaves.get(node, '')}")
         ranked = sorted(self.probabilities.items(), key=lambda item: -item[1])

@@ -1,5 +1,6 @@
 """Sending encoded rows down a tree, whole or in shares."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -22,9 +23,22 @@ _VISITS_PER_TASK = 1 << 26
 
 def route(tree: "Tree", columns: Columns, n_jobs: int | None, **outputs: Any) -> None:
     """Fill in any of the arrays `predictions`, `probabilities` and `leaves`."""
-    view, router = _core.ColumnView(columns), tree._router
+    _in_tasks(tree._router.route, tree, columns, n_jobs, outputs)
+
+
+def add_votes(
+    tree: "Tree", columns: Columns, n_jobs: int | None, votes: Floats, totals: Floats
+) -> None:
+    """Add to each row of `totals` the `votes`, by node and class, of the leaves it reaches."""
+    _in_tasks(tree._router.add_votes, tree, columns, n_jobs, {"votes": votes, "totals": totals})
+
+
+def _in_tasks(
+    work: Callable[..., None], tree: "Tree", columns: Columns, n_jobs: int | None, arrays: Any
+) -> None:
+    view = _core.ColumnView(columns)
     for_each_range(
-        lambda start, stop: router.route(view, start, stop, **outputs),
+        lambda start, stop: work(view, start, stop, **arrays),
         len(columns[0]),
         min(_ROWS_PER_TASK, _VISITS_PER_TASK // tree.distribution.size + 64),
         count_threads(n_jobs),

@@ -19,15 +19,22 @@ class Condition(NamedTuple):
     ----------
     column : Attribute
         The column that is tested.
-    op : {"==", "in", "<=", ">"}
+    op : {"==", "in", "<=", ">", "is"}
         The comparison.
     value : object
-        A category, a tuple of them for "in", or a threshold.
+        A category, a tuple of them for "in", a threshold, or "known" or "unknown" for "is".
+    or_unknown : bool
+        Whether an unknown value meets it.
     """
 
     column: Attribute
-    op: Literal["==", "in", "<=", ">"]
+    op: Literal["==", "in", "<=", ">", "is"]
     value: Any
+    or_unknown: bool = False
+
+    @classmethod
+    def on_gaps(cls, column: Attribute, unknown: bool) -> "Condition":
+        return cls(column, "is", "unknown" if unknown else "known", unknown)
 
     @property
     def attribute(self) -> str:
@@ -37,11 +44,16 @@ class Condition(NamedTuple):
     @property
     def outcome(self) -> str:
         """The condition without its column."""
-        if self.op in ("<=", ">"):
-            threshold = self.column.encode_threshold(self.value)
-            return f"{self.op} {self.column.format_threshold(threshold)}"
-        values = self.value if self.op == "in" else (self.value,)
-        return f"= {values[0]}" if len(values) == 1 else f"in {{{', '.join(map(str, values))}}}"
+        column, op, value, or_unknown = self
+        if op == "is":
+            return f"is {value}"
+        if op in ("<=", ">"):
+            text = f"{op} {column.format_threshold(column.encode_threshold(value))}"
+        elif op == "in" and len(value) != 1:
+            text = f"in {{{', '.join(map(str, value))}}}"
+        else:
+            text = f"= {value[0] if op == 'in' else value}"
+        return f"{text} or unknown" if or_unknown else text
 
     def __str__(self) -> str:
         return f"{self.attribute} {self.outcome}"
@@ -58,10 +70,12 @@ class Test(NamedTuple):
     threshold: float  # NaN unless the kind is THRESHOLD.
     soft: tuple[float, float]  # Values between these take both branches. A hard test has no width.
     groups: Indices | None  # In a SUBSET test, the branch of each category, or -1 for none.
+    unknown_branch: int  # For a value that is unknown or in no branch. With -1 it takes them all.
+    had_unknowns: bool  # Whether that branch was learned. If not, it is just the largest.
 
     @property
     def branch_of_category(self) -> Indices:
-        """For any column with categories, ordered or not. With -1, a row takes every branch."""
+        """For any column with categories, ordered or not. With -1, a category counts as unknown."""
         if self.groups is not None:
             return self.groups
         codes = np.arange(len(self.column.values))
@@ -75,14 +89,33 @@ class Test(NamedTuple):
     def is_soft(self) -> bool:
         return self.soft[0] < self.soft[1]
 
-    def condition(self, branch: int) -> Condition:
-        """What a case must meet to take a branch."""
+    @property
+    def is_on_gaps(self) -> bool:
+        """Whether it asks only if the value is known."""
+        if not self.had_unknowns or self.kind == TestKind.MULTIWAY:
+            return False
+        if self.groups is None:
+            return self.threshold == np.inf
+        return set(self.groups.tolist()) - {-1} == {1 - self.unknown_branch}
+
+    def condition(self, branch: int, *, in_full: bool = False) -> Condition:
+        """What a case must meet to take a branch.
+
+        Unless it is given `in_full`, it speaks of unknown values only if training met some here.
+        """
+        column = self.column
+        or_unknown = branch == self.unknown_branch and (self.had_unknowns or in_full)
+        if self.is_on_gaps:
+            return Condition.on_gaps(column, or_unknown)
         if self.kind == TestKind.THRESHOLD:
-            threshold = self.column.decode_threshold(self.threshold)
-            return Condition(self.column, ">" if branch else "<=", threshold)
-        if self.kind == TestKind.MULTIWAY:
-            return Condition(self.column, "==", self.column.values[branch])
-        return Condition(self.column, "in", members(self.column, self.branch_of_category, branch))
+            value = column.decode_threshold(self.threshold)
+            return Condition(column, ">" if branch else "<=", value, or_unknown)
+        if self.kind == TestKind.MULTIWAY and branch < len(column.values):
+            return Condition(column, "==", column.values[branch], or_unknown)
+        value = members(column, self.branch_of_category, branch)
+        if or_unknown and not value:
+            return Condition.on_gaps(column, unknown=True)
+        return Condition(column, "in", value, or_unknown)
 
 
 def members(attribute: Attribute, branch_of_value: Indices, branch: int) -> tuple[Any, ...]:
@@ -100,6 +133,8 @@ _IN_A_PRUNED_LEAF = {
     "gain": 0,
     "split_info": 0,
     "n_cuts": 0,
+    "unknown_branch": -1,
+    "had_unknowns": False,
 }
 
 
@@ -115,6 +150,8 @@ class Tests(ReadOnly):
     gain: Floats  # As the test scored during growth.
     split_info: Floats
     n_cuts: NDArray[np.int32]  # The candidates that its threshold was chosen from.
+    unknown_branch: NDArray[np.int32]  # These two are as in `Test`.
+    had_unknowns: Mask
     soft: Floats | None = None  # The two ends of each soft threshold, if the tree has any.
 
     @cached_property
@@ -132,7 +169,8 @@ class Tests(ReadOnly):
         low, high = (threshold, threshold) if self.soft is None else self.soft[node].tolist()
         is_subset = kind == TestKind.SUBSET
         groups = self.subset_branches[start : start + len(column.values)] if is_subset else None
-        return Test(kind, column, threshold, (low, high), groups)
+        unknowns = self.unknown_branch.item(node), self.had_unknowns.item(node)
+        return Test(kind, column, threshold, (low, high), groups, *unknowns)
 
     def take(self, nodes: Indices, pruned: Mask) -> "Tests":
         """The tests of some nodes. Those that are marked as `pruned` become leaves."""

@@ -23,7 +23,7 @@ from c45.tree.tests import Condition, Test, Tests
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-_PARENT_WEIGHT = 2
+_PARENT_WEIGHT, _SHRINKAGE_WEIGHT = 2, 20
 
 
 @runtime_checkable
@@ -39,7 +39,8 @@ class Tree(Predictor, ReadOnly):
 
     It is an estimator's `tree_`, or comes from `from_dict`. It prints as indented text, and shows
     as a picture in a notebook. Nodes are numbered level by level from the root, 0. A row whose
-    value at a test is unknown or unseen takes every branch, in proportion to the training cases.
+    value at a test is unknown or unseen takes every branch, in proportion to the training cases,
+    unless the tree was grown with `unknowns="branch"`.
 
     Attributes
     ----------
@@ -97,6 +98,7 @@ class Tree(Predictor, ReadOnly):
         dict
             A node has `label`, `cases`, `errors` and `distribution`. A test adds `attribute`,
             `children` and one of `threshold`, `values` and `subsets`; a soft threshold adds `soft`.
+            `unknown_branch` is the child for unknown values, if one child takes them all.
             The root adds any smoothing and costs and, where the labels do not show them, `classes`
             and `class_order`.
         """
@@ -139,11 +141,13 @@ class Tree(Predictor, ReadOnly):
 
         Parameters
         ----------
-        method : {"parent", "laplace"} or None, default="parent"
+        method : {"parent", "laplace", "shrinkage"} or None, default="parent"
             Each node gets more cases, in the shares that its parent predicts or in equal shares.
-            None undoes smoothing.
+            Hierarchical shrinkage (Agarwal et al., 2022) divides each step from a parent to its
+            child by 1 + weight / the parent's cases. None undoes smoothing.
         weight : float, optional
-            How many cases: by default 2 for "parent", and one for each class for "laplace".
+            How many cases: by default 2 for "parent", one for each class for "laplace", and 20
+            for "shrinkage".
         """
         if (method, weight) == (self.smoothing.smoothing, self.smoothing.smoothing_weight):
             return self
@@ -233,8 +237,12 @@ class Tree(Predictor, ReadOnly):
 
     @cached_property
     def share(self) -> Floats:
-        """Each node's part of its parent's cases, and so of a row whose value is unknown there."""
-        return self.weight / self.weight[self._nearest_with_cases[self.shape.parent]]
+        """Each node's part of a row whose value is unknown at the test above it."""
+        share: Floats = self.weight / self.weight[self._nearest_with_cases[self.shape.parent]]
+        if len(decided := np.flatnonzero(self.tests.unknown_branch >= 0)):
+            share[1:][self.tests.unknown_branch[self.shape.parent[1:]] >= 0] = 0
+            share[self.shape.first_child[decided] + self.tests.unknown_branch[decided]] = 1
+        return share
 
     @cached_property
     def proportions(self) -> Floats:
@@ -248,7 +256,9 @@ class Tree(Predictor, ReadOnly):
         method, m = self.smoothing.smoothing, self.smoothing.smoothing_weight
         if method is None:
             return self.proportions
-        # Both methods are the m-estimate (Cestnik, 1990): (counts + m * prior) / (cases + m).
+        if method == "shrinkage":
+            return self._shrunk(_SHRINKAGE_WEIGHT if m is None else m)
+        # Both other methods are the m-estimate (Cestnik, 1990): (counts + m * prior) / (cases + m).
         if method == "laplace":
             nodes, n_classes = self._nearest_with_cases, len(self.schema.classes)
             m = n_classes if m is None else m
@@ -260,6 +270,14 @@ class Tree(Predictor, ReadOnly):
             result[below] *= 1 - doubt[below, None]
             result[below] += doubt[below, None] * result[self.shape.parent[below]]
         return np.minimum(result, 1, out=result)  # A sum of two parts can round up.
+
+    def _shrunk(self, m: float) -> Floats:
+        parent, own = self.shape.parent, self.proportions
+        result = (own - own[parent]) / (1 + m / self.weight[self._nearest_with_cases[parent], None])
+        result[0] = own[0]
+        for level in self.shape.levels:
+            result[level.children] += result[parent[level.children]]
+        return result.clip(0, 1)
 
     @cached_property
     def prediction(self) -> NDArray[np.int32]:

@@ -23,7 +23,15 @@ Node = Mapping[str, Any]
 
 MAX_TYPED_NODES = 10_000_000
 _ROUNDING = 1e-6  # in a count that was written out with six decimals
-_KEYS = ("distribution", "children", "attribute", "threshold", "values", "subsets")
+_KEYS = (
+    "distribution",
+    "children",
+    "attribute",
+    "threshold",
+    "values",
+    "subsets",
+    "unknown_branch",
+)
 
 
 def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
@@ -58,6 +66,8 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
             stop=(shape.is_leaf * _core.Stop.GIVEN).astype(np.uint8),
             n_cuts=np.zeros(shape.n_nodes, np.int32),
             soft=_soft_ranges(nodes, shape, tests["threshold"]),
+            unknown_branch=(unknown_branch := _unknown_branches(nodes, shape)),
+            had_unknowns=(unknown_branch >= 0) & [bool(n.get("had_unknowns", True)) for n in nodes],
             **tests,
             **_scores(shape, counts),
         ),
@@ -78,6 +88,16 @@ def _soft_ranges(nodes: list[Node], shape: Shape, threshold: Floats) -> Floats |
                 "Give two numbers, one on each side of its threshold."
             )
     return soft if given else None
+
+
+def _unknown_branches(nodes: list[Node], shape: Shape) -> NDArray[np.int32]:
+    for i, node in enumerate(nodes):
+        if "unknown_branch" in node and node["unknown_branch"] not in range(shape.n_children[i]):
+            raise InputError(
+                f"{_place(shape, i)} has unknown_branch={node['unknown_branch']!r}. "
+                "Give the position of one of its children, from 0."
+            )
+    return np.array([node.get("unknown_branch", -1) for node in nodes], np.int32)
 
 
 def _by_level(root: Node) -> tuple[list[Node], Shape]:
@@ -276,6 +296,8 @@ def _threshold(node: Node, column: Attribute) -> float:
     is_text = column.kind == "numeric" and not isinstance(value, Real)
     if is_text or value != value or len(node["children"]) != 2:
         raise ValueError
+    if node.get("any_known_value") and node.get("unknown_branch") == 1:
+        return np.inf
     return column.encode_threshold(value)
 
 

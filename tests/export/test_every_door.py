@@ -21,6 +21,10 @@ MODELS = [
     c45.C45Classifier(mdl_correction=False, soft_thresholds=True, categorical_splits="binary"),
     c45.ID3Classifier(),
     c45.C45RulesClassifier(mdl_correction=False),
+    c45.ID3Classifier(unknowns="branch"),
+    c45.ID3Classifier(unknowns="branch", categorical_splits="binary", soft_thresholds=True),
+    c45.C45RulesClassifier(mdl_correction=False, unknowns="branch"),
+    c45.AutoTreeClassifier(),
 ]
 
 
@@ -85,7 +89,7 @@ def import_csv(database, path):
 
 @pytest.mark.filterwarnings("ignore:X has no column names")
 @pytest.mark.parametrize("source", ["frame", "float32", "csv", "parquet"])
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_door_gives_the_same_classes(seed, source, database, tmp_path, capsys):
     X, y = table_of_every_kind(seed)
     X.assign(y=y).to_csv(text := tmp_path / "t.csv", index=False)
@@ -125,7 +129,7 @@ def test_every_door_gives_the_same_classes(seed, source, database, tmp_path, cap
     assert predicted_in(database, model) == expected
 
 
-@pytest.mark.parametrize("model", [*MODELS, c45.AutoTreeClassifier(), c45.C45BoostClassifier()])
+@pytest.mark.parametrize("model", [*MODELS, c45.C45BoostClassifier()])
 def test_iris_gives_the_same_model_at_either_width(model):
     X, y = c45.datasets.load("iris")
     wide, narrow = X.to_numpy(), X.to_numpy(np.float32)

@@ -13,9 +13,11 @@ TIE = 1e-9
 
 
 def meets(value, condition):
-    _, op, wanted = condition
+    _, op, wanted, or_unknown = condition
     if value != value:
-        return False
+        return or_unknown
+    if op == "is":
+        return wanted == "known"
     if op in ("==", "in"):
         return value in (wanted if op == "in" else [wanted])
     return value <= wanted if op == "<=" else value > wanted

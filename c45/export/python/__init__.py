@@ -106,12 +106,14 @@ def _rules(rules: RuleSet, classes: list[Any]) -> Iterator[str]:
         yield f"Rule({conditions!r}, {classes[label]!r}, {_by_class(chances, classes)}),"
 
 
-def _condition(condition: Condition) -> tuple[str, str, Any]:
-    column, op, value = condition
+def _condition(condition: Condition) -> tuple[str, str, Any, bool]:
+    column, op, value, or_unknown = condition
+    if op == "is":
+        return column.name, op, value, or_unknown
     if not has_categories(column):
         threshold = column.encode_threshold(value)
-        return column.name, op, (threshold, *column.aliases(threshold))
-    return column.name, "in", list(map(to_category, categories_meeting(condition)))
+        return column.name, op, (threshold, *column.aliases(threshold)), or_unknown
+    return column.name, "in", list(map(to_category, categories_meeting(condition))), or_unknown
 
 
 def _by_class(probabilities: Floats, classes: list[Any]) -> str:

@@ -109,17 +109,19 @@ def blend(tree: dict[int, Any], values: dict[str, Any], classes: list[Any]) -> d
 
 
 class Rule(NamedTuple):
-    conditions: list[tuple[str, str, Any]]
+    conditions: list[tuple[str, str, Any, bool]]  # The last says whether unknown meets it.
     label: Any
     probabilities: dict[Any, float]
 
 
 def first_met(rules: list[Rule], values: dict[str, Any]) -> Rule:
-    """An unknown value fails a condition. The last rule has none."""
+    """The last rule has no conditions."""
 
-    def holds(column: str, op: str, operand: Any) -> Any:
+    def holds(column: str, op: str, operand: Any, or_unknown: bool) -> Any:
         if (value := values.get(column)) is None:
-            return False
+            return or_unknown
+        if op == "is":
+            return operand == "known"
         if op == "in":
             return value in operand
         threshold, least_alias, greatest_alias = operand

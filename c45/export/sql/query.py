@@ -49,9 +49,13 @@ class Query:
         return lines("WITH RECURSIVE", steps, select, "").replace(_BREAK, "\n")
 
     def holds(self, condition: Condition) -> str:
-        """True for a row of `c45_values` that meets a condition. Never true if it is unknown."""
-        column, op, value = condition
+        """True for a row of `c45_values` that meets a condition."""
+        column, op, value, or_unknown = condition
         name = self.sql.name(column.name)
+        if op == "is":
+            return f"{name} IS {'NULL' if or_unknown else 'NOT NULL'}"
+        if or_unknown:
+            return f"({self.holds(condition._replace(or_unknown=False))} OR {name} IS NULL)"
         if not has_categories(column):
             low, high = column.aliases(threshold := column.encode_threshold(value))
             if low <= threshold:

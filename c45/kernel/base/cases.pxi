@@ -20,13 +20,14 @@ cpdef enum TestKind:
     MULTIWAY  # A branch for each category.
     SUBSET  # A branch for each group of categories.
 
-cdef struct Test:
+cdef packed struct Test:  # Without padding, more of them fit in the cache.
     TestKind kind
     int32_t attribute
     int32_t n_branches  # 0 in a leaf
     float alias  # one value above the threshold that takes the first branch too, or NaN
     double threshold
     const int32_t* branch_of_value  # in a SUBSET test
+    int32_t unknown_branch  # for a value that the test cannot place, or UNKNOWN if it takes all
 
 
 @cython.final
@@ -75,16 +76,17 @@ cdef inline const char* cell_of(
 
 
 cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil:
-    """The branch that a value takes, or UNKNOWN if it is unknown or belongs to no branch."""
+    """The branch that a value takes, or UNKNOWN if it takes every branch."""
     cdef double number
     cdef int32_t code
     if test.kind == THRESHOLD:
         number = (<const double*>cell)[0]
-        return ((number > test.threshold) & (number != test.alias)) - (number != number)
+        code = (number > test.threshold) & (number != test.alias)
+        return code + (number != number) * test.unknown_branch
     code = (<const int32_t*>cell)[0]
-    if test.kind == MULTIWAY or code == UNKNOWN:
-        return code
-    return test.branch_of_value[code]
+    if test.kind == SUBSET and code != UNKNOWN:
+        code = test.branch_of_value[code]
+    return test.unknown_branch if code == UNKNOWN else code
 
 
 @cython.final

@@ -78,7 +78,8 @@ cdef class Grower:
         """Every attribute's `Score` at a task's node, with its best test and that test's table."""
         cdef TestChooser chooser = self.chooser
         cdef Task* task = pending.task
-        cdef Py_ssize_t j, freedom, n = self.table.n_classes
+        cdef Py_ssize_t freedom, n = self.table.n_classes
+        cdef int32_t j
         cdef double* table = chooser.outcome.table
         cdef double threshold
         chooser.cuts.exhaustive = True
@@ -98,7 +99,7 @@ cdef class Grower:
                     chooser.value_at(task, j, chooser.scores[j].above),
                 )
                 if chooser.settings.threshold == TRAINING:
-                    self.table.snap(&chooser.test.attribute, &threshold, 1)
+                    self.table.snap(&j, &threshold, 1)
                 score["threshold"] = threshold
             elif chooser.test.kind == SUBSET:
                 score["branch_of_value"] = np.array(
@@ -138,6 +139,8 @@ cdef class Grower:
                 self.pool.take(size), node.test.branch_of_value, size
             )
         self.add_children(node, task.depth + 1)
+        if settings.branch_on_unknowns:
+            place_unknowns(task, &self.table.attributes[attribute], self.table.view.columns)
         task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
         task.waiting = open_siblings(node.children, 0, node.test.n_branches)
         memset(self.partitioner.side_of_branch, 0, node.test.n_branches)
@@ -151,6 +154,7 @@ cdef class Grower:
         node.children = new_nodes(self.pool, node.test.n_branches, n)
         for b in range(node.test.n_branches):
             child = &node.children[b]
+            child.parent = node
             child.n_known = self.chooser.outcome.counts[b]
             child.share = total(outcome + b * n, n) / known
             add(child.distribution, outcome + b * n, 1, n)

@@ -33,6 +33,8 @@ cdef struct Settings:
     Placement threshold
     double min_cases
     double min_gap
+    double category_cost
+    bint branch_on_unknowns
     bint mdl_correction
     bint average_gain_filter
     bint scale_min_cases
@@ -47,6 +49,7 @@ cdef struct Settings:
 cdef struct Node:
     Test test  # While growing, its threshold is the value just below the cut.
     double value_above_cut
+    Node* parent
     Node* children
     double* distribution
     double weight
@@ -56,6 +59,7 @@ cdef struct Node:
     double split_info
     int32_t n_cuts
     int32_t n_known  # cases that came to it by a known value
+    bint had_unknowns  # and has given them a branch
     Stop stop
 
 
@@ -145,7 +149,8 @@ cdef dict flatten(
     cdef int32_t[::1] attribute = np.full(n, -1, np.int32), label = np.empty(n, np.int32)
     cdef int32_t[::1] n_children = np.zeros(n, np.int32), n_cuts = np.zeros(n, np.int32)
     cdef int64_t[::1] subset_start = np.full(n, -1, np.int64)
-    cdef uint8_t[::1] stop = np.empty(n, np.uint8)
+    cdef int32_t[::1] unknown_branch = np.full(n, UNKNOWN, np.int32)
+    cdef uint8_t[::1] stop = np.empty(n, np.uint8), had_unknowns = np.zeros(n, np.uint8)
     cdef Buffer subsets = Buffer()
     cdef Py_ssize_t i, b, size, n_labelled = 1, n_grouped = 0
     cdef Node* node
@@ -159,6 +164,7 @@ cdef dict flatten(
                 continue
             attribute[i], n_children[i] = node.test.attribute, node.test.n_branches
             gain[i], split_info[i], n_cuts[i] = node.gain, node.split_info, node.n_cuts
+            unknown_branch[i], had_unknowns[i] = node.test.unknown_branch, node.had_unknowns
             for b in range(node.test.n_branches):
                 if node.children[b].stop == EMPTY:
                     label[n_labelled] = label[i]
@@ -193,4 +199,6 @@ cdef dict flatten(
         "split_info": split_info.base,
         "n_cuts": n_cuts.base,
         "stop": stop.base,
+        "unknown_branch": unknown_branch.base,
+        "had_unknowns": had_unknowns.base.view(bool),
     }

@@ -15,6 +15,7 @@ cdef struct SortedList:
 
 cdef struct IndexedColumn:
     int32_t n_categories  # -1 if numeric
+    double filler  # the value or code that stands for unknown in it, or NaN if none does
     bint counted
     bint needs_doubles  # numeric: two of its values are `too_close_for_floats`
     int32_t place  # among the counted columns, or among the listed ones

@@ -24,7 +24,7 @@ cdef class TrainingTable(MemoryOwner):
     cdef Records records
     cdef Py_ssize_t n_bins
 
-    def __init__(self, columns, n_categories, labels, int n_classes, bint count_numbers):
+    def __init__(self, columns, n_categories, fillers, labels, int n_classes, bint count_numbers):
         cdef double* numbers
         cdef Py_ssize_t j
         self.view = ColumnView(columns)
@@ -37,6 +37,7 @@ cdef class TrainingTable(MemoryOwner):
         numbers = self.doubles(self.n_attributes * MAX_COUNTED_NUMBERS)
         for j in range(self.n_attributes):
             self.attributes[j].n_categories = n_categories[j]
+            self.attributes[j].filler = fillers[j]
             self.attributes[j].numbers = numbers + j * MAX_COUNTED_NUMBERS
 
         label_bits = (<object>n_classes - 1).bit_length()

@@ -49,14 +49,15 @@ cdef class Router(RoutingTable):
         cdef const Route* step = &self.routes[visit.node]
         cdef int32_t child, branch = branch_of(&step.test, cell_of(&step.test, columns, row))
         cdef Py_ssize_t n = 0
-        cdef double left, other = 0
+        cdef double value, left, other = 0
         if branch == UNKNOWN:
             for child in range(step.first_child, step.first_child + step.test.n_branches):
                 out[n] = Visit(child, visit.share * self.share[child])
                 n += self.share[child] > 0
             return n
         if self.soft is not None and step.test.kind == THRESHOLD:
-            left = self.soft_share(visit.node, number_at(columns[step.test.attribute], row))
+            value = number_at(columns[step.test.attribute], row)
+            left = 1 - branch if isnan(value) else self.soft_share(visit.node, value)
             other = left if branch else 1 - left
             out[0] = Visit(step.first_child + 1 - branch, visit.share * other)
             n = other > 0
@@ -129,6 +130,36 @@ cdef class Router(RoutingTable):
                         predictions[start + i] = prediction
                     if leaves is not None:
                         leaves[start + i] = leaf
+                start += n
+
+    def add_votes(
+        self,
+        ColumnView view,
+        Py_ssize_t start,
+        Py_ssize_t stop,
+        const double[:, ::1] votes,
+        double[:, ::1] totals,
+    ):
+        """For a range of rows, add to their `totals` the `votes` of the leaves that they reach."""
+        cdef int32_t rests[ROWS_IN_FLIGHT]
+        cdef Buffer buffer = Buffer()
+        cdef Visit visit
+        cdef Py_ssize_t i, j, n
+        with nogil:
+            while start < stop:
+                n = min(stop - start, ROWS_IN_FLIGHT)
+                memset(rests, 0, sizeof(rests))
+                self.advance(view.columns, NULL, start, n, rests)
+                for i in range(n):
+                    if self.routes[rests[i]].test.n_branches == 0:
+                        add(&totals[start + i, 0], &votes[rests[i], 0], 1, self.n_classes)
+                        continue
+                    for j in range(self.spread(view.columns, start + i, rests[i], buffer)):
+                        visit = (<Visit*>buffer.data)[j]
+                        add(
+                            &totals[start + i, 0], &votes[visit.node, 0], visit.share,
+                            self.n_classes,
+                        )
                 start += n
 
     cdef int32_t blend(

@@ -26,6 +26,7 @@ cdef class RoutingTable(MemoryOwner):
         cdef const int32_t[::1] attribute = tree.tests.attribute, n_children = tree.shape.n_children
         cdef const int32_t[::1] subset_branches = tree.tests.subset_branches
         cdef const int64_t[::1] subset_start = tree.tests.subset_start
+        cdef const int32_t[::1] unknown_branch = tree.tests.unknown_branch
         cdef const double[::1] threshold = tree.tests.threshold
         cdef const uint8_t[::1] precision = tree.schema.precisions
         cdef Py_ssize_t node, first_child = 1
@@ -38,6 +39,7 @@ cdef class RoutingTable(MemoryOwner):
             test = &self.routes[node].test
             test.kind, test.attribute = <TestKind>kind[node], max(attribute[node], 0)
             test.n_branches, test.threshold, test.alias = n_children[node], threshold[node], NAN
+            test.unknown_branch = unknown_branch[node]
             if test.kind == SUBSET:
                 test.branch_of_value = &subset_branches[subset_start[node]]
             elif test.kind == THRESHOLD:

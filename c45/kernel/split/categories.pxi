@@ -62,6 +62,7 @@ cdef class CategorySearch(MemoryOwner):
         score.gain = (group_impurity(measure, known, n) - impurity) / weight
         score.split_info = split_info(measure, weight, total(known, n), branch_terms)
         score.verdict = LOWER_SCORE if n_large >= 2 and n_viable >= n_present else SMALL_BRANCHES
+        self.charge(score, n_present)
 
     cdef int score_binary(self, Tally tally, Score* score) except -1 nogil:
         """Exact for two classes (Breiman et al., 1984) or few values, else a good division."""
@@ -94,12 +95,21 @@ cdef class CategorySearch(MemoryOwner):
             self.known_weight,
             xlogx(self.best_weight) + xlogx(self.known_weight - self.best_weight),
         )
+        self.charge(score, self.n_present)
         k = UNKNOWN  # The first value's group becomes the first branch.
         for i in range(tally.n_rows):
             if self.branch_of_row[i] != UNKNOWN:
                 k = self.branch_of_row[i] if k == UNKNOWN else k
                 self.branch_of_row[i] ^= k
         return 0
+
+    cdef inline void charge(self, Score* score, Py_ssize_t n_present) noexcept nogil:
+        """Take off the gain what each category beyond two would add to it by chance."""
+        cdef double weight = self.tallier.task.node.weight
+        score.threshold_cost = self.settings.category_cost * (n_present - 2) / weight
+        score.gain -= score.threshold_cost
+        if score.threshold_cost > 0 and score.gain <= DELTA and score.verdict == LOWER_SCORE:
+            score.verdict = NO_GAIN
 
     cdef void find_present(self, Tally tally) noexcept nogil:
         cdef Py_ssize_t i, n = self.tallier.n_classes

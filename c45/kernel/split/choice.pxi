@@ -45,11 +45,20 @@ cdef class TestChooser(MemoryOwner):
         self.score_attributes(task)
         self.n_usable = 0
         for j in range(self.table.n_attributes):
+            if self.scores[j].verdict == LOWER_SCORE and self.has_twin(task, j):
+                self.scores[j].verdict = NO_GAIN
             if self.critical_values.shape[0] and self.scores[j].verdict == LOWER_SCORE:
                 self.check_significance(task, j)
             self.usable[self.n_usable] = j
             self.n_usable += self.scores[j].verdict == LOWER_SCORE
         return self.pick()
+
+    cdef inline bint has_twin(self, Task* task, int32_t j) noexcept nogil:
+        """Whether its cut sets the unknown values apart, as the column with them on top does."""
+        return (
+            self.table.attributes[j].filler == -INFINITY
+            and self.value_at(task, j, self.scores[j].below) == -INFINITY
+        )
 
     cdef int score_attributes(self, Task* task) except -1 nogil:
         """Fill in `scores`. Columns found constant are dropped for the node's whole subtree."""
@@ -161,7 +170,7 @@ cdef class TestChooser(MemoryOwner):
         """Make a scored attribute's test, and send the node's cases through it."""
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
         cdef Column column = self.table.view.columns[j]
-        self.test = Test(THRESHOLD, j, 2, NAN, NAN, NULL)
+        self.test = Test(THRESHOLD, j, 2, NAN, NAN, NULL, UNKNOWN)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
         elif self.grouping_of(j) == SINGLY:
