@@ -38,7 +38,8 @@ def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) ->
     summary = f"{data}{' (bundled)' if names_no_file(data) else ''}: {table.summary}"
     if not usable.all():
         summary += f"\nUsing {usable.sum():,} of the {len(usable):,} rows."
-    return Rows(table.X, table.y, table.weights, table.declared).take(usable), summary
+    kinds = {i: "inferred" for i, name in enumerate(table.X) if name in table.chosen}
+    return Rows(table.X, table.y, table.weights, table.declared, kinds=kinds).take(usable), summary
 
 
 def locate(data: str) -> AbstractContextManager[Path]:

@@ -8,7 +8,7 @@ import pytest
 
 import c45
 from c45.pruning import EBP
-from support.trees import assert_same_tree, corrected, load_reference
+from support.trees import assert_same_tree, corrected, identifiers, load_reference
 
 SETS = [
     *("adult", "anneal", "audiology", "autos", "breast-w", "colic", "credit-a", "credit-g"),
@@ -24,13 +24,11 @@ VARIANTS = {
     "m30": (["diabetes", "vehicle"], {"min_cases": 30}),
 }
 
-# The references were made with the identifier columns of splice and zoo left in.
-pytestmark = pytest.mark.filterwarnings("ignore:.*identifier:c45.InputWarning")
 load = cache(load_reference)
 
 
 def stages(X, y, **options):
-    model = c45.C45Classifier(**options).fit(X, y)
+    model = c45.C45Classifier(categorical_features=identifiers(X), **options).fit(X, y)
     assert list(model.classes_) == sorted(set(y))
     return {"unpruned": model.unpruned_tree_, "pruned": model.tree_}.items()
 
@@ -92,8 +90,8 @@ def test_sets_in_the_format_of_c45(shared, stem):
 @pytest.mark.parametrize("name", SETS)
 def test_pruned_sizes_of_j48(shared, name):
     X, y, reference = load(shared, name)
-    model = c45.C45Classifier(min_gap=1e-5, pruning=EBP(bound="j48")).fit(X, y)
-    assert model.tree_.n_nodes == reference["j48"]["nodes"]
+    pruned = dict(stages(X, y, min_gap=1e-5, pruning=EBP(bound="j48")))["pruned"]
+    assert pruned.n_nodes == reference["j48"]["nodes"]
 
 
 @pytest.mark.parametrize("name", ["diabetes", "hepatitis", "hypothyroid", "iris"])

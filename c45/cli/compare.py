@@ -150,7 +150,9 @@ def _curves(models: dict[str, Any], sets: dict[str, Any], scores: Any) -> dict[s
 def _fitted(model: Any, rows: Any) -> Any:
     from c45.comparison.foreign import with_weight_kind
 
-    return with_weight_kind(model, rows.weight_kind).fit(*rows).tree_
+    model = with_weight_kind(model, rows.weight_kind)
+    kinds = rows.kinds_with(model.categorical_features)
+    return model.set_params(categorical_features=kinds).fit(*rows).tree_
 
 
 def _tables(summaries: Sequence[Any], writer: str) -> str:

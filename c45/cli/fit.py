@@ -170,11 +170,15 @@ def _run(
         summaries.append(summary)
         return rows
 
+    def encode(rows: Any) -> Any:
+        kinds = rows.kinds_with(learner.categorical_features)
+        return replace(settled, categorical_features=kinds).encode(*rows)
+
     def learn(cases: Any) -> Any:
         extra = {} if held is None else {"holdout": encode_cases(cases.schema, *held)}
         return learner.fit(cases, **extra)
 
-    cases = settled.encode(*train)
+    cases = encode(train)
     held = None if holdout is None else read_like(holdout, cases.schema)
     models = learn(cases)
     if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.
@@ -193,7 +197,7 @@ def _run(
     if n_folds is not None:
         with unwarned():  # The whole table has given its warnings.
             results[f"{n_folds}-fold"] = cross_validate(
-                lambda rows: learn(settled.encode(*rows)),
+                lambda rows: learn(encode(rows)),
                 train,
                 n_folds,
                 random_state=random_state,

@@ -21,7 +21,7 @@ from c45.learners import TreeLearner
 from c45.options.data import DataOptions
 from c45.options.growth import GrowthOptions
 from c45.pruning import make_pruner
-from c45.schema import Cases, Columns, Copies, encode_rows, encode_training
+from c45.schema import Cases, Columns, Copies, encode_rows
 from c45.schema.costs import labelled_costs, read_costs
 from c45.schema.rows import Rows
 
@@ -62,6 +62,8 @@ class Fold:
         is_ours = type(learner).__module__.startswith("c45.")  # A subclass may do anything.
         if is_ours and isinstance(getattr(learner, "random_state", 0), int):
             return self._fit_ours(learner)
+        if hasattr(learner, "categorical_features"):
+            learner.categorical_features = self.train.kinds_with(learner.categorical_features)
         return self._fit_other(learner)
 
     def _fit_ours(self, model: Classifier[Any]) -> Fitted:
@@ -114,7 +116,7 @@ class Fold:
                 both := self.data.divided(self.held)
             ):
                 return both
-            cases = encode_training(*self.train, **vars(options))
+            cases = self.train.encoded(**vars(options))
             return cases, encode_rows(cases.schema, self.test.X)
 
         return self._once(pickle.dumps(vars(options)), encode)[0]

@@ -59,7 +59,8 @@ def data_digest(data: DataSet) -> str:
         (name, str(column.dtype), np.array(column), _categories(column.dtype))
         for name, column in [*X.items(), (None, y)]
     ]
-    return str(joblib.hash([columns, weights, data.rows.weight_kind, data.rows.undeclared]))
+    settled = data.rows.weight_kind, data.rows.undeclared, data.rows.fold_kinds
+    return str(joblib.hash([columns, weights, *settled]))
 
 
 def _categories(dtype: Any) -> Any:

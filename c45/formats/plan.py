@@ -97,12 +97,12 @@ def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") ->
     else:
         attributes = [
             Wanted(a.name, names.find(a.name, "the model"), a.kind, tuple(a.values), True, a.utc)
-            for a in like.attributes
+            for a in like.used or like.attributes
         ]
         if target is None and (name := like.target or source.target):
             target = names.get(name)
         if target is None and like.target is None and used:
-            target = None if used[-1] in {a.position for a in attributes} else used[-1]
+            target = None if used[-1] in map(names.get, like.names) else used[-1]
 
     kept = {target, *(wanted.position for wanted in attributes)}
     left_out = [name for i, name in enumerate(names.names) if i not in kept]

@@ -38,6 +38,7 @@ class Table:
     weights: NDArray[np.float64] | None
     summary: str
     declared: frozenset[str] = frozenset()  # The columns whose categories the file lists.
+    chosen: frozenset[str] = frozenset()  # Those that `categorical` or `numeric` names.
 
 
 def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -134,7 +135,8 @@ class _Reading:
             )
         declared = {w.name for w in plan.attributes if source.columns[w.position].values}
         summary = self._summary(columns, y, weights is not None)
-        return Table(X, y, weights, summary, frozenset(declared))
+        chosen = {w.name for w in plan.attributes if w.is_chosen}
+        return Table(X, y, weights, summary, frozenset(declared), frozenset(chosen))
 
     def _summary(self, columns: dict[str, Any], y: pd.Series, is_weighted: bool) -> str:
         kinds = Counter(_KINDS[column.dtype.kind] for column in columns.values())
@@ -166,6 +168,6 @@ def _open(
         found = shown(path) if isinstance(path, str) else f"This {type(path).__name__}"
         raise InputError(f"{found} is not a file's name. Save the rows in a file, and name that.")
     options = ReadingOptions.from_names("read", given)
-    known = [attribute.name for attribute in like.attributes] if like else []
+    known = [attribute.name for attribute in like.used] if like else []
     with open_source(Path(path), options, known) as source:
         yield _Reading(source, options, make_plan(source, options, like))

@@ -61,7 +61,7 @@ def _stochastic_bits(tree: Tree) -> Floats:
 def _test_bits(tree: Tree) -> Floats:
     grouped = tree.tests.kind == _core.TestKind.SUBSET
     uses_up = tree.tests.kind == _core.TestKind.MULTIWAY  # Its column cannot be tested again.
-    available = np.full(tree.n_nodes, len(tree.schema.attributes))
+    available = np.full(tree.n_nodes, len(tree.schema.used))
     for level in tree.shape.levels:
         left = available[level.inner] - uses_up[level.inner]
         available[level.children] = np.repeat(left, tree.shape.n_children[level.inner])

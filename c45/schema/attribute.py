@@ -12,7 +12,7 @@ import pandas as pd
 from c45 import _core
 from c45.schema.values import to_category
 
-Kind = Literal["numeric", "categorical", "boolean", "ordered", "date"]
+Kind = Literal["numeric", "categorical", "boolean", "ordered", "date", "ignored"]
 # A numeric column came as 32-bit floats, needs all 64 bits to tell its values apart, or neither.
 Precision = Literal["single", "double", "either"]
 
@@ -36,7 +36,8 @@ class Attribute:
 
     Categorical and boolean columns are encoded as int32 positions in `values`, -1 if unknown.
     The others get threshold tests and are encoded as float64, NaN if unknown: an ordered column
-    as positions in `values`, a date as microseconds since 1970.
+    as positions in `values`, a date as microseconds since 1970. An ignored column is encoded
+    as one with no categories, so every row is unknown there and no test can use it.
 
     >>> size = Attribute("size", "ordered", ("small", "medium", "large"))
     >>> size.format_threshold(1.5), size.encode_threshold("medium")
@@ -51,7 +52,7 @@ class Attribute:
 
     @property
     def is_categorical(self) -> bool:
-        return self.kind in ("categorical", "boolean")
+        return self.kind in ("categorical", "boolean", "ignored")
 
     @cached_property
     def codes(self) -> dict[Any, int]:

@@ -37,6 +37,11 @@ class Schema:
         return {attribute.name: attribute.kind for attribute in self.attributes}
 
     @cached_property
+    def used(self) -> list[Attribute]:
+        """The attributes that were not left out of learning."""
+        return [attribute for attribute in self.attributes if attribute.kind != "ignored"]
+
+    @cached_property
     def precisions(self) -> NDArray[np.uint8]:
         """Each attribute's precision, as the kernel takes it."""
         return np.array([attribute.kernel_precision for attribute in self.attributes], np.uint8)

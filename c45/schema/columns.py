@@ -17,6 +17,8 @@ _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float
 
 
 def encode_column(attribute: Attribute, array: Array, warn_of_unseen: bool = False) -> NDArray[Any]:
+    if attribute.kind == "ignored":
+        return np.full(len(array), UNKNOWN, np.int32)
     if attribute.kind == "numeric" and (floats := plain_floats(array)) is not None:
         return floats
     if attribute.kind == "boolean" and is_plain_boolean(array):

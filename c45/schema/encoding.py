@@ -16,7 +16,7 @@ from c45.schema.columns import encode_column, plain_floats, precision_of
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
-from c45.schema.suspects import warn_of_giveaways
+from c45.schema.suspects import left_out
 from c45.schema.tables import Table, as_table, check_same_order, default_names
 from c45.schema.weights import (
     ClassWeight,
@@ -49,7 +49,8 @@ def encode_training(
     table = as_table(X)
     rows = _labelled_rows(table, y, sample_weight)
     names = table.names or default_names(range(len(table.columns)))
-    kinds = forced_kinds(categorical_features, names)
+    chosen = forced_kinds(categorical_features, names)
+    kinds = {i: kind for i, kind in chosen.items() if kind != "inferred"}
     columns: Columns | None = None if kinds else _numeric_matrix(rows.arrays)
     if columns is None:
         learned = [learn_column(name, rows.arrays[i], kinds.get(i)) for i, name in enumerate(names)]
@@ -60,7 +61,6 @@ def encode_training(
         attributes = tuple(Attribute(name, "numeric", precision=precision) for name in names)
     codes, classes, order = rows.labels
     schema = Schema(attributes, classes, order, table.named, rows.target)
-    warn_of_giveaways(schema, columns, kinds)
     costs = None
     if cost_matrix is not None:
         target, _ = as_target(y, table.n_rows)
@@ -69,6 +69,7 @@ def encode_training(
     cases = Cases(schema, _as_printed(schema, columns), codes, cost_matrix=costs)
     kind = kind_of(rows.weights, weight_kind, columns, codes)
     cases = _with_row_weights(cases, rows.weights, kind)
+    cases = _ignoring(cases, left_out(cases, chosen))
     return _with_class_weights(cases, class_factors(class_weight, cases))
 
 
@@ -149,6 +150,16 @@ def _as_printed(schema: Schema, columns: Columns) -> Columns:
         return columns
     pairs = zip(columns, single, strict=True)
     return [_core.shortest_decimals(column) if is_single else column for column, is_single in pairs]
+
+
+def _ignoring(cases: Cases, positions: list[int]) -> Cases:
+    if not positions:
+        return cases
+    attributes, columns = list(cases.schema.attributes), list(cases.columns)
+    for i in positions:
+        attributes[i], columns[i] = learn_column(attributes[i].name, columns[i], "ignored")
+    schema = replace(cases.schema, attributes=tuple(attributes))
+    return replace(cases, schema=schema, columns=columns)
 
 
 def _with_row_weights(cases: Cases, weights: Weights | None, kind: str) -> Cases:

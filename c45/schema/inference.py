@@ -7,22 +7,21 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError, Option, listing
+from c45.errors import InputError, Option, listing, warn
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats, precision_of
-from c45.schema.suspects import warn_of_categories
-from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
+from c45.schema.values import EXACT_INTEGERS, family, lookalikes, to_category, to_number, told_apart
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
 MAX_CATEGORIES = 1_000_000
-_FORCIBLE_KINDS = ("numeric", "categorical", "ordered")
+_FORCIBLE_KINDS = ("numeric", "categorical", "ordered", "inferred", "ignored")
 _NUMBERS_PER_STRAY_WORD = 4  # So "2", "3", "4", "5more" are still categories.
 _ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 
 
-def forced_kinds(choice: Any, names: list[str]) -> dict[int, Kind]:
+def forced_kinds(choice: Any, names: list[str]) -> dict[int, Any]:
     """Read the option `categorical_features` as the kinds it asks for, by column position."""
     if choice is None:
         return {}
@@ -52,6 +51,8 @@ def forced_kinds(choice: Any, names: list[str]) -> dict[int, Kind]:
 
 def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute, NDArray[Any]]:
     """A column's attribute and its encoded values. The kind is inferred unless one is given."""
+    if kind == "ignored":
+        return Attribute(name, kind), encode_column(Attribute(name, kind), array)
     if kind in (None, "numeric") and (floats := plain_floats(array)) is not None:
         return Attribute(name, "numeric", precision=precision_of(array)), floats
     if kind is None and is_plain_boolean(array):
@@ -62,8 +63,9 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
     column = as_coded(array, where)
     if kind is None:
         kind = _infer_kind(name, column)
-        if kind == "categorical":
-            warn_of_categories(where, column)
+        is_text = kind == "categorical" and not column.categories
+        if is_text and (pair := lookalikes(list(map(to_category, column.values)))):
+            warn(f"{where}: {told_apart(*pair)}")
     if kind == "date":
         return _learn_dates(name, column)
     attribute = Attribute(name, kind, () if kind == "numeric" else _categories(where, column, kind))

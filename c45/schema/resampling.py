@@ -52,7 +52,9 @@ class Resampler:
     def of(cls, cases: Cases, random_state: Any) -> "Resampler":
         """Its draws go by what the rows hold, so that their order changes nothing."""
         content = hash_array(cases.labels)
-        for column in cases.columns:
+        for attribute, column in zip(cases.schema.attributes, cases.columns, strict=True):
+            if attribute.kind == "ignored":
+                continue
             content = hash_array(content ^ column.astype(np.float64).view(np.uint64))
         if cases.weights is None:
             order = np.argsort(content)

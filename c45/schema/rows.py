@@ -1,7 +1,7 @@
 """A table with its classes that is not yet encoded, because each fold must learn its own schema."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +9,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from c45.errors import InputError, unwarned
 from c45.schema.cases import Cases
 from c45.schema.encoding import encode_training
+from c45.schema.inference import forced_kinds
 from c45.schema.resampling import Copies
+from c45.schema.tables import as_table
 from c45.schema.weights import kind_of
 
 
@@ -22,6 +25,7 @@ class Rows:
     weights: NDArray[np.float64] | None = None
     declared: frozenset[str] = frozenset()  # Columns whose categories do not come from the rows.
     weight_kind: str = "auto"
+    kinds: dict[int, str] = field(default_factory=dict)  # The columns settled as used or ignored.
 
     def __iter__(self) -> Iterator[Any]:
         """The arguments of `fit`."""
@@ -38,8 +42,23 @@ class Rows:
         columns = (column for _, column in self.X.items())
         return replace(self, weight_kind=kind_of(self.weights, weight_kind, columns, self.y))
 
-    def encoded(self, **options: Any) -> Cases:
+    def encoded(self, categorical_features: Any = None, **options: Any) -> Cases:
+        options["categorical_features"] = self.kinds_with(categorical_features)
         return encode_training(*self, **({"weight_kind": self.weight_kind} | options))
+
+    def kinds_with(self, categorical_features: Any) -> dict[int, str]:
+        """A learner's option, with what is settled for the columns that it does not name."""
+        return self.kinds | forced_kinds(categorical_features, as_table(self.X).names or [])
+
+    @cached_property
+    def fold_kinds(self) -> dict[int, str]:
+        """Every fold leaves out the columns that the whole table does, and no others."""
+        try:
+            with unwarned():
+                kinds = self.encoded().schema.kinds.values()
+        except InputError:  # A learner may have its own way to read these columns.
+            return self.kinds
+        return {i: kind if kind == "ignored" else "inferred" for i, kind in enumerate(kinds)}
 
     @cached_property
     def copies(self) -> Copies:
@@ -65,4 +84,4 @@ class Rows:
         X = rows.X.copy(deep=False)
         for name in self.undeclared:
             X[name] = X[name].cat.remove_unused_categories()
-        return replace(rows, X=X)
+        return replace(rows, X=X, kinds=self.fold_kinds)

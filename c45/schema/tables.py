@@ -36,9 +36,10 @@ class Table(NamedTuple):
         if self.names == schema.names:
             return self
         position = {name: i for i, name in enumerate(self.names)}
-        absent = [name for name in schema.names if name not in position]
-        if not absent and (self.named or schema.named):
-            return self._select([position[name] for name in schema.names], schema.names)
+        absent = [a.name for a in schema.used if a.name not in position]
+        if not absent and position and (self.named or schema.named):
+            # An ignored column is never read, so any other can stand in for it.
+            return self._select([position.get(name, 0) for name in schema.names], schema.names)
         if self.named and schema.named:
             raise InputError(
                 f"X has no column {listing(absent)}. It needs every column that the tree was "

@@ -136,7 +136,7 @@ def test_control_characters_are_escaped(fit, write):
 
 
 def test_a_warning_is_one_line_given_once(fit, write):
-    write("ids.csv", "id,c\n" + "".join(f"row{n},{'ab'[n % 2]}\n" for n in range(40)))
+    write("ids.csv", "id,x,c\n" + "".join(f"row{n},1,{'ab'[n % 2]}\n" for n in range(40)))
     run = fit("ids.csv", "--cv", 3)
     assert run.status == 0
     assert run.err.startswith("Warning: Column 'id'")
@@ -185,4 +185,4 @@ def test_a_warning_is_given_once_however_often_the_rows_are_encoded(tmp_path, ca
     path = tmp_path / "rows.csv"
     path.write_text("id,x,y\n" + "".join(f"{i},{i % 3},{'ab'[i % 2]}\n" for i in range(20)))
     assert main(["fit", str(path), "--prune", "rep", "--holdout", str(path), "--cv", "2"]) == 0
-    assert capsys.readouterr().err.count("Column 'id' numbers the rows") == 1
+    assert capsys.readouterr().err.count("Column 'id' identifies the rows") == 1

@@ -85,8 +85,8 @@ def test_it_prunes_noise_and_keeps_rare_exceptions():
 
 def test_an_identifier_is_not_tested():
     X, y = c45.datasets.load("credit-g")
-    with pytest.warns(c45.InputWarning, match="identifier"):
-        model = AutoTreeClassifier().fit(X.assign(id=[f"n{i}" for i in X.index]), y)
+    model = AutoTreeClassifier(categorical_features=["id"])
+    model.fit(X.assign(id=[f"n{i}" for i in X.index]), y)
     assert model.feature_importances_[-1] == 0
     assert set(model.search_["min_cases"]) == {2}
 

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import c45
-from c45 import C45Classifier, InputError, InputWarning
+from c45 import C45Classifier, InputError
 
 Y = np.repeat(["no", "yes"], 20)
 STEPS = np.arange(40)
@@ -82,8 +82,9 @@ def test_no_rows_to_predict():
 
 
 def test_an_identifier_does_not_win():
-    with pytest.warns(InputWarning, match="Column 'id'"):
-        model = fit({"id": [f"row{step}" for step in STEPS], "c": STEPS})
+    model = fit(
+        {"id": [f"row{step}" for step in STEPS], "c": STEPS / 2}, categorical_features=["id"]
+    )
     assert model.unpruned_tree_.to_dict()["attribute"] == "c"
 
 

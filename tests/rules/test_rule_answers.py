@@ -13,7 +13,7 @@ from c45.rules.dropping import Generaliser, fisher_tail
 from c45.rules.leaves import simplest
 from c45.schema import encode_training
 from c45.tree import Condition
-from support.trees import load_reference
+from support.trees import identifiers, load_reference
 
 SETS = [
     *("audiology", "heart-h", "hepatitis", "hypothyroid", "iris", "labor", "lymph", "mushroom"),
@@ -36,11 +36,10 @@ def fit(*rows, **options):
     return c45.C45RulesClassifier(**options).fit(*rows).rules_
 
 
-@pytest.mark.filterwarnings("ignore:.*identifier:c45.InputWarning")
 @pytest.mark.parametrize("name", SETS)
 def test_release_8(shared, name):
     X, y, reference = load_reference(shared, name)
-    rules, expected = fit(X, y), reference["rules"]
+    rules, expected = fit(X, y, categorical_features=identifiers(X)), reference["rules"]
     for rule, theirs in zip(rules, expected["rules"], strict=True):
         conditions = {(c["attribute"], c["op"], c["value"]) for c in theirs["conditions"]}
         assert {(c.attribute, c.op, c.value) for c in rule.conditions} == conditions

@@ -220,12 +220,6 @@ def test_a_printed_threshold_reads_back_exactly(value):
     assert float(Attribute("c", "numeric").format_threshold(value)) == value
 
 
-@pytest.mark.parametrize("convert", [list, pd.Categorical])
-def test_an_identifier_gets_a_warning(convert):
-    with pytest.warns(InputWarning, match="Column 'c' has 40 different values in 40 rows"):
-        learn(convert([f"id{i}" for i in range(40)]))
-
-
 @pytest.mark.filterwarnings("error")
 def test_many_categories_that_repeat_get_no_warning():
     assert len(learn([f"v{i // 4}" for i in range(40_000)])[1].values) == 10_000
@@ -244,26 +238,8 @@ def test_text_that_differs_only_in_case_or_spaces_gives_a_warning():
     assert cases.schema.attributes[0].values == ("Basic", "Pro", "pro ")
 
 
-@pytest.mark.parametrize("other", [[0.5, 1.5], ["a", "b"]])
-@pytest.mark.parametrize("first", [0, 1])
-def test_row_numbers_get_a_warning_at_the_callers_line(first, other):
-    X = pd.DataFrame({"other": other * 6, "编号": np.arange(12.0) + first})
-    with pytest.warns(InputWarning, match="Column '编号' numbers the rows") as caught:
-        encode_training(X, [0] * 6 + [1] * 6)
-    assert [warning.filename for warning in caught] == [__file__]
-
-
-@pytest.mark.filterwarnings("error")
-def test_numbers_that_only_end_like_row_numbers_or_are_forced_get_no_warning():
-    X = pd.DataFrame({"a": [1] * 11 + [12], "day": range(12)})
-    cases = encode_training(X, [0, 1] * 6, categorical_features={"day": "numeric"})
-    assert cases.schema.all_numeric
-
-
-def test_y_left_in_x_gets_a_warning_and_its_name_alone_is_refused():
+def test_the_name_of_y_alone_is_refused():
     X = pd.DataFrame({"a": [1, 2], "好瓜": ["是", "否"]})
-    with pytest.warns(InputWarning, match="Column '好瓜' has the name of y"):
-        encode_training(X, X["好瓜"])
     with pytest.raises(InputError, match=r"pass X.drop\(columns='好瓜'\) and X\['好瓜'\]"):
         encode_training(X, "好瓜")
 

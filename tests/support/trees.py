@@ -34,6 +34,11 @@ def load_reference(shared, name):
         return *c45.read(data), json.load(file)
 
 
+def identifiers(X):
+    """The references were made with the identifier columns of splice and zoo left in."""
+    return [name for name in ("Instance_name", "animal") if name in X]
+
+
 def corrected(tree, declared, present):
     """A Release 8 tree over the sorted classes present, each empty leaf labelled as its parent."""
     positions = [declared.index(name) for name in sorted(set(present))]
