@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,8 @@ class DataSet:
         if not len(rows.y):
             raise InputError("no row has a class and a weight above 0. Check the target.")
         labels, classes, _ = read_labels(as_array(rows.y))
+        if len(classes) < rows.y.nunique():  # Some spellings were joined, in every fold alike.
+            rows = replace(rows, y=pd.Series(classes[labels], rows.y.index, name=rows.y.name))
         rows = rows.settled(weight_kind)
         try:
             cases = rows.encoded()  # It gives its warnings here, and not in each fold.

@@ -13,6 +13,7 @@ from c45.errors import InputError, warn
 from c45.learners import LEARNERS, Learner
 from c45.pruning import make_pruner
 from c45.schema import Cases
+from c45.schema.labels import as_fitted
 from c45.schema.tables import check_same_order
 from c45.tree import Explanation, Predictor, Tree
 
@@ -69,7 +70,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows, by weight, that `predict` gets right."""
         check_same_order(X, y=y, sample_weight=sample_weight)
-        return float(super().score(X, y, sample_weight))
+        return float(super().score(X, as_fitted(y, self.classes_), sample_weight))
 
     @property
     def classes_(self) -> NDArray[Any]:

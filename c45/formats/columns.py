@@ -17,7 +17,16 @@ from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import Block, Cells, Source, Words
 from c45.options.reading import ReadingOptions
 from c45.schema.labels import are_amounts
-from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, lookalikes, told_apart
+from c45.schema.spellings import (
+    as_classes,
+    bare_category,
+    bare_class,
+    lookalikes,
+    respellings,
+    told_apart,
+    told_together,
+)
+from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _MANY = 1000  # More distinct cells than this are judged by a sample.
@@ -43,7 +52,11 @@ class Typist:
         self.words = Words.joined([part for part in self.parts if isinstance(part, Words)])
         if missing := options.missing:
             self.words = self.words.rewritten(lambda text: None if text in missing else text)
-        self.distinct: list[str] = self.words.values
+        self.notes: list[str] = []  # For the summary.
+
+    @property
+    def distinct(self) -> list[str]:
+        return self.words.values
 
     def attribute(self) -> Any:
         """The column as float64, dates, booleans, categories or, for identifiers, text."""
@@ -58,10 +71,12 @@ class Typist:
         if self.wanted.kind is None and len(self.distinct) >= enough:
             # Identifiers are seldom used, and sorting them would take longer than reading them.
             return pd.Index(self.distinct).array.take(self.words.codes, allow_fill=True)
-        return self._categories(kind == "ordered")
+        self._respell(bare_category)
+        return self._categories(ordered=kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":
         """The column as categories, unless it holds amounts. Plain integers stay integers."""
+        self._respell(bare_class)
         if not self.wanted.is_chosen and self.column.values is None:
             numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
             fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
@@ -76,7 +91,15 @@ class Typist:
             if self.column.kind is None and all(map(_INTEGER.fullmatch, self.distinct)):
                 labels = pd.Index(list(map(int, self.distinct)), dtype="int64")
                 return self._sorted_categories(labels)
-        return self._categories(ordered=False)
+        return self._categories(are_classes=True)
+
+    def _respell(self, bare: Callable[[str], str]) -> None:
+        """Join the spellings of each value, unless the file or the user has listed the column."""
+        if self.wanted.is_chosen or self.column.values is not None:
+            return
+        if changes := respellings(self.words, bare):
+            self.words = self.words.rewritten(lambda text: changes.get(text, text))
+            self.notes.append(f"In {shown(self.column.name)}, read {told_together(changes)}.")
 
     def _likely_kind(self) -> str:
         """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
@@ -188,13 +211,17 @@ class Typist:
             raise self._mismatch(text, "is neither True nor False. ", *_if_unknown(text))
         return pd.array([*truths, None], "boolean").take(self.words.codes)
 
-    def _categories(self, ordered: bool) -> "pd.Categorical[Any]":
+    def _categories(
+        self, *, ordered: bool = False, are_classes: bool = False
+    ) -> "pd.Categorical[Any]":
         cells, declared = self.distinct, self.column.values
         if declared is not None and (undeclared := set(cells).difference(declared)):
             text = next(text for text in cells if text in undeclared)
             found = f"{shown(text)} is not among the declared values ({listing(declared)})"
             raise self._error(text, f"{found}. Correct it or declare it.")
         if (in_model := self.wanted.model_values) is not None:
+            if are_classes:
+                cells = as_classes(cells, list(map(notation.written, in_model)))
             cells = _as_in_model(cells, in_model)
             values = [*in_model, *sorted(set(cells).difference(in_model))]
         elif declared is not None:

@@ -22,6 +22,7 @@ from c45.formats.plan import Plan, make_plan
 from c45.formats.source import Block, Source
 from c45.formats.strays import without_stray_rows
 from c45.options.reading import ReadingOptions
+from c45.schema.labels import no_such_classes
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -88,7 +89,14 @@ def read_table(
                 Option("target", "NAME"),
                 ".",
             )
-        return reading.table(list(reading.blocks()))
+        table = reading.table(list(reading.blocks()))
+        if like is not None:
+            found, known = table.y.dropna().unique().tolist(), like.classes.tolist()
+            if found and set(known).isdisjoint(found):
+                raise reading.source.place.error(
+                    f"found {no_such_classes(found, known)}", column=reading.plan.target.name
+                )
+        return table
 
 
 def read_chunks(source: str | PathLike[str], like: "Schema", **options: Any) -> Iterator[Table]:
@@ -121,11 +129,16 @@ class _Reading:
     def table(self, blocks: list[Block], start: int = 0) -> Table:
         source, options, plan = self.source, self.options, self.plan
         index = pd.RangeIndex(start, start + sum(len(block.lines) for block in blocks))
-        columns = {w.name: Typist(source, options, w, blocks).attribute() for w in plan.attributes}
+        columns, notes = {}, list(source.notes)
+        for wanted in plan.attributes:
+            typist = Typist(source, options, wanted, blocks)
+            columns[wanted.name] = typist.attribute()
+            notes += typist.notes
         X = pd.DataFrame(columns, index, copy=False)
         if plan.target:
-            classes = Typist(source, options, plan.target, blocks).classes()
-            y = pd.Series(classes, index, name=plan.target.name)
+            typist = Typist(source, options, plan.target, blocks)
+            y = pd.Series(typist.classes(), index, name=plan.target.name)
+            notes += typist.notes
         else:
             y = pd.Series(np.nan, index, "category")
         weights = None
@@ -134,11 +147,13 @@ class _Reading:
                 [np.ones(len(b.lines)) if b.weights is None else b.weights for b in blocks]
             )
         declared = {w.name for w in plan.attributes if source.columns[w.position].values}
-        summary = self._summary(columns, y, weights is not None)
+        summary = self._summary(columns, y, weights is not None, notes)
         chosen = {w.name for w in plan.attributes if w.is_chosen}
         return Table(X, y, weights, summary, frozenset(declared), frozenset(chosen))
 
-    def _summary(self, columns: dict[str, Any], y: pd.Series, is_weighted: bool) -> str:
+    def _summary(
+        self, columns: dict[str, Any], y: pd.Series, is_weighted: bool, notes: list[str]
+    ) -> str:
         kinds = Counter(_KINDS[column.dtype.kind] for column in columns.values())
         n_unknown = sum(int(np.count_nonzero(pd.isna(column))) for column in columns.values())
         first_line = (
@@ -148,13 +163,15 @@ class _Reading:
         )
         if n_unknown:
             first_line += f", {counted(n_unknown, 'unknown value')}"
-        notes = list(self.source.notes)
         if self.plan.left_out:
             notes.append(f"Left out {listing(self.plan.left_out)}.")
         if self.plan.target:
             first_line += f", target {shown(self.plan.target.name)}"
             if len(y) > 1 and len(y.cat.categories) == 1:
                 notes.append("There is only one class. Check that this is the target.")
+            known = self.plan.target.model_values
+            if known and (unseen := y.cat.categories[len(known) :].tolist()):
+                notes.append(f"The model has no class {listing(unseen)}, so those rows are errors.")
             if y.hasnans:
                 notes.append(f"The class is unknown in {counted(y.isna().sum(), 'row')}.")
         return f"{first_line}.\n{' '.join(notes)}".rstrip()

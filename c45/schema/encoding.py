@@ -47,7 +47,7 @@ def encode_training(
     """
     check_same_order(X, y=y, sample_weight=sample_weight)
     table = as_table(X)
-    rows = _labelled_rows(table, y, sample_weight)
+    rows = _labelled_rows(table, y, sample_weight, respell=True)
     names = table.names or default_names(range(len(table.columns)))
     chosen = forced_kinds(categorical_features, names)
     kinds = {i: kind for i, kind in chosen.items() if kind != "inferred"}
@@ -94,7 +94,7 @@ def encode_cases(
     Weights count as copies if they can and, unless `weight_kind` says so, if they are small.
     """
     check_same_order(X, y=y, sample_weight=sample_weight)
-    rows = _labelled_rows(as_table(X).matching(schema), y, sample_weight)
+    rows = _labelled_rows(as_table(X).matching(schema), y, sample_weight, respell=False)
     columns = _as_printed(schema, _encode(schema, rows.arrays))
     cases, weights = Cases(schema, columns, rows.labels.among(schema.classes)), rows.weights
     if weights is not None:
@@ -111,7 +111,7 @@ class _Rows(NamedTuple):
     target: str | None
 
 
-def _labelled_rows(table: Table, y: Any, sample_weight: Any) -> _Rows:
+def _labelled_rows(table: Table, y: Any, sample_weight: Any, *, respell: bool) -> _Rows:
     """The rows of positive weight."""
     if not table.n_rows:
         raise InputError("X has no rows. Pass at least one.")
@@ -123,9 +123,10 @@ def _labelled_rows(table: Table, y: Any, sample_weight: Any) -> _Rows:
     labels, target = as_target(y, table.n_rows)
     weights = row_weights(sample_weight, table.n_rows)
     if weights is None or weights.all():
-        return _Rows(table.arrays(None), read_labels(labels), weights, target)
+        return _Rows(table.arrays(None), read_labels(labels, respell=respell), weights, target)
     kept = weights > 0
-    return _Rows(table.arrays(kept), read_labels(labels[kept]), weights[kept], target)
+    classes = read_labels(labels[kept], respell=respell)
+    return _Rows(table.arrays(kept), classes, weights[kept], target)
 
 
 def _numeric_matrix(arrays: list[Array] | NDArray[Any]) -> NDArray[np.float64] | None:

@@ -11,7 +11,8 @@ from c45.errors import InputError, Option, listing, warn
 from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats, precision_of
-from c45.schema.values import EXACT_INTEGERS, family, lookalikes, to_category, to_number, told_apart
+from c45.schema.spellings import bare_category, lookalikes, respelled, told_apart
+from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
@@ -63,9 +64,10 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
     column = as_coded(array, where)
     if kind is None:
         kind = _infer_kind(name, column)
-        is_text = kind == "categorical" and not column.categories
-        if is_text and (pair := lookalikes(list(map(to_category, column.values)))):
-            warn(f"{where}: {told_apart(*pair)}")
+        if kind == "categorical" and not column.categories:
+            column = respelled(column, bare_category, where, Option("categorical_features", [name]))
+            if pair := lookalikes(list(map(to_category, column.values))):
+                warn(f"{where}: {told_apart(*pair)}")
     if kind == "date":
         return _learn_dates(name, column)
     attribute = Attribute(name, kind, () if kind == "numeric" else _categories(where, column, kind))

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.errors import InputError, shown
+from c45.errors import InputError, listing, shown
 from c45.schema.arrays import Array, as_array, as_coded
 from c45.schema.attribute import UNKNOWN
 from c45.schema.inference import sole_family
+from c45.schema.spellings import as_classes, bare_class, respelled
 from c45.schema.tables import as_table
 from c45.schema.values import family
 
@@ -25,14 +26,41 @@ class Labels(NamedTuple):
     def among(self, classes: NDArray[Any]) -> NDArray[np.int32]:
         """Each row's position in the classes of a fitted tree, -1 if it is not there."""
         known = {label: code for code, label in enumerate(classes.tolist())}
-        found = self.classes.tolist()
+        found = as_classes(self.classes.tolist(), list(known))
         codes = np.array([known.get(label, UNKNOWN) for label in found], dtype=np.int32)
         if codes.max() == UNKNOWN and family(found[0]) != family(fitted := next(iter(known))):
             raise InputError(
                 f"y has {found[0]!r}, but the tree's classes are {family(fitted)} such as "
                 f"{fitted!r}. Convert y to that type."
             )
+        _refuse_strangers(found, list(known))
         return codes[self.codes]
+
+
+def as_fitted(y: Any, classes: NDArray[Any]) -> Any:
+    """The true classes of some rows, spelled as a model's are, so that they can be compared."""
+    known = classes.tolist()
+    if classes.dtype.kind not in "iufU" and not isinstance(known[0], str):
+        return y
+    column = as_coded(as_target(y, len(y))[0], "y")
+    column = column.keeping(column.used())
+    found = as_classes(column.values, known)
+    _refuse_strangers(found, known)
+    return y if found == column.values else np.array([*found, None], object)[column.codes]
+
+
+def _refuse_strangers(found: list[Any], known: list[Any]) -> None:
+    """A single class proves nothing, because a small fold can hold just one that is rare."""
+    if len(found) > 1 and set(known).isdisjoint(found):
+        raise InputError(f"y has {no_such_classes(found, known)}")
+
+
+def no_such_classes(found: Sequence[Any], known: Sequence[Any]) -> str:
+    """What to say of rows that would all count as errors."""
+    return (
+        f"{listing(found)}, but the model's classes are {listing(known)}. "
+        "Check that this is the right column, and spell its classes as in training."
+    )
 
 
 def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
@@ -58,7 +86,7 @@ def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
     return array, name if name and isinstance(name, str) else None
 
 
-def read_labels(array: Array) -> Labels:
+def read_labels(array: Array, *, respell: bool = True) -> Labels:
     column = as_coded(array, "y")
     if n_unknown := np.count_nonzero(column.codes == UNKNOWN):
         raise InputError(
@@ -67,6 +95,8 @@ def read_labels(array: Array) -> Labels:
         )
     if column.declared:
         column = column.keeping(column.used())
+    if respell:
+        column = respelled(column, bare_class, "Column of classes", "pd.Categorical(y)")
     values = column.values
     found = sole_family("y", values)
     if found == "numbers" and not column.categories:

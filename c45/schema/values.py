@@ -3,7 +3,6 @@
 import datetime
 import math
 import re
-import unicodedata
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -11,16 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from c45.errors import shown
-
 UNKNOWN_MARKS = ("", "?")
 EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
 IDENTIFIER_SHARE = 0.9  # A column with so many distinct values to a row probably names the rows.
 NUMBER = re.compile(
     r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?|(?a:inf(?:inity)?|nan))", re.I
 )
-_IDLE_ENDING = re.compile(r"(?:(?<=\d)[.,]0+|\.)$")
-_MOST_LOOKALIKES = 1000  # Among more categories, such as random codes, some are alike by chance.
 
 
 def family(value: Any) -> str:
@@ -65,20 +60,3 @@ def to_category(value: Any) -> Any:
     if family(value) == "dates":
         return str(pd.Timestamp(value)).removesuffix(" 00:00:00")
     return str(value)
-
-
-def lookalikes(texts: list[str]) -> tuple[str, str] | None:
-    """Two categories that may be one, since they differ only in case, spaces or the like."""
-    seen: dict[str, str] = {}
-    for text in texts if len(texts) < _MOST_LOOKALIKES else ():
-        key = _IDLE_ENDING.sub("", unicodedata.normalize("NFKC", text).strip())
-        # Single letters are codes, where case counts.
-        if (other := seen.setdefault(key.casefold() if len(key) > 1 else key, text)) != text:
-            return text, other
-    return None
-
-
-def told_apart(text: str, other: str) -> str:
-    """What to say of lookalikes."""
-    found = f"{shown(text)} and {shown(other)} are read as two categories"
-    return f"{found}. If they are one, spell them alike."

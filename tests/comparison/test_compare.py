@@ -197,7 +197,7 @@ def test_an_identifier_is_told_once():
 def test_lookalikes_are_told_once():
     X, y = c45.datasets.load("iris")
     sets = {"plans": (X.assign(plan=["Pro", "pro"] * 75), y)}
-    with pytest.warns(UserWarning, match="read as two categories") as caught:
+    with pytest.warns(UserWarning, match="read 'pro' as 'Pro'") as caught:
         compare(C45 | {"boost": c45.C45BoostClassifier(1)}, sets, 3, 1)
     assert len(caught) == 1
 

@@ -232,11 +232,6 @@ def test_bad_options(write, options, message):
         c45.read(write("t.csv", CLEAN), **options)
 
 
-def test_lookalike_categories_give_a_warning(write):
-    with pytest.warns(c45.InputWarning, match="line 2, column 'sky': 'Sun' and 'sun'"):
-        c45.read(write("t.csv", "sky,y\nSun,a\nsun,a\nsun,b\n"))
-
-
 def test_standard_input(monkeypatch):
     stdin = io.TextIOWrapper(io.BytesIO(CLEAN.encode()), encoding="ascii")
     monkeypatch.setattr("sys.stdin", stdin)

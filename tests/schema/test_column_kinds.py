@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from c45 import InputError, InputWarning
+from c45 import InputError
 from c45.schema import Attribute, encode_rows, encode_training, inference
 
 NAN = np.nan
@@ -229,13 +229,6 @@ def test_too_many_categories(monkeypatch):
     monkeypatch.setattr(inference, "MAX_CATEGORIES", 2)
     with pytest.raises(InputError, match="'c' has 3 categories; the limit is 2"):
         learn(["a", "b", "c"])
-
-
-def test_text_that_differs_only_in_case_or_spaces_gives_a_warning():
-    X = pd.DataFrame({"plan": ["Pro", "Basic", "pro "]})
-    with pytest.warns(InputWarning, match="Column 'plan': 'pro ' and 'Pro' are read as two"):
-        cases = encode_training(X, ["a", "b", "a"])
-    assert cases.schema.attributes[0].values == ("Basic", "Pro", "pro ")
 
 
 def test_the_name_of_y_alone_is_refused():
