@@ -110,6 +110,8 @@ cdef inline double _number(const uint8_t* at, const uint8_t* end, uint8_t point)
     cdef const uint8_t* start = at + is_negative
     at = _digits(start, end, &digits)
     n_digits = at - start
+    if n_digits > 1 and start[0] == c"0":  # It may be a code, such as 02134.
+        return INFINITY
     if at < end and at[0] == point:
         places = _digits(at + 1, end, &digits) - (at + 1)
         at += 1 + places

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import compress
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from c45.schema.spellings import (
     told_apart,
     told_together,
 )
-from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE
+from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, PADDED
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 _MANY = 1000  # More distinct cells than this are judged by a sample.
@@ -45,6 +45,9 @@ class Typist:
         self.parts = [block.cells[wanted.position] for block in blocks]
         if wanted.kind == "numeric":  # Dates are then faults, to be shown as text.
             self.parts = [_spelled(part) if _is_dates(part) else part for part in self.parts]
+        self.code = None if wanted.is_chosen else _first_code(self.parts, options.missing)
+        if self.code and wanted.kind is None:  # The blocks above may have passed for numbers.
+            self.parts = [_spelled(part, source.decimal) for part in self.parts]
         # Text is typed in one piece. The other parts are numbers or dates already.
         is_text = [isinstance(part, Words) for part in self.parts]
         self.is_all_text = all(is_text)
@@ -77,7 +80,7 @@ class Typist:
     def classes(self) -> "pd.Categorical[Any]":
         """The column as categories, unless it holds amounts. Plain integers stay integers."""
         self._respell(bare_class)
-        if not self.wanted.is_chosen and self.column.values is None:
+        if not (self.wanted.is_chosen or self.code) and self.column.values is None:
             numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
             fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
             if fractions and 2 * numbers.count(None) < len(numbers):
@@ -109,7 +112,11 @@ class Typist:
             return "numeric"
         if self._prevails(partial(notation.looks_like_date, date_format=self.options.date_format)):
             return "date"
-        return "numeric" if self._prevails(notation.looks_numeric) else "categorical"
+        if not self._prevails(notation.looks_numeric):
+            return "categorical"
+        if self.code:
+            self.notes.append(f"{shown(self.column.name)} holds codes such as {shown(self.code)}.")
+        return "categorical" if self.code else "numeric"
 
     def _prevails(self, fits: Callable[[str], bool]) -> bool:
         sample = [fits(text) for text in self.distinct[:: len(self.distinct) // _MANY + 1]]
@@ -268,8 +275,17 @@ def _is_dates(cells: Cells) -> bool:
     return not isinstance(cells, Words) and cells.dtype.kind == "M"
 
 
-def _spelled(dates: Any) -> Words:
-    return words(pd.DatetimeIndex(dates)).rewritten(notation.written)
+def _spelled(cells: Cells, decimal: str | None = None) -> Words:
+    if isinstance(cells, Words):
+        return cells
+    values = pd.DatetimeIndex(cells) if _is_dates(cells) else cells
+    return words(values).rewritten(partial(notation.written, decimal=decimal))
+
+
+def _first_code(parts: list[Cells], missing: Sequence[str]) -> str | None:
+    """A number with a leading zero, which shows that the column holds categories."""
+    texts = chain.from_iterable(part.values for part in parts if isinstance(part, Words))
+    return next((text for text in filter(PADDED.fullmatch, texts) if text not in missing), None)
 
 
 def _if_unknown(text: str) -> list[str | Option]:

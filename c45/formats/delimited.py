@@ -28,7 +28,7 @@ from c45.formats.plain import PLAIN_DATE, PlainSplitter
 from c45.formats.source import Block, Cells, Place, Source, Words
 from c45.formats.text import HEAD, Text
 from c45.options.reading import ReadingOptions
-from c45.schema.values import NUMBER, UNKNOWN_MARKS
+from c45.schema.values import NUMBER, PADDED, UNKNOWN_MARKS
 
 MAX_THREADS = 4
 # On a tie the earlier wins: commas and spaces are common inside cells, the others are not.
@@ -65,6 +65,8 @@ def open_delimited(
 
 
 def _are_numbers(sample: list[str], decimal: str | None) -> bool:
+    if any(map(PADDED.fullmatch, sample)):
+        return False
     is_plain = decimal != "," and all(map(NUMBER.fullmatch, sample))
     return is_plain or all(number(text, decimal) is not None for text in sample)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from c45.formats import _scan
 from c45.formats.source import Cells, Words
-from c45.schema.values import EXACT_INTEGERS, NUMBER
+from c45.schema.values import EXACT_INTEGERS, NUMBER, PADDED
 
 PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)" *')
@@ -64,9 +64,11 @@ class PlainSplitter:
             return None
 
     def _number(self, text: str) -> float | None:
-        """None for a cell whose spelling matters, such as an integer that may get rounded."""
+        """None for a cell whose spelling matters, such as a code or a very long integer."""
         if (text := text.strip()) in self.unknown:
             return math.nan
+        if PADDED.fullmatch(text):
+            return None
         if self.decimal == ",":  # A point then groups thousands, and must not match.
             text = text.replace(".", " ").replace(",", ".")
         if not NUMBER.fullmatch(text) or (

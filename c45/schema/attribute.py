@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from c45 import _core
-from c45.schema.values import to_category
+from c45.schema.values import PADDED, to_category, to_number
 
 Kind = Literal["numeric", "categorical", "boolean", "ordered", "date", "ignored"]
 # A numeric column came as 32-bit floats, needs all 64 bits to tell its values apart, or neither.
@@ -78,6 +78,15 @@ class Attribute:
                 codes[spelling] = UNKNOWN if spelling in codes else code
         return {spelling: code for spelling, code in codes.items() if code != UNKNOWN}
 
+    @cached_property
+    def numbered_codes(self) -> dict[float, int]:
+        """Libraries read the code 02134 as 2134. Empty if two codes are the same number."""
+        if not self.holds_text or not any(PADDED.fullmatch(str(value)) for value in self.values):
+            return {}
+        numbers = enumerate(map(to_number, self.values))
+        pairs = [(float(number), code) for code, number in numbers if number is not None]
+        return dict(pairs) if len(dict(pairs)) == len(pairs) else {}
+
     def code_of(self, value: Any) -> int:
         """The position of the category that a value stands for, or -1.
 
@@ -90,7 +99,7 @@ class Attribute:
             return self.codes[value]
         if self.holds_truths or (isinstance(value, str) and self.holds_text):
             return self.loose_code(value)
-        return UNKNOWN
+        return self.numbered_codes.get(value, UNKNOWN)
 
     def loose_code(self, value: Any) -> int:
         return self.loose_codes.get(_loosely(value), UNKNOWN)

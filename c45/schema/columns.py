@@ -117,7 +117,7 @@ def _codes(attribute: Attribute, column: Coded) -> list[int]:
     known = attribute.codes
     codes = [attribute.code_of(value) for value in column.values]
     if known and UNKNOWN in codes:
-        families = {family(value) for value in known}
+        families = {family(value) for value in (*known, *attribute.numbered_codes)}
         for value, code in zip(column.values, codes, strict=True):
             if code == UNKNOWN and family(to_category(value)) not in families:
                 raise InputError(

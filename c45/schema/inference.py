@@ -1,6 +1,5 @@
 """Decide what kind of attribute a training column is."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -12,14 +11,13 @@ from c45.schema.arrays import Array, Coded, as_coded
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats, precision_of
 from c45.schema.spellings import bare_category, lookalikes, respelled, told_apart
-from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
+from c45.schema.values import EXACT_INTEGERS, PADDED, family, to_category, to_number
 
 CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
 
 MAX_CATEGORIES = 1_000_000
 _FORCIBLE_KINDS = ("numeric", "categorical", "ordered", "inferred", "ignored")
 _NUMBERS_PER_STRAY_WORD = 4  # So "2", "3", "4", "5more" are still categories.
-_ZERO_PADDED = re.compile(r"\s*0\d+\s*")
 
 
 def forced_kinds(choice: Any, names: list[str]) -> dict[int, Any]:
@@ -112,8 +110,8 @@ def _spells_numbers(name: str, texts: list[Any]) -> bool:
     words = [text for text in texts if to_number(text) is None]
     if len(texts) - len(words) <= _NUMBERS_PER_STRAY_WORD * len(words):
         return False
-    if any(_ZERO_PADDED.fullmatch(to_category(text)) for text in texts):
-        return False  # Codes such as "02134".
+    if any(PADDED.fullmatch(to_category(text)) for text in texts):
+        return False
     if words:
         raise InputError(
             f"Column {name!r} is numeric except for {listing(words)}. If that means unknown, "

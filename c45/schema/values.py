@@ -13,6 +13,7 @@ import pandas as pd
 UNKNOWN_MARKS = ("", "?")
 EXACT_INTEGERS = 2**53  # From here on, float64 cannot hold every integer.
 IDENTIFIER_SHARE = 0.9  # A column with so many distinct values to a row probably names the rows.
+PADDED = re.compile(r"\s*0\d+(?:[.,]\d+)?\s*")  # A code such as 02134 or 038.9, and no number.
 NUMBER = re.compile(
     r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?|(?a:inf(?:inity)?|nan))", re.I
 )
