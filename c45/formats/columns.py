@@ -34,7 +34,7 @@ _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
 
 
-class Typist:
+class ColumnParser:
     """Gives one column of some blocks its type."""
 
     def __init__(

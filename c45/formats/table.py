@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from c45._util.text import counted
 from c45.errors import InputError, Option, listing, shown
-from c45.formats.columns import Typist
+from c45.formats.columns import ColumnParser
 from c45.formats.files import open_source
 from c45.formats.plan import Plan, make_plan
 from c45.formats.source import Block, Source
@@ -131,14 +131,14 @@ class _Reading:
         index = pd.RangeIndex(start, start + sum(len(block.lines) for block in blocks))
         columns, notes = {}, list(source.notes)
         for wanted in plan.attributes:
-            typist = Typist(source, options, wanted, blocks)
-            columns[wanted.name] = typist.attribute()
-            notes += typist.notes
+            parser = ColumnParser(source, options, wanted, blocks)
+            columns[wanted.name] = parser.attribute()
+            notes += parser.notes
         X = pd.DataFrame(columns, index, copy=False)
         if plan.target:
-            typist = Typist(source, options, plan.target, blocks)
-            y = pd.Series(typist.classes(), index, name=plan.target.name)
-            notes += typist.notes
+            parser = ColumnParser(source, options, plan.target, blocks)
+            y = pd.Series(parser.classes(), index, name=plan.target.name)
+            notes += parser.notes
         else:
             y = pd.Series(np.nan, index, "category")
         weights = None

@@ -17,7 +17,7 @@ from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
 from c45.schema.suspects import left_out
-from c45.schema.tables import Table, as_table, check_same_order, default_names
+from c45.schema.tables import RawTable, as_table, check_same_order, default_names
 from c45.schema.weights import (
     ClassWeight,
     Weights,
@@ -111,7 +111,7 @@ class _Rows(NamedTuple):
     target: str | None
 
 
-def _labelled_rows(table: Table, y: Any, sample_weight: Any, *, respell: bool) -> _Rows:
+def _labelled_rows(table: RawTable, y: Any, sample_weight: Any, *, respell: bool) -> _Rows:
     """The rows of positive weight."""
     if not table.n_rows:
         raise InputError("X has no rows. Pass at least one.")

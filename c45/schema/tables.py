@@ -14,7 +14,7 @@ from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, nativ
 from c45.schema.cases import Schema
 
 
-class Table(NamedTuple):
+class RawTable(NamedTuple):
     """Columns as they came. They are converted on demand, so unused ones cost nothing."""
 
     columns: list[Any] | NDArray[Any]  # An array has the shape (columns, rows).
@@ -29,7 +29,7 @@ class Table(NamedTuple):
         arrays = [as_array(column) for column in self.columns]
         return arrays if rows is None else [array[rows] for array in arrays]
 
-    def matching(self, schema: Schema) -> "Table":
+    def matching(self, schema: Schema) -> "RawTable":
         """The schema's columns in the schema's order: by name, if both sides have names."""
         if self.names is None:
             return self._by_position(schema)
@@ -47,7 +47,7 @@ class Table(NamedTuple):
             )
         return self._by_position(schema)
 
-    def _by_position(self, schema: Schema) -> "Table":
+    def _by_position(self, schema: Schema) -> "RawTable":
         found, expected = len(self.columns), len(schema.names)
         if found != expected:
             raise InputError(
@@ -59,21 +59,21 @@ class Table(NamedTuple):
             warn(message)
         return self
 
-    def _select(self, positions: list[int], names: list[str]) -> "Table":
+    def _select(self, positions: list[int], names: list[str]) -> "RawTable":
         if isinstance(self.columns, np.ndarray):
             return self._replace(columns=self.columns[positions], names=names)
         return self._replace(columns=[self.columns[i] for i in positions], names=names)
 
 
-def as_table(X: Any) -> Table:
+def as_table(X: Any) -> RawTable:
     if isinstance(X, np.ndarray):
         return _from_pandas(pd.DataFrame(native(X))) if X.dtype.names else _from_matrix(as_numpy(X))
     if isinstance(X, pd.DataFrame):
         return _from_pandas(X)
     if library(X) == "polars" and hasattr(X, "get_columns"):
-        return Table(X.get_columns(), len(X), X.columns, named=True)
+        return RawTable(X.get_columns(), len(X), X.columns, named=True)
     if hasattr(X, "column_names"):  # An Arrow table or batch.
-        return Table(X.columns, len(X), _checked_names(X.column_names), named=True)
+        return RawTable(X.columns, len(X), _checked_names(X.column_names), named=True)
     if hasattr(X, "toarray"):
         raise InputError("X is a sparse matrix, which c45 does not take. Pass X.toarray().")
     if isinstance(X, list | tuple):
@@ -112,16 +112,16 @@ def default_names(labels: Sequence[int]) -> list[str]:
     return [f"x{label}" for label in labels]
 
 
-def _from_matrix(matrix: NDArray[Any]) -> Table:
+def _from_matrix(matrix: NDArray[Any]) -> RawTable:
     if matrix.ndim != 2:
         raise InputError(
             f"X must be a table with rows of one length, but its shape is {matrix.shape}. "
             "Reshape your data: [row] for one row, X.reshape(-1, 1) for one column."
         )
-    return Table(matrix.T, len(matrix))
+    return RawTable(matrix.T, len(matrix))
 
 
-def _from_columns(columns: Mapping[Any, Any]) -> Table:
+def _from_columns(columns: Mapping[Any, Any]) -> RawTable:
     try:
         frame = pd.DataFrame(dict(columns))
     except (TypeError, ValueError):
@@ -132,10 +132,10 @@ def _from_columns(columns: Mapping[Any, Any]) -> Table:
     return _from_pandas(frame)
 
 
-def _from_pandas(frame: pd.DataFrame) -> Table:
+def _from_pandas(frame: pd.DataFrame) -> RawTable:
     labels = as_list(frame.columns.to_flat_index().array)
     named = labels != list(range(len(labels)))
-    return Table(_pandas_columns(frame), len(frame), _checked_names(labels), named)
+    return RawTable(_pandas_columns(frame), len(frame), _checked_names(labels), named)
 
 
 def _pandas_columns(frame: pd.DataFrame) -> list[Any] | NDArray[Any]:
