@@ -1,10 +1,13 @@
 """Damaged files, limits, and saves that fail."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
+from types import SimpleNamespace
 
 import pytest
 from model_fuzz import fuzz, sealed
@@ -98,6 +101,23 @@ def test_only_a_fitted_model_is_saved(model, path):
         c45.save(c45.C45Classifier(), path)
     with pytest.raises(c45.InputError, match=r"save\(model, path\)"):
         c45.save(path, model)
+
+
+def test_a_forbidden_folder_on_windows_is_tried_once(model, tmp_path, monkeypatch):
+    """There `os.access` allows any folder, so `tempfile` takes a refusal for a name in use."""
+    attempts = []
+
+    def refuse(name, *_):
+        attempts.append(name)
+        assert len(attempts) < 100, "still trying"
+        raise PermissionError(errno.EACCES, "Access is denied", name)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", refuse)
+        patch.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+        with pytest.raises(PermissionError, match=r"m\.json"):
+            c45.save(model, tmp_path / "m.json")
+    assert len(attempts) == 1
 
 
 @posix
