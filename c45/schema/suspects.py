@@ -22,12 +22,13 @@ _IDENTIFIER = re.compile(
     r"(\b(id|uid|rowid|name|rownames?|unnamed 0)|编号|編號|序号|学号|姓名|番号)$"
 )
 _YEAR_OR_AGE = re.compile(
-    r"\b(years?|yrs?|ages?|jahr|alter|année|âge|año|ano|anno|edad|idade|età|год|возраст)\b"
+    r"years?\b|\b(yrs?|ages?|jahr|alter|année|âge|año|ano|anno|edad|idade|età|год|возраст)\b"
     r"|年|岁|나이"
 )
 _MEASURE = re.compile(
     r"\b((month|week|hour|minute|second|time|date|dose|rank|score|size|count|length|height|weight"
-    r"|depth|distance|speed|price|amount|income|temp|temperature|percent)s?|days)\b"
+    r"|depth|distance|speed|pressure|temp|temperature|percent|price|cost|fee|amount|income|salary"
+    r"|wage)s?|days)\b"
 )
 
 

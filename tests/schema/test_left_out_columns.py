@@ -65,7 +65,11 @@ def test_an_identifier_is_left_out_unless_it_is_named(name, values):
         ("a", range(18, 90)),
         ("age_in_months", range(200)),
         ("年龄", range(60)),
+        ("birthyear", range(1, 80)),
         ("rank", SHUFFLED + 1),
+        ("SalePrice", range(100, 300)),
+        ("unit_cost", range(100, 300)),
+        ("pressure", range(100, 250)),
         ("v", SHUFFLED * 37 + 500),
         ("v", range(200, 600, 2)),
         ("v", SHUFFLED + 0.5),
@@ -134,6 +138,14 @@ def test_the_model_is_that_of_the_other_columns(learner, tmp_path):
     assert list(model.feature_names_in_) == list(table)
     for rows in (table, X, table.assign(id="new", who=[[1]] * 150)):
         assert_array_equal(model.predict_proba(rows), expected)
+
+
+def test_exported_python_does_not_ask_for_an_identifier():
+    with pytest.warns(c45.InputWarning, match="'id' identifies"):
+        model = c45.C45Classifier().fit(X.assign(id=ROWS), Y)
+    module = {}
+    exec(c45.export.to_python(model), module)
+    assert list(map(module["predict"], X.to_dict("records"))) == model.predict(X).tolist()
 
 
 @pytest.mark.parametrize("learner", [LEARNERS[0], LEARNERS[-1]], ids=repr)

@@ -125,6 +125,8 @@ def _block(opening: str, lines: Iterable[str], closing: str) -> str:
 
 
 def _reader(column: Attribute, is_tested: bool) -> str:
+    if column.kind == "ignored":
+        return "None"
     if not has_categories(column):
         return "number" if column.kind == "numeric" else "microseconds"
     if not is_tested:

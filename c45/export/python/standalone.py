@@ -51,7 +51,7 @@ def read(row: Mapping[str, Any] | Sequence[Any], columns: dict[str, Any]) -> dic
     cells: Any = row if hasattr(row, "keys") else dict(zip(columns, row, strict=True))
     known = {}
     for name, convert in columns.items():
-        value = cells[name]
+        value = cells[name] if convert else None  # A column that was left out may be absent.
         if isinstance(value, str):
             unknown = value.strip() in ("", "?") and value not in getattr(convert, "values", ())
         else:
