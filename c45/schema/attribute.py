@@ -76,6 +76,9 @@ class Attribute:
                 spellings.update([whole[1], f"{whole[1]}.0"])
             for spelling in sorted(spellings):
                 codes[spelling] = UNKNOWN if spelling in codes else code
+        for number, code in self.numbered_codes.items():  # SQL sees a number only as its text.
+            for spelling in (str(number), str(number).removesuffix(".0")):
+                codes.setdefault(spelling, code)
         return {spelling: code for spelling, code in codes.items() if code != UNKNOWN}
 
     @cached_property

@@ -1,5 +1,8 @@
 """Numbers with a leading zero are codes, in a file as in a frame."""
 
+import sqlite3
+from contextlib import closing
+
 import pandas as pd
 import pytest
 
@@ -49,6 +52,11 @@ def test_codes_that_a_library_read_as_numbers(write):
     path = write("t.csv", "zip,y\n" + "02134,b\n10001,a\n10001,a\n" * 4)
     model = c45.C45Classifier().fit(*c45.read(path))
     assert model.predict(pd.read_csv(path)).tolist() == [*"baa"] * 4
+    assert model.predict(pd.read_csv(path).astype(str)).tolist() == [*"baa"] * 4
+    with closing(sqlite3.connect(":memory:")) as database:
+        pd.read_csv(path).to_sql("t", database)
+        answers = pd.read_sql(c45.export.to_sql(model, table="t"), database)
+    assert answers["prediction"].tolist() == [*"baa"] * 4
     path = write("t.csv", "zip,y\n" + "02134,b\n2134,a\n" * 4)
     with pytest.raises(c45.InputError, match="but it held text such as '02134'"):
         c45.C45Classifier().fit(*c45.read(path)).predict(pd.read_csv(path))
