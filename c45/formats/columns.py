@@ -46,7 +46,8 @@ class ColumnParser:
         if wanted.kind == "numeric":  # Dates are then faults, to be shown as text.
             self.parts = [_spelled(part) if _is_dates(part) else part for part in self.parts]
         self.code = None if wanted.is_chosen else _first_code(self.parts, options.missing)
-        if self.code and wanted.kind is None:  # The blocks above may have passed for numbers.
+        if self.code and wanted.kind is None:  # Other blocks may have passed for numbers.
+            self._refuse_lost_spellings()
             self.parts = [_spelled(part, source.decimal) for part in self.parts]
         # Text is typed in one piece. The other parts are numbers or dates already.
         is_text = [isinstance(part, Words) for part in self.parts]
@@ -95,6 +96,19 @@ class ColumnParser:
                 labels = pd.Index(list(map(int, self.distinct)), dtype="int64")
                 return self._sorted_categories(labels)
         return self._categories(are_classes=True)
+
+    def _refuse_lost_spellings(self) -> None:
+        """Whole numbers can be spelled again, but 38.9 may have been the code 38.90."""
+        numbers = (part for part in self.parts if not (isinstance(part, Words) or _is_dates(part)))
+        if any((np.modf(part)[0] > 0).any() for part in numbers):
+            raise self.source.place.error(
+                f"{shown(self.code)} has a leading zero, unlike the numbers above it. Pass ",
+                Option("categorical", [self.column.name]),
+                " if the column holds codes, or ",
+                Option("numeric", [self.column.name]),
+                " if it holds amounts.",
+                column=self.column.name,
+            )
 
     def _respell(self, bare: Callable[[str], str]) -> None:
         """Join the spellings of each value, unless the file or the user has listed the column."""

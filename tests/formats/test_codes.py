@@ -30,10 +30,18 @@ def test_a_file_and_a_frame_agree(tmp_path, suffix, cells, kind):
 
 
 def test_a_code_far_down_a_file(write, small_pieces):
-    cells = ["2134", "38.9", "?"] * 200 + ["02134"]
+    cells = ["2134", "90210", "?"] * 200 + ["02134"]
     table = read_table(write("t.csv", "zip,y\n" + "".join(f"{cell},a\n" for cell in cells)))
-    assert table.X["zip"].value_counts().to_dict() == {"2134": 200, "38.9": 200, "02134": 1}
+    assert table.X["zip"].value_counts().to_dict() == {"2134": 200, "90210": 200, "02134": 1}
     assert "'zip' holds codes such as '02134'." in table.summary
+
+
+def test_a_code_far_below_fractions_asks_what_they_are(write, small_pieces):
+    path = write("t.csv", "icd,y\n" + "38.90,a\n38.9,a\n" * 300 + "038.9,a\n")
+    with pytest.raises(c45.InputError, match=r"'038\.9' has a leading zero.*categorical="):
+        c45.read(path)
+    assert c45.read(path, categorical="icd")[0]["icd"].nunique() == 3
+    assert c45.read(path, numeric="icd")[0]["icd"].unique().tolist() == [38.9]
 
 
 def test_what_is_declared_or_named_stays_numeric(write):
