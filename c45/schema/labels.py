@@ -59,7 +59,7 @@ def no_such_classes(found: Sequence[Any], known: Sequence[Any]) -> str:
     """What to say of rows that would all count as errors."""
     return (
         f"{listing(found)}, but the model's classes are {listing(known)}. "
-        "Check that this is the right column, and spell its classes as in training."
+        "Check that this is the right column. Spell the classes as in training."
     )
 
 

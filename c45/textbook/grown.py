@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 
 from c45.datasets import load
-from c45.errors import unwarned
 from c45.growth.scores import split_scores
 from c45.learners.tree import ID3Learner, TreeLearner
 from c45.textbook.exhibits import numbered
@@ -35,8 +34,7 @@ class Grown:
     def scores_with_row_number(self, name: str) -> pd.DataFrame:
         """The scores at the root, if a column with a category for each row could compete."""
         X = self.X.assign(**{name: pd.Categorical(self.X.index)})
-        with unwarned():
-            scores = split_scores(X, self.y, criterion="gain", min_cases=0)
+        scores = split_scores(X, self.y, categorical_features=[name], criterion="gain", min_cases=0)
         return scores[["gain", "split_info", "gain_ratio"]]
 
 

@@ -134,13 +134,13 @@ def test_every_kind_of_column(agree):
         "dose": pd.Categorical([0.1, 0.25, 1 / 3]),
         "moment": moments,
         "zoned": pd.date_range("2024-03-30", periods=5, freq="11h", tz="Europe/Paris"),
-        "colour": ["red", "green", "Red"],
+        "colour": pd.Categorical(["red", "green", "Red"]),
     }
     picks = {name: rng.integers(len(values), size=300) for name, values in kinds.items()}
     X = pd.DataFrame({name: pd.Series(kinds[name]).array[rows] for name, rows in picks.items()})
     tree = fit(X, sum(picks.values()) % 3, pruning=None)
     assert len(set(tree.tests.attribute[tree.shape.inner])) == len(kinds)
-    agree(tree, with_blanks(X.assign(colour=X.colour.replace("green", "unseen"))))
+    agree(tree, with_blanks(X.assign(colour=X.colour.cat.rename_categories({"green": "unseen"}))))
 
 
 def test_thresholds_to_the_last_bit(agree):

@@ -79,6 +79,8 @@ def test_test_classes_that_match_none_are_an_error(tmp_path, capsys):
         model.score(X, labels)
     with pytest.raises(c45.InputError, match="but the model's classes are 'high', 'low'"):
         model.tree_.prune(c45.pruning.REP(), holdout=(X, labels))
+    with pytest.raises(c45.InputError, match="No hold-out row has a class that the tree knows"):
+        model.tree_.prune(c45.pruning.REP(), holdout=(X, ["L"] * 4))
     train = saved(tmp_path, x=X["x"], y=Y).rename(tmp_path / "train.csv")
     test = saved(tmp_path, x=X["x"], y=labels)
     assert main(["fit", str(train), "--test", str(test)]) == 1

@@ -120,7 +120,7 @@ def test_row_labels_win_even_on_gain_ratio():
     assert scores.loc["Day", MEASURES].tolist() == near([0.9403, 3.8074, 0.2470])
     assert scores.at["Day", "verdict"] == "best"
     X, y = load("watermelon_2")
-    scores = id3_scores(X.assign(编号=pd.Categorical(X.index)), y)
+    scores = id3_scores(X.assign(编号=X.index), y, categorical_features=["编号"])
     assert scores.at["编号", "split_info"] == near(4.0875)
 
 
