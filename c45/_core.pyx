@@ -41,6 +41,7 @@ include "kernel/split/subsets.pxi"
 include "kernel/split/choice.pxi"
 include "kernel/grow/unknowns.pxi"
 include "kernel/grow/grower.pxi"
+include "kernel/grow/boosting.pxi"
 
 include "kernel/predict/routing.pxi"
 include "kernel/predict/classifying.pxi"

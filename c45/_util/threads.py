@@ -80,7 +80,10 @@ class _SharedStack(Generic[Task]):
 
 def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:
     """Call `work(start, stop)` on consecutive ranges that cover 0 to `n`."""
-    Team(min(n_threads, math.ceil(n / step))).for_each_range(work, n, step)
+    if 0 < n <= step:
+        work(0, n)
+    else:
+        Team(min(n_threads, math.ceil(n / step))).for_each_range(work, n, step)
 
 
 class Team:

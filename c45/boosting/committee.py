@@ -1,8 +1,7 @@
 """The fitted model: trees whose votes are added up."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45._util.text import printable, table
-from c45.boosting.calibration import probabilities
 from c45.schema import Columns, Schema
 from c45.schema.costs import DecisionRule
 from c45.tree import Floats, Predictor, Tree
 from c45.tree.explanation import one_row_table
-from c45.tree.routing import path_shares
+from c45.tree.routing import add_votes, path_shares
+from c45.tree.shape import row_sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ class Poll:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Committee(Predictor):
-    """Boosted trees. Each has one vote, which it divides by its class probabilities.
+    """Boosted trees. Each leaf has votes for or against each class, and a row adds up its leaves'.
 
     A class's probability is in proportion to exp(sharpness * its votes). The class with most votes
     is predicted or, with costs, the one of least expected cost.
@@ -69,8 +68,10 @@ class Committee(Predictor):
         The columns and classes.
     trees : tuple of Tree
         One for each round. Their counts are the weights of that round.
+    votes : tuple of ndarray
+        For each tree, by node and class.
     sharpness : float
-        The factor that turns votes into probabilities.
+        The factor that turns votes into probabilities: the learning rate.
     training_errors : ndarray
         The error rate of the majority after each round.
     cost_matrix : ndarray or None
@@ -79,6 +80,7 @@ class Committee(Predictor):
 
     schema: Schema
     trees: tuple[Tree, ...]
+    votes: tuple[Floats, ...]
     sharpness: float
     training_errors: Floats
     cost_matrix: Floats | None = None
@@ -87,7 +89,10 @@ class Committee(Predictor):
         return self._rule.classes(self._estimate(columns, n_jobs))
 
     def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
-        return probabilities(total_votes(self.trees, columns, n_jobs), self.sharpness)
+        totals = np.zeros((len(columns[0]), len(self.schema.classes)))
+        for tree, votes in zip(self.trees, self.votes, strict=True):
+            add_votes(tree, columns, n_jobs, votes, totals)
+        return probabilities(totals, self.sharpness)
 
     def explain(self, row: Any) -> Poll:
         """Tell each tree's vote on one row, and the leaf behind it.
@@ -101,19 +106,19 @@ class Committee(Predictor):
         Poll
         """
         columns = self._encode(one_row_table(row))
-        leaves = []
-        for tree in self.trees:
+        leaves, by_tree = [], []
+        for tree, votes in zip(self.trees, self.votes, strict=True):
             shares = path_shares(tree, columns).toarray()[0] * tree.is_leaf
             node = int(shares.argmax())
             conditions = " and ".join(map(str, tree.conditions(node))) or "the root"
             leaves.append((node, shares[node], conditions))
+            by_tree.append(shares @ votes)
         classes = self.schema.classes.tolist()
-        votes = np.vstack([tree._estimate(columns) for tree in self.trees])
-        chances = probabilities(votes.sum(axis=0, keepdims=True), self.sharpness)
+        chances = probabilities(np.sum(by_tree, axis=0, keepdims=True), self.sharpness)
         return Poll(
             classes[self._rule.classes(chances)[0]],
             dict(zip(classes, chances[0].tolist(), strict=True)),
-            pd.DataFrame(votes, self._index, classes),
+            pd.DataFrame(by_tree, self._index, classes),
             pd.DataFrame(leaves, self._index, ["node", "share", "conditions"]),
         )
 
@@ -167,6 +172,9 @@ class Committee(Predictor):
         return f"<Committee: {len(self.trees)} trees, {self.n_leaves} leaves>"
 
 
-def total_votes(trees: Iterable[Tree], columns: Columns, n_jobs: int | None) -> Floats:
-    """By row and class."""
-    return np.asarray(sum(tree._estimate(columns, n_jobs) for tree in trees))
+def probabilities(votes: Floats, sharpness: float) -> Floats:
+    """By row and class, in proportion to exp(sharpness * votes)."""
+    most = reduce(np.maximum, votes.T)  # Several times faster than `max` on short rows.
+    odds: Floats = np.exp(sharpness * (votes - most[:, None]))
+    odds /= row_sums(odds)[:, None]
+    return odds

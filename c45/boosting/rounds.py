@@ -1,76 +1,102 @@
 """The rounds of boosting: each tree is grown with more weight on the cases that are in doubt.
 
-A tree's vote is its class probabilities. With two classes this is the weight update of Gentle
-AdaBoost (Friedman, Hastie and Tibshirani, 2000).
+A leaf's votes are one Newton step toward the least log loss (Friedman, Hastie and Tibshirani,
+2000). docs/learners.md has the steps.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from c45.boosting.calibration import fit_sharpness
-from c45.boosting.committee import Committee, total_votes
+from c45 import _core
+from c45._util.progress import tracked
+from c45.boosting.committee import Committee
 from c45.growth import IndexedCases
-from c45.options.growth import GrowthOptions
 from c45.pruning import EBP
-from c45.schema import Cases, Columns
 from c45.tree import Evidence, Floats, Tree
+from c45.tree.routing import add_votes, route
+from c45.tree.shape import sum_by
 
-_LEAST_DOUBT = 1e-12  # Beside the greatest. It keeps every weight positive.
+_RIDGE = 0.6  # Times the root of the cases and their mean doubt. It holds small leaves back.
+_LONGEST_STEP = 2.0  # Newton's method overshoots where a class is rare.
+
+
+class Plan(NamedTuple):
+    max_depth: int | None
+    learning_rate: float
+    n_estimators: int
 
 
 class Round(NamedTuple):
     tree: Tree
-    votes: Floats  # Of all the trees so far, by training case and class.
+    votes: Floats  # By node and class.
+    probabilities: (
+        Floats  # From all the trees so far, by case and class. The next round changes it.
+    )
 
 
-def boost(
-    cases: Cases, growth: GrowthOptions, pruner: EBP | None, n_rounds: int, n_jobs: int | None
-) -> Committee:
-    """Grow the trees and calibrate their votes. Costs bear only on the final decision."""
-    costs, cases = cases.cost_matrix, replace(cases, cost_matrix=None)
+class Booster(NamedTuple):
+    """What all rounds share."""
 
-    def vote(train: Cases, test: Columns) -> Floats:
-        grown = islice(rounds(train, growth, pruner, n_jobs), n_rounds)
-        return total_votes((tree for tree, _ in grown), test, n_jobs)
+    indexed: IndexedCases
+    pruner: EBP | None
+    n_jobs: int | None
 
-    trees, errors = [], []
-    for tree, votes in islice(rounds(cases, growth, pruner, n_jobs), n_rounds):
-        trees.append(tree)
-        wrong = tree.decision_rule.classes(votes) != cases.labels
-        errors.append(np.average(wrong, weights=cases.weights))
-    sharpness = fit_sharpness(cases, vote)
-    return Committee(trees[0].schema, tuple(trees), sharpness, np.array(errors), costs)
+    def committee(self, plan: Plan) -> Committee:
+        cases, trees, votes, errors = self.indexed.cases, [], [], []
+        rounds = self.rounds(cases.row_weights, plan.max_depth, plan.learning_rate)
+        for step in tracked(islice(rounds, plan.n_estimators), "Boosting", plan.n_estimators):
+            trees.append(step.tree)
+            votes.append(step.votes)
+            wrong = step.tree.decision_rule.classes(step.probabilities) != cases.labels
+            errors.append(wrong @ cases.row_weights / cases.total_weight)
+        schema, errors_so_far = trees[0].schema, np.minimum(errors, 1)
+        return Committee(schema, tuple(trees), tuple(votes), plan.learning_rate, errors_so_far)
+
+    def rounds(self, weights: Floats, max_depth: int | None, rate: float) -> Iterator[Round]:
+        """As many as are asked for. A case of weight 0 is not learned from, but is voted on."""
+        cases, options = self.indexed.cases, replace(self.indexed.options, max_depth=max_depth)
+        is_crisp, view = options.unknowns == "branch", _core.ColumnView(cases.columns)
+        labels, n_classes, total = cases.labels, len(cases.schema.classes), weights.sum()
+        prior = (sum_by(labels, weights, n_classes) + 1 / n_classes) / (total + 1)
+        start = np.log(prior / prior.max()) / rate  # The first tree's votes include this.
+        chances, leaves = np.ones((len(cases), n_classes)), np.zeros(len(cases), np.int32)
+        doubts = _core.revise_chances(leaves, prior[None], labels, weights, chances)
+        while True:
+            mean_doubt = doubts.sum() / total
+            tree = self._pruned(self.indexed.grow(doubts / mean_doubt, options))
+            if is_crisp:
+                leaves = _core.RoutingTable(tree).ends(view, len(cases))
+            else:
+                route(tree, cases.columns, self.n_jobs, leaves=leaves)
+            sums = _core.slopes_and_curvatures(leaves, tree.n_nodes, labels, weights, chances)
+            votes = _newton_steps(sums[0], sums[1] + _RIDGE * math.sqrt(total) * mean_doubt)
+            voters, cast = (leaves, votes) if is_crisp else self._blended(tree, votes)
+            doubts = _core.revise_chances(voters, np.exp(rate * cast), labels, weights, chances)
+            yield Round(tree, start + votes, chances)
+            start = np.zeros(n_classes)
+
+    def _blended(self, tree: Tree, votes: Floats) -> tuple[NDArray[np.int32], Floats]:
+        """A case that can reach several leaves counts as a leaf of its own, with their votes."""
+        cases = self.indexed.cases
+        by_case = np.zeros((len(cases), votes.shape[1]))
+        add_votes(tree, cases.columns, self.n_jobs, votes, by_case)
+        return np.arange(len(cases), dtype=np.int32), by_case
+
+    def _pruned(self, tree: Tree) -> Tree:
+        if self.pruner is None:
+            return tree
+        tree = self.pruner.prune(tree, Evidence())
+        # The trace would keep the whole unpruned tree alive.
+        return replace(tree, history=replace(tree.history, trace=None))
 
 
-def rounds(
-    cases: Cases, growth: GrowthOptions, pruner: EBP | None, n_jobs: int | None
-) -> Iterator[Round]:
-    """As many rounds as are asked for, on one index of the table."""
-    indexed, weights = IndexedCases(cases, growth, n_jobs), cases.weights
-    votes = np.zeros((len(cases), len(cases.schema.classes)))
-    for number in count():
-        if number:
-            weights = cases.row_weights * _doubt(votes, cases)
-            weights *= cases.total_weight / weights.sum()  # Weights count as cases.
-        tree = indexed.grow(weights)
-        if pruner is not None:
-            tree = pruner.prune(tree, Evidence())
-            # The trace would keep the whole unpruned tree alive.
-            tree = replace(tree, history=replace(tree.history, trace=None))
-        tree = tree.smoothed("parent")
-        votes = votes + tree._estimate(cases.columns, n_jobs)
-        yield Round(tree, votes)
-
-
-def _doubt(votes: Floats, cases: Cases) -> Floats:
-    """In proportion to the sum, over the wrong classes, of exp(their lead over the right one)."""
-    right = np.arange(len(cases)), cases.labels
-    leads = votes - votes[right][:, None]
-    leads[right] = -np.inf
-    leads -= leads.max(initial=np.finfo(float).min)  # With one class there is no lead.
-    doubt: Floats = np.exp(leads, out=leads).sum(axis=1)
-    return np.maximum(doubt, _LEAST_DOUBT)
+def _newton_steps(slopes: Floats, curvatures: Floats) -> Floats:
+    """All classes step at once, so each may go only part of the way (Friedman, 2001)."""
+    steps: Floats = slopes / curvatures * (1 - 1 / slopes.shape[1])
+    return steps.clip(-_LONGEST_STEP, _LONGEST_STEP)

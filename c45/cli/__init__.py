@@ -21,11 +21,12 @@ FAILED, INTERRUPTED = 1, 130
 
 
 @click.group(
+    "c45",
     commands=[*learning_commands(), predict, export, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")
-def c45() -> None:
+def command() -> None:
     """Quinlan's C4.5 decision trees. Try: c45 fit vote"""
 
 
@@ -36,7 +37,7 @@ def main(args: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _warning_printer()
-            return c45.main(args, "c45", standalone_mode=False) or 0
+            return command.main(args, "c45", standalone_mode=False) or 0
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return error.exit_code
@@ -46,7 +47,7 @@ def main(args: Sequence[str] | None = None) -> int:
     except click.Abort:
         return INTERRUPTED
     except InputError as error:
-        params = [param for command in c45.commands.values() for param in command.params]
+        params = [param for each in command.commands.values() for param in each.params]
         _tell("Error", error.message(lambda option: as_flag(option, params)))
     except MemoryError:
         _tell("Error", "Out of memory. Use fewer rows or columns, or a lower --max-depth.")

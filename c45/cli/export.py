@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from c45.cli.flags import OUTPUT
+from c45.cli.flags import EVENT, OUTPUT
 from c45.errors import InputError
 
 _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 
 
-@click.command(params=[OUTPUT])
+@click.command(params=[OUTPUT, EVENT])
 @click.argument("model")
 @click.option("--to", required=True, type=click.Choice(_FORMATS), help="The form to write.")
 @click.option("--table", metavar="[SCHEMA.]NAME", help="SQL: the table to read.  [default: data]")
@@ -22,7 +22,7 @@ _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 )
 @click.option("--name", help="SQL: the column for the class.  [default: prediction]")
 @click.option("--proba", "probabilities", is_flag=True, help="SQL: add each class's probability.")
-def export(model: str, to: str, output: str | None, **sql: Any) -> None:
+def export(model: str, to: str, output: str | None, event: str | None, **sql: Any) -> None:
     """Write a saved model as a picture, a query or a program.
 
     MODEL is a file from c45 fit --save or, for text, sql and python, from c45 rules --save.
@@ -30,6 +30,8 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
     sql = {name: value for name, value in sql.items() if value not in (None, False)}
     if sql and to != "sql":
         raise click.UsageError("--table, --dialect, --name and --proba go only with --to sql.")
+    if event is not None and to not in _FORMATS[:4]:
+        raise click.UsageError("--event goes only with --to text, svg, html or dot.")
     if to == "onnx" and output is None and sys.stdout.isatty():
         raise click.UsageError("An ONNX model is not text. Pass --output FILE.")
     if "table" in sql:
@@ -45,6 +47,8 @@ def export(model: str, to: str, output: str | None, **sql: Any) -> None:
             f"{model}: this model is a vote of boosted trees, not one tree. "
             "Fit without --boost or, in Python, take one from committee_.trees."
         )
-    result: Any = predictor if to == "text" else getattr(writers, f"to_{to}")(predictor, **sql)
+    settings = sql if event is None else {"event": event}
+    as_it_prints = to == "text" and not settings
+    result: Any = predictor if as_it_prints else getattr(writers, f"to_{to}")(predictor, **settings)
     content = result.SerializeToString() if to == "onnx" else f"{result}".rstrip().encode() + b"\n"
     write([content], output)

@@ -11,7 +11,16 @@ from typing import Any
 
 import click
 
-from c45.cli.flags import COST, SEED, costs_by_class, flag, flags_for, read_setting, take_typed
+from c45.cli.flags import (
+    COST,
+    EVENT,
+    SEED,
+    costs_by_class,
+    flag,
+    flags_for,
+    read_setting,
+    take_typed,
+)
 from c45.errors import unwarned
 from c45.learners import LEARNERS, Learner
 from c45.options.reading import ReadingOptions
@@ -36,6 +45,7 @@ _FOR_SOME_LEARNERS = {
     "tree_": [
         flag("--draw picture", "Draw the tree as .svg, .html or .dot.", metavar="FILE"),
         flag("--unpruned", "Print the tree before pruning too.", flag_value=True, default=None),
+        EVENT,
     ],
     "unpruned_tree_": [_TRACE],
     "pruning": [
@@ -108,7 +118,8 @@ def _choosing_flag(learner: type[Learner]) -> click.Option:
     if learner.flag_sets is None:
         return flag(f"--{learner.name}", _summary(learner), flag_value=True, default=None)
     parse = learner.declarations()[learner.flag_sets].allowed.parse
-    return flag(f"--{learner.name} {learner.flag_sets}", _summary(learner), type=parse, metavar="N")
+    names, bare = f"--{learner.name} {learner.flag_sets}", getattr(learner, learner.flag_sets)
+    return flag(names, _summary(learner), type=parse, metavar="[N]", is_flag=False, flag_value=bare)
 
 
 def _extra_flags(learner: type[Learner]) -> list[click.Option]:
@@ -149,6 +160,7 @@ def _run(
     picture: str | None = None,
     unpruned: bool = False,
     trace: bool = False,
+    event: Any = None,
     holdout: str | None = None,
     cost: tuple[tuple[str, str, float], ...] = (),
 ) -> None:
@@ -187,13 +199,16 @@ def _run(
         fitted = dict(zip(learner.stages, models, strict=True))
         options = vars(learner) | {"n_jobs": None}  # The model may be used on another machine.
         save(Model(learner.estimator, options, fitted), model_file, full=full)
+    event = report.event_to_show(models[-1]) if event is None else event
     if picture is not None:
-        outputs.draw(models[-1], picture, with_cuts=unpruned)
+        outputs.draw(models[-1], picture, with_cuts=unpruned, event=event)
 
     results = {"training": [Confusion.of(model, train, n_jobs) for model in models]}
     if test is not None:
         rows = read_like(test, cases.schema)
-        results["test"] = [Confusion.of(model, rows, n_jobs) for model in models]
+        results["test"] = [
+            Confusion.of(model, rows, n_jobs, scored=model is models[-1]) for model in models
+        ]
     if n_folds is not None:
         with unwarned():  # The whole table has given its warnings.
             results[f"{n_folds}-fold"] = cross_validate(
@@ -205,7 +220,8 @@ def _run(
             )
     report.show(
         "\n".join(summaries),
-        *report.describe(learner, models, results, unpruned=unpruned, trace=trace),
+        *report.describe(learner, models, results, unpruned=unpruned, trace=trace, event=event),
+        *report.probability_scores(results),
         *([report.mean_costs(costs, results)] if costs else []),
         *report.confusions(results, train.y.cat.categories),
     )

@@ -50,6 +50,7 @@ COST = flag(
     metavar="ACTUAL PREDICTED COST",
     multiple=True,
 )
+EVENT = flag("--event", "Show this class's rate in each leaf.", metavar="CLASS")
 OUTPUT = flag("--output", "Write here instead of to standard output.", metavar="FILE")
 SEED = flag(
     "--seed random_state",

@@ -66,10 +66,10 @@ def check_picture(path: str | None) -> None:
         raise InputError(picture, " names no drawing format. End it with .svg, .html or .dot.")
 
 
-def draw(tree: Tree, path: str, *, with_cuts: bool) -> None:
+def draw(tree: Tree, path: str, *, with_cuts: bool, event: object) -> None:
     """Write a drawing in the format that the file's name asks for."""
     if (suffix := Path(path).suffix.lower()) == ".svg":
-        text = export.to_svg(tree, pruning=with_cuts and bool(tree.pruned_by))
+        text = export.to_svg(tree, pruning=with_cuts and bool(tree.pruned_by), event=event)
     else:
-        text = export.to_html(tree) if suffix == ".html" else export.to_dot(tree)
+        text = (export.to_html if suffix == ".html" else export.to_dot)(tree, event=event)
     write([text.encode()], path)

@@ -1,9 +1,12 @@
 """What the commands print: paragraphs, and tables for a terminal."""
 
+import math
+import textwrap
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import click
+import numpy as np
 import pandas as pd
 
 from c45._util.text import counted, printable, table, width
@@ -13,11 +16,13 @@ from c45.errors import Option
 from c45.learners import Learner
 from c45.pruning import CLASSES
 from c45.tree import Tree
+from c45.tree.advice import advice
 from c45.tree.text import indented_text
 
 # By the rows that were classified: the confusion of each stage, such as unpruned, then pruned.
 Results = dict[str, list[Confusion]]
 
+_LINE, _ROUNDS_LISTED = 100, 10
 _WIDEST_WITH_NAMES = 150  # Room for the 26 letters.
 _MOST_CLASSES_IN_A_MATRIX, _MISTAKES_LISTED = 40, 20
 
@@ -29,7 +34,13 @@ def show(*paragraphs: str) -> None:
 
 
 def describe(
-    learner: Learner, models: Sequence[Any], results: Results, *, unpruned: bool, trace: bool
+    learner: Learner,
+    models: Sequence[Any],
+    results: Results,
+    *,
+    unpruned: bool,
+    trace: bool,
+    event: Any,
 ) -> Iterator[str]:
     """The model, in the way that suits its kind, and then its size and its errors."""
     if chosen := learner.chosen_settings(models[-1]):
@@ -37,7 +48,9 @@ def describe(
         yield f"Chosen: {' '.join(as_flag(Option(*setting), flags) for setting in chosen.items())}"
     sizes = [[model.n_nodes, model.n_leaves] for model in models if hasattr(model, "n_nodes")]
     if learner.stages[-1] == "committee_":
-        yield frame_table(models[0].rounds.reset_index(), text_columns=0)
+        rounds = models[0].rounds.reset_index()
+        shown = np.unique(np.linspace(0, len(rounds) - 1, _ROUNDS_LISTED).round().astype(int))
+        yield frame_table(rounds.iloc[shown], text_columns=0)
         yield _errors_table(["nodes", "leaves"], {"boosted": sizes[0]}, results)
     elif learner.stages[-1] == "rules_":
         yield from _rules(models[0], models[1], results, trace)
@@ -47,23 +60,35 @@ def describe(
             yield "Not pruned: there are too few rows to hold any out."
         elif trace and not after.pruned_by:
             yield "Not pruned, so there is no trace. Choose a method with --prune."
-        yield from _trees(before, after, unpruned, trace)
+        yield from _trees(before, after, unpruned, trace, event)
         stages = ["unpruned", "pruned"] if after.pruned_by else ["unpruned"]
         yield _errors_table(["nodes", "leaves"], dict(zip(stages, sizes, strict=False)), results)
 
 
-def _trees(before: Tree, after: Tree, unpruned: bool, trace: bool) -> Iterator[str]:
+def _trees(before: Tree, after: Tree, unpruned: bool, trace: bool, event: Any) -> Iterator[str]:
     if after.pruned_by and unpruned:
-        yield f"Before pruning:\n{indented_text(before, node_numbers=trace)}"
+        yield f"Before pruning:\n{indented_text(before, trace, event)}"
     if after.pruned_by and trace:
         method = after.pruned_by[-1]
         yield CLASSES[method.partition("(")[0]].describe()
         yield f"Decisions of {method}:\n{frame_table(after.trace, text_columns=2)}"
         if not after.candidates.empty:
             yield f"Candidates:\n{frame_table(after.candidates, text_columns=0)}"
-    yield f"After pruning:\n{after}" if after.pruned_by and (unpruned or trace) else str(after)
-    if after.n_nodes == 1:
-        yield f"The tree is one leaf. {after.why_leaf()}"
+    heading = "After pruning:\n" if after.pruned_by and (unpruned or trace) else ""
+    yield heading + indented_text(after, event=event)
+    notes = f"The tree is one leaf. {after.why_leaf()}" if after.n_nodes == 1 else advice(after)
+    if notes:
+        yield textwrap.fill(notes, _LINE, break_long_words=False, break_on_hyphens=False)
+
+
+def event_to_show(model: Any) -> Any:
+    """The rarer of two classes, if pruning has kept a test that changes only its rate."""
+    if not (isinstance(model, Tree) and model.pruned_by and len(model.schema.classes) == 2):
+        return None
+    n_second = model.shape.sum_over_leaves(model.prediction)
+    n_leaves = model.shape.sum_over_leaves(np.ones(model.n_nodes, int))
+    changes_only_rates = (n_second % n_leaves == 0)[model.shape.inner].any()
+    return model.schema.classes[model.distribution[0].argmin()] if changes_only_rates else None
 
 
 def _rules(tree: Tree, rules: Any, results: Results, trace: bool) -> Iterator[str]:
@@ -84,6 +109,17 @@ def _errors_table(heads: list[str], sizes: Mapping[str, list[Any]], results: Res
         outcomes = (by_stage[stage] for by_stage in results.values())
         rows.append([name, *size, *(f"{figure(c.errors)} ({c.error_rate:.1%})" for c in outcomes)])
     return table(rows)
+
+
+def probability_scores(results: Results) -> Iterator[str]:
+    """How good the final model's probabilities are, on each set of new rows."""
+    scored = {name: stages[-1] for name, stages in list(results.items())[1:]}
+    rows = [
+        [name, *("-" if math.isnan(score) else f"{score:.3f}" for score in (c.auc, c.log_loss))]
+        for name, c in scored.items()
+    ]
+    if rows:
+        yield table([["", "AUC", "log loss"], *rows])
 
 
 def mean_costs(costs: Mapping[tuple[Any, Any], float], results: Results) -> str:

@@ -1,6 +1,5 @@
 """Scoring learners on one fold."""
 
-import math
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,8 +7,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.metrics import get_scorer, get_scorer_names, roc_auc_score
+from sklearn.metrics import get_scorer, get_scorer_names
 
+from c45.comparison.confusion import SMALLEST_CHANCE, mean_auc, mean_log_loss
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import size
 from c45.errors import InputError, InputWarning, Option
@@ -20,7 +20,6 @@ Record: TypeAlias = dict[str, Any]
 
 PLACE = ("dataset", "learner", "repeat", "fold")
 ALWAYS = ("error", "nodes", "leaves", "fit_seconds")
-_LEAST_PROBABILITY = float(np.finfo(float).eps)  # As in scikit-learn.
 
 
 def log_loss(
@@ -28,24 +27,15 @@ def log_loss(
     X: Any,
     y: NDArray[Any],
     sample_weight: Any = None,
-    least: float = _LEAST_PROBABILITY,
+    least: float = SMALLEST_CHANCE,
 ) -> float:
     """Unlike scikit-learn's scorer, this allows for classes that either side of a fold lacks."""
-    given = (model.predict_proba(X) * (y[:, None] == model.classes_)).sum(axis=1)
-    return float(np.average(-np.log(given.clip(least, 1)), weights=sample_weight))
+    return mean_log_loss(model.predict_proba(X), model.classes_, y, sample_weight, least)
 
 
 def auc(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
     """Each class against the rest, weighted by its share of the test rows."""
-    classes, labels = np.unique(y, return_inverse=True)
-    if len(classes) < 2:
-        return math.nan
-    by_class = model.predict_proba(X) @ (model.classes_[:, None] == classes)
-    areas = [
-        roc_auc_score(labels == label, probabilities, sample_weight=sample_weight)
-        for label, probabilities in enumerate(by_class.T)
-    ]
-    return float(np.average(areas, weights=np.bincount(labels, sample_weight)))
+    return mean_auc(model.predict_proba(X), model.classes_, y, sample_weight)
 
 
 @dataclass(frozen=True, eq=False)

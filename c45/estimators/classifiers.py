@@ -11,8 +11,8 @@ from scipy.sparse import csr_matrix
 
 from c45.boosting import Committee, Poll
 from c45.estimators.base import Classifier, OneTreeClassifier
-from c45.learners import TreeLearner
-from c45.pruning import Pruner
+from c45.options.growth import GrowthOptions
+from c45.pruning import EBP, Pruner
 from c45.rules import Rule, RuleSet
 from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
 from c45.tree import Tree, encode_given
@@ -161,31 +161,36 @@ class ID3Classifier(C45Classifier, learner="id3"):
 
 
 class AutoTreeClassifier(OneTreeClassifier, learner="auto"):
-    """One small C4.5 tree, with settings chosen by cross-validation on the training rows.
+    """One small tree that ranks risk well, with settings that follow from the training rows.
 
-    It chooses the kind of test on categories, whether thresholds are charged for their cuts, and
-    how hard to prune. Its thresholds are soft and its probabilities smoothed.
+    Boosted trees guide its growth, and it is pruned by its probabilities or, with a cost matrix,
+    by its cost. Its leaves count the training rows, and their probabilities are smoothed. Its
+    thresholds are soft, unless `max_leaves` is given.
 
     Attributes
     ----------
     best_params_ : dict
-        The options with which `C45Classifier` gives the same tree.
+        The options of `C45Classifier` with which it was grown and smoothed.
     search_ : DataFrame
-        A row for each of the settings that were tried, with its cross-validated figures.
+        A row for each depth that was tried for the guide, with its loss on held-out rows.
     tree_, unpruned_tree_, classes_, n_features_in_, feature_names_in_, feature_importances_
         As in `C45Classifier`.
 
     Examples
     --------
-    >>> model = AutoTreeClassifier().fit([[1], [9]] * 10, ["low", "high"] * 10)
-    >>> model.tree_.n_leaves, model.best_params_["smoothing"]
-    (2, 'parent')
+    >>> model = AutoTreeClassifier(max_leaves=8).fit([[1], [9]] * 10, ["low", "high"] * 10)
+    >>> print(model.tree_)
+    x0 <= 5: low (10.0)
+    x0 > 5: high (10.0)
     """
 
     def __init__(
         self,
         *,
+        max_leaves: int | None = None,
+        min_samples_leaf: float = 0,
         size_penalty: float = 0.06,
+        unknowns: str = "branch",
         categorical_features: CategoricalFeatures = None,
         weight_kind: str = "auto",
         class_weight: ClassWeight = None,
@@ -197,20 +202,22 @@ class AutoTreeClassifier(OneTreeClassifier, learner="auto"):
 
     @property
     def best_params_(self) -> dict[str, Any]:
-        """The options with which `C45Classifier` gives the same tree."""
-        learner = self._learner()
-        settings = vars(learner.group(TreeLearner, n_jobs=None, random_state=0))
-        best = TreeLearner.from_settings(settings | learner.chosen_settings(self._predictor))
-        return best.changed() | {"pruning": best.pruning}
+        """The options of `C45Classifier` with which the tree was grown and smoothed."""
+        tree, chosen = self._predictor, self.search_.query("chosen")
+        settings = (tree.growth or GrowthOptions()).changed() | tree.smoothing.changed()
+        if "slack" in chosen:  # In a model file of version 1, the search was among prunings.
+            pruning = EBP(chosen["confidence"].item(), slack=chosen["slack"].item())
+            settings |= {"soft_thresholds": True, "pruning": pruning}
+        return settings
 
     @property
     def search_(self) -> pd.DataFrame:
-        """A row for each of the settings that were tried, with its cross-validated figures."""
+        """A row for each depth that was tried for the guide, with its loss on held-out rows."""
         return self._predictor.candidates
 
 
 class C45BoostClassifier(Classifier[Committee], learner="boost"):
-    """Boosted C4.5 trees, with calibrated probabilities. Nothing is drawn at random.
+    """Boosted trees, whose depth, step and number are chosen on the training rows.
 
     It takes text, categories, dates and unknown values as they come. Costs change its predictions,
     but not its trees or probabilities.
@@ -234,14 +241,16 @@ class C45BoostClassifier(Classifier[Committee], learner="boost"):
 
     def __init__(
         self,
-        n_estimators: int = 10,
+        n_estimators: int | str = "auto",
         *,
-        confidence: float | None = 0.25,
-        criterion: str = "gain_ratio",
-        min_cases: float = 2,
+        learning_rate: float | str = "auto",
+        max_depth: int | str | None = "auto",
+        confidence: float | None = None,
+        criterion: str = "gini",
+        min_cases: float | str = "auto",
         categorical_splits: str = "auto",
         threshold: str = "midpoint",
-        max_depth: int | None = None,
+        unknowns: str = "branch",
         min_samples_leaf: float = 0,
         categorical_features: CategoricalFeatures = None,
         weight_kind: str = "auto",

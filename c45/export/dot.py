@@ -10,15 +10,17 @@ from c45.tree.picture.view import View
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "&": "&amp;"})
 
 
-def to_dot(model: Any) -> str:
+def to_dot(model: Any, *, event: Any = None) -> str:
     """A tree as Graphviz text, with every node named by its number.
 
     Parameters
     ----------
     model : Tree or estimator
         A tree, or a fitted estimator that has one.
+    event : class, optional
+        Show this class's rate in each leaf: its share of the training cases there.
     """
-    view = View(tree_of(model))
+    view = View(tree_of(model), event=event)
     colours = class_colours(len(view.classes))
     lines = [
         "digraph tree {",
@@ -27,12 +29,12 @@ def to_dot(model: Any) -> str:
         "ordering=out;",
     ]
     for node, parent in enumerate(view.before.shape.parent.tolist()):
-        test, label, counts, _, soft = view.face(node)
+        test, label, counts, _, note = view.face(node)
         if test is None:
             paint = f'color="{colours[label]}", fillcolor="{tint(colours[label])}"'
-            lines.append(f"{node} [label={_label(view.classes[label], counts)}, {paint}];")
+            lines.append(f"{node} [label={_label(view.classes[label], counts, note)}, {paint}];")
         else:
-            lines.append(f"{node} [label={_label(test, counts, soft)}];")
+            lines.append(f"{node} [label={_label(test, counts, note)}];")
         if node:
             lines.append(f"{parent} -> {node} [label={_label(view.outcome(node))}];")
     return "\n  ".join(lines) + "\n}\n"

@@ -1,12 +1,14 @@
 """Growing a tree in the kernel, on cases that have been indexed for it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c45 import _core
+from c45._util.progress import progress
 from c45._util.threads import count_threads, for_each_range, work_through
 from c45.errors import InputError, Option
 from c45.growth.unknowns import filled_columns
@@ -54,7 +56,14 @@ class IndexedCases:
             for grower in growers:
                 grower.cancel()
 
-        work_through([growers[0].start(weights)], [grower.advance for grower in growers], cancel)
+        def take_turn(grower: _core.Grower, task: Any) -> list[Any]:
+            n_waiting, parts = task.n_cases, grower.advance(task)
+            done(max(n_waiting - sum(part.n_cases for part in parts), 0))
+            return parts
+
+        root = growers[0].start(weights)
+        with progress("Growing", root.n_cases) as done:
+            work_through([root], [partial(take_turn, grower) for grower in growers], cancel)
         costs = self.cases.cost_matrix
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
         shape, counts, labels = map(arrays.pop, ("n_children", "distribution", "label"))

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from c45 import _core
+from c45._util.progress import tracked
 from c45.growth.indexed import IndexedCases
 from c45.options.growth import GrowthOptions, WindowOptions
 from c45.schema import Cases, Copies, Resampler
 from c45.tree import Tree
+from c45.tree.routing import recounted
 
 
 def windowed_trees(
@@ -23,7 +24,8 @@ def windowed_trees(
 ) -> Iterator[Tree]:
     """A tree from each trial."""
     indexed, resampler = IndexedCases(cases, growth, n_jobs), Resampler.of(cases, random_state)
-    return (_trial(indexed, resampler, windows.window_size) for _ in range(windows.window_trials))
+    trials = tracked(range(windows.window_trials), "Windowing", windows.window_trials)
+    return (_trial(indexed, resampler, windows.window_size) for _ in trials)
 
 
 def _trial(indexed: IndexedCases, resampler: Resampler, size: int | None) -> Tree:
@@ -41,7 +43,7 @@ def _trial(indexed: IndexedCases, resampler: Resampler, size: int | None) -> Tre
         if best is None or errors < fewest:
             best, fewest = tree, errors
         if not (n_wrong := int(wrong.sum())):
-            return _recounted(best, cases)
+            return replace(recounted(best, cases), history=replace(best.history, windowed=True))
         window += resampler.sample(wrong, max(min(n_wrong, increment), n_wrong // 2))
 
 
@@ -53,10 +55,3 @@ def _balanced_sample(cases: Cases, size: int, resampler: Resampler) -> Copies:
         window += resampler.sample(cases.copies * (cases.labels == label), n)
         size -= n
     return window
-
-
-def _recounted(tree: Tree, cases: Cases) -> Tree:
-    draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads=1)
-    _, _, distribution, label = draft.finish()
-    history = replace(tree.history, windowed=True)
-    return replace(tree, distribution=distribution, label=label, history=history)

@@ -1,46 +1,121 @@
-"""The automatic tree: one tree, with settings chosen by cross-validation."""
+"""The automatic tree: one small tree, grown on the probabilities of boosted trees.
+
+docs/learners.md gives the reasons for the steps, and says how the constants were found.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from c45.errors import InputError, Option
 from c45.learners.base import Learner, seed_option
+from c45.learners.boosting import BoostLearner
 from c45.learners.tree import TreeLearner, Trees
 from c45.options.data import CostOptions
-from c45.options.declaration import number, option
+from c45.options.declaration import number, option, same_as, whole
+from c45.options.growth import GrowthOptions
 
 if TYPE_CHECKING:
+    from c45.boosting.guide import Guide
+    from c45.pruning import LeafPrice
     from c45.schema import Cases
+
+_USUAL_PENALTY = 0.06
+_LEAST_BITS_TO_GROW = 0.5
+# A leaf must save the first figure in bits, plus the second times the square of the overfit.
+_LEAST_BITS, _BITS_FOR_OVERFIT = 1.2, 16
+_LEAST_SHARE_OF_ALL_BITS = 1 / 3000  # This keeps the tree of a large table small.
+_PER_ERROR, _PER_UNIT_OF_COST, _BITS_IN_AN_ERROR = 0.2, 0.5, 5
+_SOFT_REACH, _SHRINKAGE = 0.25, 20  # Each is multiplied by the difficulty.
 
 
 @dataclass(frozen=True, kw_only=True)
 class AutoLearner(Learner, CostOptions):
-    """Choose the settings by cross-validation."""
+    """Grow a small tree that ranks risk well, with settings that follow from the data."""
 
     name = "auto"
     estimator = "AutoTreeClassifier"
     stages = TreeLearner.stages
 
-    size_penalty: float = option(
-        0.06,
-        number(most=10),  # Twice the leaves must then divide the loss by 1,000. More can overflow.
-        "How much a smaller tree is preferred. The settings of least "
-        "loss * leaves ** size_penalty win. By default, twice the leaves must lower the loss "
-        "by 4%.",
+    max_leaves: int | None = option(
+        None, whole(1), "The most leaves. With it, every row ends in exactly one leaf."
     )
-    random_state: Any = seed_option("the folds")
+    min_samples_leaf: float = same_as(GrowthOptions, "min_samples_leaf")
+    size_penalty: float = option(
+        _USUAL_PENALTY,
+        number(most=10),
+        "How much a smaller tree is preferred. The price of a leaf is in proportion to it.",
+    )
+    unknowns: str = same_as(GrowthOptions, "unknowns", default="branch")
+    random_state: Any = seed_option("the rows that are held out to tune the guide")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.max_leaves and self.unknowns != "branch":
+            raise InputError(
+                Option("max_leaves", self.max_leaves),
+                " sends each row to one leaf, but ",
+                Option("unknowns", self.unknowns),
+                " would divide some. Drop one.",
+            )
 
     def fit(self, cases: Cases) -> Trees:
-        from c45.pruning.search import best_settings, search
+        import numpy as np
 
-        candidates = search(cases, self.size_penalty, self.n_jobs, self.random_state)
-        settings = best_settings(candidates) | {"n_jobs": self.n_jobs}
-        unpruned, pruned = TreeLearner.from_settings(settings).fit(cases)
-        history = replace(pruned.history, candidates=candidates)
-        return Trees(unpruned, replace(pruned, history=history))
+        from c45.boosting.guide import make_guide
+        from c45.growth import grow
+        from c45.growth.soft_thresholds import soften_by_rank
+        from c45.tree import Evidence
+        from c45.tree.routing import recounted
 
-    def chosen_settings(self, model: Any) -> dict[str, Any]:
-        from c45.pruning.search import best_settings
+        booster = BoostLearner(unknowns=self.unknowns, n_jobs=self.n_jobs).booster(cases)
+        guide = make_guide(booster, self.random_state)
+        pruner = self._pruner(guide, has_costs=cases.cost_matrix is not None)
+        guided = replace(guide.cases, cost_matrix=cases.cost_matrix)
+        grown = grow(guided, self._growth(guide, pruner), self.n_jobs)
+        shrinkage = round(1 + _SHRINKAGE * guide.difficulty, 2)
+        unpruned, tree = (
+            recounted(stage, cases).smoothed("shrinkage", shrinkage)
+            for stage in (grown, pruner.prune(grown, Evidence()))
+        )
+        if self.max_leaves is None:
+            tree = soften_by_rank(tree, cases, _SOFT_REACH * guide.difficulty)
+        loss, rounds, depth = map(np.array, zip(*guide.trials, strict=True))
+        tried = {"max_depth": depth, "rounds": rounds, "loss": loss}
+        tried["chosen"] = depth == guide.best.max_depth
+        return Trees(unpruned, replace(tree, history=replace(tree.history, candidates=tried)))
 
-        return best_settings(model.history.candidates)
+    def _growth(self, guide: Guide, pruner: LeafPrice) -> GrowthOptions:
+        """Gain ratio guards against noise, which only a guide that overfits passes on."""
+        return self.group(
+            GrowthOptions,
+            criterion="gain_ratio" if guide.overfit > 0.5 and not self.max_leaves else "gain",
+            categorical_splits="binary",
+            threshold="midpoint",
+            category_cost=1,
+            min_cases=0,
+            mdl_correction=False,
+            scale_min_cases=False,
+            collapse=False,
+            max_depth=self.max_leaves and self.max_leaves - 1,
+            min_impurity_decrease=float(f"{_LEAST_BITS_TO_GROW / guide.cases.total_weight:.3g}"),
+        )
+
+    def _pruner(self, guide: Guide, has_costs: bool) -> LeafPrice:
+        """The more noise the guide has learned, the less its fine shades of risk are worth.
+
+        Its errors still count where the classes are easy to tell, since few of those are noise.
+        """
+        from c45.pruning import LeafPrice
+
+        bits = _LEAST_BITS + _BITS_FOR_OVERFIT * guide.overfit**2
+        per_bit = 1 / max(bits, _LEAST_SHARE_OF_ALL_BITS * guide.bits)
+        per_error = _PER_ERROR * guide.overfit / guide.difficulty
+        if has_costs:
+            per_bit, per_error = 0, max(per_error, _PER_UNIT_OF_COST)
+        elif self.max_leaves:  # A few leaves rank the rows best if only probabilities count.
+            per_bit, per_error = per_bit + per_error / _BITS_IN_AN_ERROR, 0
+        figures = (self.size_penalty / _USUAL_PENALTY, per_bit, per_error)
+        price, per_bit, per_error = (float(f"{figure:.3g}") for figure in figures)
+        return LeafPrice(price, per_bit, per_error, self.max_leaves)

@@ -55,7 +55,7 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
             raise InputError(
                 unused, " has no effect with ", Option("pruning", "none"), ". Drop one."
             )
-        own["pruning"] = pruner and pruner.with_params(**others)
+        own["pruning"] = pruner and (pruner.with_params(**others) if others else pruning)
         return cls(**own)
 
     def fit(
@@ -67,7 +67,9 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
 
         pruner, evidence = self._pruner_and_evidence(cases, holdout)
         assert evidence.train is not None
-        cases, options = evidence.train, self.group(GrowthOptions)
+        # Collapsing would throw away the tests that change only the probabilities.
+        collapse = self.collapse and not getattr(pruner, "impurity", None)
+        cases, options = evidence.train, self.group(GrowthOptions, collapse=collapse)
         if not self.window_trials:
             return self._finish(
                 (grow or growth.grow)(cases, options, self.n_jobs), pruner, evidence

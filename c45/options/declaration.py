@@ -56,6 +56,19 @@ def fraction(*, up_to_one: bool = False) -> Allowed:
     )
 
 
+def or_auto(allowed: Allowed) -> Allowed:
+    """For an option that the learner can choose by itself."""
+
+    def number_or_auto(text: str) -> Any:
+        return text if text == "auto" else allowed.parse(text)
+
+    return Allowed(
+        f"{allowed.words}, or 'auto'",
+        lambda value: (isinstance(value, str) and value == "auto") or allowed.accepts(value),
+        number_or_auto,
+    )
+
+
 class Declaration(NamedTuple):
     default: Any
     allowed: Allowed

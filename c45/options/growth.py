@@ -80,7 +80,10 @@ class GrowthOptions(Options):
         True, FLAG, "At large nodes, ask for up to 25 cases on each side of a threshold."
     )
     collapse: bool = option(
-        True, FLAG, "Replace a subtree by a leaf if it makes no fewer training errors."
+        True,
+        FLAG,
+        "Replace a subtree by a leaf if it makes no fewer training errors. This is never done "
+        "before a pruning method that weighs an impurity.",
     )
     max_depth: int | None = option(None, whole(), "The most tests on any path.")
     min_samples_split: float = option(

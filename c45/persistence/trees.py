@@ -25,6 +25,7 @@ from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
 from c45.tree import Floats, History, Shape, Tests, Trace, Tree
 
+_MOST_VOTES = 1e100  # Their sums and products must not overflow.
 _ARRAYS = {
     "n_children": np.int32,
     "distribution": np.float64,
@@ -69,6 +70,7 @@ class TreeWriter:
     def committee(self, committee: Committee) -> dict[str, Any]:
         return {
             "trees": list(map(self.tree, committee.trees)),
+            "votes": list(map(write_numbers, committee.votes)),
             "sharpness": committee.sharpness,
             "training_errors": write_numbers(committee.training_errors),
             "cost_matrix": write_optional(committee.cost_matrix),
@@ -134,13 +136,19 @@ class TreeReader:
         schema = trees[0].schema
         checks.require([tree.schema is schema for tree in trees], "schema of a tree")
         [sharpness] = read_numbers([data["sharpness"]], float).tolist()
-        checks.require(sharpness > 0 and np.isfinite(sharpness * len(trees)), "sharpness")
+        votes = tuple(tree.probabilities for tree in trees)  # So it was in version 1.
+        if "votes" in data:
+            pairs = zip(data["votes"], trees, strict=True)
+            votes = tuple(read_numbers(v, float).reshape(t.distribution.shape) for v, t in pairs)
+        most_votes = sum(float(np.abs(by_node).max()) for by_node in votes)
+        checks.require(most_votes < _MOST_VOTES, "votes")
+        checks.require(0 < sharpness < _MOST_VOTES, "sharpness")
         errors = read_numbers(data["training_errors"], float)
         checks.require(
             len(errors) == len(trees) and np.all((errors >= 0) & (errors <= 1)), "training errors"
         )
         costs = _read_costs(data["cost_matrix"], schema)
-        return Committee(schema, trees, sharpness, errors, costs)
+        return Committee(schema, trees, votes, sharpness, errors, costs)
 
     def _history(self, data: Any) -> History:
         factors, trace = data["class_weight"], data["trace"]

@@ -10,12 +10,13 @@ from c45.pruning.ebp import EBP as EBP
 from c45.pruning.pep import PEP as PEP
 from c45.pruning.rep import REP as REP
 from c45.pruning.mep import MEP as MEP
-from c45.pruning.ccp import CCP as CCP
+from c45.pruning.ccp import CCP as CCP, LogLoss as LogLoss, Brier as Brier
 from c45.pruning.bootstrap import Bootstrap as Bootstrap
 from c45.pruning.cvp import CVP as CVP
 from c45.pruning.mdl import MDL as MDL
 from c45.pruning.max_leaves import MaxLeaves as MaxLeaves
 from c45.pruning.early_stopping import EarlyStopping as EarlyStopping
+from c45.pruning.leaf_price import LeafPrice as LeafPrice
 from c45.pruning.custom import Cut as Cut, LeafCost as LeafCost, Where as Where
 # isort: on
 
@@ -25,8 +26,9 @@ CLASSES: dict[str, type[Pruner]] = {
     if isinstance(member, type) and issubclass(member, Pruner)
 }
 METHODS = {method.name: method for method in CLASSES.values() if method.name}
-for _method in METHODS.values():
-    _method.document(_method)
+for _method in CLASSES.values():
+    if _method.name or _method is LeafPrice:  # The others describe their settings themselves.
+        _method.document(_method)
 
 
 def make_pruner(pruning: str | Pruner | None) -> Pruner | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from c45._util.progress import tracked
 from c45.options.declaration import number, option, whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
@@ -34,7 +35,7 @@ class Bootstrap(Pruner):
         path, resampler = weakest_link_path(tree), Resampler.of(cases, evidence.random_state)
         training = path.training_moments()
         moments, n_left_out = np.zeros_like(training), 0.0
-        for _ in range(self.n_samples):
+        for _ in tracked(range(self.n_samples), "Choosing alpha", self.n_samples):
             drawn, never_drawn = resampler.bootstrap()
             if not never_drawn.any():
                 continue

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from c45.pruning.base import HoldoutPruner
-from c45.pruning.sweeps import loss_on, no_more, top_down
+from c45.pruning.losses import loss_on
+from c45.pruning.sweeps import no_more, top_down
 from c45.tree import Evidence, Trace, Tree
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from c45.options.declaration import option, whole
 from c45.pruning.base import Pruner
+from c45.pruning.losses import impurity_option, training_loss
 from c45.pruning.sweeps import no_more, top_down
 from c45.tree import Evidence, Floats, Indices, Trace, Tree
 
@@ -22,46 +23,52 @@ class MaxLeaves(Pruner):
     name = "max_leaves"
 
     n_leaves: int = option(10, whole(1), "The most leaves, empty ones included.")
+    impurity: str | None = impurity_option()
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        # A curve holds the least loss with 0, 1, 2, ... leaves beyond the least possible.
-        spare = self._spare_leaves(tree)
-        curves: dict[int, Floats] = {}
-        partial: dict[int, list[Floats]] = {}  # of a test's first child, its first two, ...
+        return best_of_size(tree, training_loss(tree, self.impurity), self.n_leaves)
 
-        def curve(node: int) -> Floats:
-            return curves[node] if node in curves else tree.loss[node : node + 1]
 
-        for test in np.flatnonzero(~tree.is_leaf & (spare >= tree.shape.n_children - 1))[
-            ::-1
-        ].tolist():
+def best_of_size(tree: Tree, as_leaf: Floats, n_leaves: int) -> Trace:
+    """The smallest of the prunings with at most so many leaves that cost the least."""
+    # A curve holds the least loss with 0, 1, 2, ... leaves beyond the least possible.
+    spare = _spare_leaves(tree, n_leaves)
+    curves: dict[int, Floats] = {}
+    partial: dict[int, list[Floats]] = {}  # of a test's first child, its first two, ...
+
+    def curve(node: int) -> Floats:
+        return curves[node] if node in curves else as_leaf[node : node + 1]
+
+    affordable = np.flatnonzero(~tree.is_leaf & (spare >= tree.shape.n_children - 1))
+    for test in affordable[::-1].tolist():
+        first, *others = tree.shape.children(test)
+        sums = partial[test] = [curve(first)]
+        for child in others:
+            sums.append(_best_sums(sums[-1], curve(child), spare[child] + 1))
+        too_few = np.full(len(others) - 1, np.inf)
+        curves[test] = np.concatenate([curve(test), too_few, sums[-1][: spare[first] + 1]])
+
+    extra, loss = np.zeros(tree.n_nodes, dtype=int), as_leaf.copy()
+    extra[0] = no_more(curve(0), curve(0).min()).argmax()
+    for test in reversed(partial):
+        if extra[test]:
+            loss[test] = curves[test][extra[test]]
             first, *others = tree.shape.children(test)
-            sums = partial[test] = [curve(first)]
-            for child in others:
-                sums.append(_best_sums(sums[-1], curve(child), spare[child] + 1))
-            too_few = np.full(len(others) - 1, np.inf)
-            curves[test] = np.concatenate([curve(test), too_few, sums[-1][: spare[first] + 1]])
+            left = extra[test] - len(others)
+            for child, before in zip(others[::-1], partial[test][-2::-1], strict=True):
+                extra[child] = _best_share(before, curve(child), left)
+                left -= extra[child]
+            extra[first] = left
+    return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=as_leaf, as_subtree=loss)
 
-        extra, loss = np.zeros(tree.n_nodes, dtype=int), tree.loss.copy()
-        extra[0] = no_more(curve(0), curve(0).min()).argmax()
-        for test in reversed(partial):
-            if extra[test]:
-                loss[test] = curves[test][extra[test]]
-                first, *others = tree.shape.children(test)
-                left = extra[test] - len(others)
-                for child, before in zip(others[::-1], partial[test][-2::-1], strict=True):
-                    extra[child] = _best_share(before, curve(child), left)
-                    left -= extra[child]
-                extra[first] = left
-        return top_down(tree, extra == 0, leaves=extra + 1, as_leaf=tree.loss, as_subtree=loss)
 
-    def _spare_leaves(self, tree: Tree) -> Indices:
-        """How many leaves each node may add to itself, if all nodes off its path are leaves."""
-        spare = np.full(tree.n_nodes, min(self.n_leaves, tree.n_leaves) - 1)
-        for level in tree.shape.levels:
-            n_children = tree.shape.n_children[level.inner]
-            spare[level.children] = np.repeat(spare[level.inner] - (n_children - 1), n_children)
-        return spare
+def _spare_leaves(tree: Tree, n_leaves: int) -> Indices:
+    """How many leaves each node may add to itself, if all nodes off its path are leaves."""
+    spare = np.full(tree.n_nodes, min(n_leaves, tree.n_leaves) - 1)
+    for level in tree.shape.levels:
+        n_children = tree.shape.n_children[level.inner]
+        spare[level.children] = np.repeat(spare[level.inner] - (n_children - 1), n_children)
+    return spare
 
 
 def _best_sums(a: Floats, b: Floats, length: int) -> Floats:

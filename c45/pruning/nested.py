@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from c45.pruning.sweeps import moments, moments_on, no_more
+from c45.pruning.losses import moments, moments_on, training_loss
+from c45.pruning.sweeps import no_more
 from c45.schema import Cases
 from c45.tree import Floats, Indices, Trace, Tree
 
@@ -17,14 +18,21 @@ class NestedPrunings:
     Step j is the tree for every value from `values[j]` up to the next.
     """
 
-    def __init__(self, tree: Tree, parameter: str, cut_at: Floats, **figures: Floats) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        parameter: str,
+        cut_at: Floats,
+        impurity: str | None = None,
+        **figures: Floats,
+    ) -> None:
         cut_at = cut_at.copy()
         for level in tree.shape.levels:  # A test goes with its parent at the latest.
             above = np.repeat(cut_at[level.inner], tree.shape.n_children[level.inner])
             np.minimum(cut_at[level.children], above, out=cut_at[level.children])
         values = np.unique(np.append(cut_at[tree.shape.inner], 0))
         self.values: Floats = values[np.append(True, np.diff(values) > _SAME_VALUE * values[1:])]
-        self.tree, self.parameter = tree, parameter
+        self.tree, self.parameter, self.impurity = tree, parameter, impurity
         self.figures = {**figures, "cut_at": cut_at}
         self.step_of_node = self.step_at(cut_at)
 
@@ -43,14 +51,16 @@ class NestedPrunings:
         tree = self.tree
         leaves = self.totals(np.ones(tree.n_nodes)).astype(int)
         table = {self.parameter: self.values, "leaves": leaves, "errors": self.totals(tree.errors)}
+        if self.impurity:
+            return table | {self.impurity: self.totals(training_loss(tree, self.impurity))}
         return table if tree.cost_matrix is None else table | {"cost": self.totals(tree.loss)}
 
     def training_moments(self) -> Floats:
-        """As `sweeps.moments`, with a column for each step."""
+        """As `losses.moments`, with a column for each step."""
         return np.array([*map(self.totals, moments(self.tree, self.tree.distribution.copy()))])
 
     def moments_on(self, cases: Cases) -> Floats:
-        return np.array([*map(self.totals, moments_on(self.tree, cases))])
+        return np.array([*map(self.totals, moments_on(self.tree, cases, self.impurity))])
 
     def judge(self, value: float) -> Trace:
         """Prune at one value of the parameter."""
@@ -59,9 +69,9 @@ class NestedPrunings:
         return Trace.of(self.tree, self.tree.shape.inner, cut, figures)
 
     def choose(self, means: Floats, n_scored: float, standard_errors: float) -> Trace:
-        """Take the smallest tree whose mean cost is within so many standard errors of the best.
+        """Take the smallest tree whose mean loss is within so many standard errors of the best.
 
-        `means` are moments per case. With no costs, the mean cost is the error rate.
+        `means` are moments per case. With no costs or impurity, the mean is the error rate.
         """
         rates = means[0].clip(0)
         spread = np.sqrt((means[-1] - rates**2).clip(0) / n_scored)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from c45.options.declaration import FLAG, option
 from c45.pruning.base import HoldoutPruner
-from c45.pruning.sweeps import bottom_up, loss_on
+from c45.pruning.losses import loss_on
+from c45.pruning.sweeps import bottom_up
 from c45.tree import Evidence, Trace, Tree
 
 

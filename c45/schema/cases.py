@@ -14,8 +14,6 @@ from c45.schema.attribute import MOST_PUBLIC_CATEGORIES, Attribute
 # The arrays may be read-only views of the user's table, of any stride.
 Columns: TypeAlias = list[NDArray[Any]] | NDArray[np.float64]
 
-_MOST_CATEGORIES_PER_CASE = 0.3
-
 
 @dataclass(frozen=True, eq=False)
 class Schema:
@@ -84,11 +82,6 @@ class Cases:
     def row_weights(self) -> NDArray[np.float64]:
         """The weights, spelt out even if all are 1."""
         return np.ones(len(self)) if self.weights is None else self.weights
-
-    @property
-    def has_identifier(self) -> bool:
-        """Whether a column has so many categories that it can fit any classes by chance."""
-        return self.schema.most_categories > _MOST_CATEGORIES_PER_CASE * self.total_weight
 
     @property
     def copies(self) -> NDArray[np.int64]:

@@ -14,6 +14,7 @@ from c45.errors import InputError
 from c45.options.growth import GrowthOptions
 from c45.schema import Columns
 from c45.schema.tables import as_table
+from c45.tree.advice import advice
 from c45.tree.routing import path_shares
 from c45.tree.shape import Floats
 from c45.tree.text import INDENT, format_cases
@@ -160,6 +161,10 @@ def why_leaf(tree: "Tree", node: int) -> str:
     if not tree.is_leaf[node]:
         name = tree.test(node).column.name
         raise InputError(f"Node {node} is not a leaf: it tests {name!r}. Choose a node below it.")
+    return f"{leaf_reason(tree, node)} {advice(tree, node)}".rstrip()
+
+
+def leaf_reason(tree: "Tree", node: int) -> str:
     growth, passes = tree.growth or GrowthOptions(), tree.pruned_by
     stop = Stop(tree.tests.stop[node])
     needed = max(2 * growth.min_cases, growth.least_to_split(tree.weight[0]))

@@ -12,6 +12,8 @@ from c45.schema.attribute import MOST_PUBLIC_CATEGORIES
 from c45.schema.tables import as_table
 from c45.tree.shape import Floats
 
+LEAST_PROBABILITY = 0.001  # In a log loss, which one surprise could otherwise make infinite.
+
 
 class Predictor(ABC):
     """A fitted model. A subclass works on encoded columns, and this class takes any table."""

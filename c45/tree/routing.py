@@ -1,6 +1,7 @@
 """Sending encoded rows down a tree, whole or in shares."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +61,13 @@ def count_cases(tree: "Tree", cases: Cases) -> Floats:
     """The weight of other cases by node and class. A last column holds unseen classes."""
     at_leaves = tree._router.count(_core.ColumnView(cases.columns), cases.labels, cases.weights)
     return tree.shape.sum_over_leaves(at_leaves)
+
+
+def recounted(tree: "Tree", cases: Cases) -> "Tree":
+    """The same tests, with the histograms of other cases."""
+    draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads=1)
+    _, _, distribution, label = draft.finish()
+    return replace(tree, distribution=distribution, label=label)
 
 
 def weights_at(tree: "Tree", node: int, cases: Cases) -> Floats:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from c45._util.text import printable
-from c45.errors import InputError
+from c45.errors import InputError, Option, listing
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
@@ -13,15 +13,16 @@ if TYPE_CHECKING:
 INDENT = "|   "
 
 
-def indented_text(tree: "Tree", node_numbers: bool = False) -> str:
+def indented_text(tree: "Tree", node_numbers: bool = False, event: Any = None) -> str:
     """A line for each branch, with each leaf's class and (cases/errors)."""
     leaves = [
-        f"{name} ({format_cases(cases, errors)})" if is_leaf else ""
-        for is_leaf, name, cases, errors in zip(
+        f"{name} ({format_cases(cases, errors)})  {rate}".rstrip() if is_leaf else ""
+        for is_leaf, name, cases, errors, rate in zip(
             tree.is_leaf.tolist(),
             tree.schema.classes[tree.prediction].tolist(),
             tree.weight.tolist(),
             tree.errors.tolist(),
+            rates(tree, event),
             strict=True,
         )
     ]
@@ -31,6 +32,25 @@ def indented_text(tree: "Tree", node_numbers: bool = False) -> str:
         if line := printable(": ".join(parts)):
             lines.append(INDENT * (depth - 1) + line + (f"  #{node}" if node_numbers else ""))
     return "\n".join(lines)
+
+
+def rates(tree: "Tree", event: Any) -> list[str]:
+    """By node, the share of its cases that have the class `event`. Without one, nothing."""
+    if event is None:
+        return [""] * tree.n_nodes
+    k = class_position(tree, event)
+    name, shares = tree.schema.classes[k], tree.proportions[:, k].tolist()
+    pairs = zip(shares, tree.weight.tolist(), strict=True)
+    return [f"{share:.1%} {name}" if cases else "" for share, cases in pairs]
+
+
+def class_position(tree: "Tree", event: Any) -> int:
+    """The class may be given as it is printed."""
+    classes = tree.schema.classes.tolist()
+    for k, name in enumerate(classes):
+        if name == event or str(name) == str(event):
+            return k
+    raise InputError(Option("event", event), f" is not a class. Choose from {listing(classes)}.")
 
 
 def branch_text(tree: "Tree", node: int) -> str:

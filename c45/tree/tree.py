@@ -351,7 +351,7 @@ class Tree(Predictor, ReadOnly):
         return text.find(self, conditions)
 
     def why_leaf(self, node: int = 0) -> str:
-        """The rule that stopped growth at a leaf, or the pass that cut it.
+        """The rule that stopped growth at a leaf, or the pass that cut it, with any remedy.
 
         Parameters
         ----------

@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import confusion_matrix
 
 import c45
-from c45.cli import c45 as commands
+from c45.cli import command as commands
 from c45.cli import main
 from c45.options.growth import GrowthOptions
 from c45.options.reading import ReadingOptions

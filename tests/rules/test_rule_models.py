@@ -124,7 +124,7 @@ def test_a_bad_condition_in_a_file(model, tmp_path, condition):
 
 
 def test_the_command_offers_only_the_growth_options_of_rules():
-    offered = {flag.name for flag in c45.cli.c45.commands["rules"].params}
+    offered = {flag.name for flag in c45.cli.command.commands["rules"].params}
     assert vars(GrowthOptions()).keys() <= offered
     assert offered.isdisjoint({"soft_thresholds", "smoothing", "pruning", "cost"})
 

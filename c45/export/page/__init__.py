@@ -14,6 +14,7 @@ from c45.export.models import tree_of
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
 from c45.tree import Mask, Tree
+from c45.tree.explanation import leaf_reason
 from c45.tree.picture.cards import depth_that_fits
 from c45.tree.picture.style import class_colours, figure, legible, tally, wrap
 from c45.tree.picture.view import View, remarks
@@ -27,6 +28,7 @@ def to_html(
     pruners: str | Pruner | Sequence[str | Pruner] | None = None,
     train: tuple[Any, ...] | None = None,
     holdout: tuple[Any, ...] | None = None,
+    event: Any = None,
 ) -> str:
     """A page for exploring a tree, as the text of an HTML file that loads nothing else.
 
@@ -41,19 +43,21 @@ def to_html(
         The methods to offer. By default, the usual ones that can work with the rows given.
     train, holdout : (X, y) or (X, y, weights), optional
         As in `Tree.prune`. No row is written into the page.
+    event : class, optional
+        Show this class's rate in each leaf: its share of the training cases there.
     """
     if isinstance(pruners, str | Pruner):
         pruners = [pruners]
     tree = tree_of(model)
-    own = View(tree, pruning=tree.history.trace is not None)
-    full, shown = View(own.before, final=tree), ~own.withheld
+    own = View(tree, pruning=tree.history.trace is not None, event=event)
+    full, shown = View(own.before, final=tree, event=event), ~own.withheld
     methods = [_method("Full tree", "Before any of these methods.", full, shown)]
     if tree.history.trace is not None:
         methods.append(_method("This model", tree.pruned_by[-1], own, shown))
     for choice in _usual_pruners(train, holdout) if pruners is None else pruners:
         if pruner := make_pruner(choice):
             pruned = full.before.prune(pruner, train=train, holdout=holdout)
-            view = View(pruned, pruning=True, final=tree)
+            view = View(pruned, pruning=True, final=tree, event=event)
             about = f"{pruner!r}\n\n{pruner.describe()}"
             methods.append(_method(_name(pruner), about, view, shown))
     data = {
@@ -90,19 +94,20 @@ def _describe(view: View, node: int) -> dict[str, Any]:
     tree, at = view.locate(node)
     weights = tree.distribution[at].tolist()
     if tree.is_leaf[at]:
-        note = legible(tree.why_leaf(at))
+        note = legible(leaf_reason(tree, at) if at else tree.why_leaf())
     else:
         scores = f", with gain {tree.gain[at]:.3g} and split info {tree.split_info[at]:.3g}"
         note = f"It tests {view.test(node)}{scores if tree.growth else ''}."
         if view.tests_private(node):
             note += " Its branches are left out, because they may name people."
     face, parent = view.face(node), int(view.before.shape.parent[node])
-    if face.soft:
-        note += f" Threshold: {face.soft}."
+    if face.test and face.note:
+        note += f" Threshold: {face.note}."
     return {
         "branch": f"{view.test(parent)} {view.outcome(node)}" if node else "All cases",
         "label": face.label,
         "counts": tally(float(tree.weight[at]), float(tree.errors[at])),
+        "rate": "" if face.test else face.note,
         "classes": [(k, figure(weights[k]), f"{share:.1%}") for k, share in face.shares],
         "note": note if node else " ".join([note, *remarks(tree)]),
     }
@@ -114,6 +119,7 @@ def _method(name: str, about: str, view: View, shown: Mask) -> dict[str, Any]:
     places = np.array(view.place)[nodes]
     # Raising moves cases, tidying narrows subsets, and thresholds are softened after pruning.
     changed = (before.distribution[nodes] != after.distribution[places]).any(axis=1)
+    changed |= before.is_leaf[nodes] != after.is_leaf[places]
     changed |= (before.tests.subset_start[before.shape.parent[nodes]] >= 0) | (
         after.tests.soft is not before.tests.soft
     )

@@ -40,7 +40,7 @@ function className(k) {
 }
 
 function row(node, indents) {
-  const { branch, label, counts, classes } = facts(node), itsFate = fate(node);
+  const { branch, label, counts, rate, classes } = facts(node), itsFate = fate(node);
   const bars = classes.map(([k, , share]) =>
     make("i", { style: `width: ${share}; background: ${data.colours[k]}` }));
   return make(
@@ -56,6 +56,7 @@ function row(node, indents) {
     span("branch", branch),
     itsFate === "pruned" || !children[node].length ? className(label) : "",
     itsFate === "pruned" || itsFate === "replaced" ? span("verdict", itsFate) : "",
+    span("rate", rate),
     span("counts", counts),
     span("histogram", ...bars),
   );

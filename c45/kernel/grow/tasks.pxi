@@ -92,5 +92,9 @@ cdef class PendingTask:
 
     cdef Task* task
 
+    @property
+    def n_cases(self):
+        return self.task.n_cases if self.task else 0
+
     def __dealloc__(self):
         free_tasks(self.task)

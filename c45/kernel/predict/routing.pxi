@@ -51,6 +51,13 @@ cdef class RoutingTable(MemoryOwner):
             self.routes[node].first_child = first_child
             first_child += n_children[node]
 
+    def ends(self, ColumnView view, Py_ssize_t n_rows):
+        """Where each row comes to rest. That is its leaf, if the tree divides no row."""
+        cdef int32_t[::1] nodes = np.zeros(n_rows, np.int32)
+        with nogil:
+            descend(self.routes, view.columns, NULL, 0, n_rows, &nodes[0])
+        return nodes.base
+
 
 cdef void descend(
     const Route* routes,

@@ -129,6 +129,8 @@ cdef class CutBounds(MemoryOwner):
         cdef const double* terms = self.terms
         if high < self.lightest or low > self.heaviest:
             return Span(first, last, INFINITY)
+        if self.tallier.impurity == GINI:
+            return Span(first, last, self.gini_floor(first, last))
         if self.tallier.impurity != ENTROPY or width <= 0:
             return Span(first, last, -INFINITY)
         slope = self.impurity[last] - self.impurity[first]
@@ -143,6 +145,28 @@ cdef class CutBounds(MemoryOwner):
         narrowest = min(low * (known - low), high * (known - high))
         floor -= width * min(MAX_SAG, width * known / (8 * LN_2 * narrowest))
         return Span(first, last, floor)
+
+    @cython.final
+    cdef inline double gini_floor(self, Py_ssize_t first, Py_ssize_t last) noexcept nogil:
+        """A floor under the weighted Gini index of a span's cuts.
+
+        A cut's gain follows from each class's surplus on the left, beyond its share of that side.
+        The surplus is greatest if the class's cases come first in the span, and least if last.
+        """
+        cdef Py_ssize_t k, n = self.n_classes
+        cdef double start = self.reach[first], width = self.reach[last] - start
+        cdef double known = self.reach[self.last_mark], share, own, surplus, squares = 0
+        cdef double low = max(start, self.lightest), high = min(start + width, self.heaviest)
+        cdef double narrowest = min(low * (known - low), high * (known - high))
+        if narrowest <= 0:
+            return -INFINITY
+        for k in range(n):
+            share = self.left[self.last_mark * n + k] / known
+            own = self.left[last * n + k] - self.left[first * n + k]
+            surplus = self.left[first * n + k] - share * start
+            surplus = max(surplus + (1 - share) * own, share * (width - own) - surplus)
+            squares += surplus * surplus
+        return self.impurity[0] - squares * known / narrowest - self.margin
 
 
 cdef inline double negative_part(double x) noexcept nogil:

@@ -34,7 +34,7 @@ class Box:
         title = wrap(card.title)
         verdict = [(wrap(name, 1, cells=44)[0], value) for name, value in card.verdict]
         rows = [*((line, card.face.counts) for line in title), *verdict]
-        rows += [(card.face.soft, "")] if card.face.soft else []
+        rows += [(card.face.note, "")] if card.face.note else []
         scale = _BOLD if card.face.test is None else 1
         widest = max(scale * text_width(left) + PADDING + text_width(right) for left, right in rows)
         height = LINE * len(rows) + BAR + 13 + (4 if len(rows) > len(title) else 0)

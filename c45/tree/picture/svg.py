@@ -20,10 +20,12 @@ _WIDEST, _DEEPEST = 1700, 12  # unless a depth is given
 _FADED = 0.45
 
 
-def picture(tree: "Tree", depth: int | None = None, root: int = 0, pruning: bool = False) -> str:
+def picture(
+    tree: "Tree", depth: int | None = None, root: int = 0, pruning: bool = False, event: Any = None
+) -> str:
     """See `c45.export.to_svg`."""
     FLAG.check("pruning", pruning)
-    view = View(tree, pruning=pruning)
+    view = View(tree, pruning=pruning, event=event)
     root = view.before.shape.check(root)
     if depth is None:
         depth = depth_that_fits(view.before, root, _DEEPEST)
@@ -126,8 +128,8 @@ def _node(card: Card, box: Box, colours: list[str]) -> str:
     for k, share in face.shares:
         parts.append(_rect(x, y, share * (right - left), BAR, colours[k]))
         x += share * (right - left)
-    parts += _lines([face.soft], left, y + BAR + LINE, fill=_GREY)
-    for row, (name, value) in enumerate(box.verdict, 2 if face.soft else 1):
+    parts += _lines([face.note], left, y + BAR + LINE, fill=_GREY)
+    for row, (name, value) in enumerate(box.verdict, 2 if face.note else 1):
         baseline = y + BAR + LINE * row
         parts += _lines([name], left, baseline, fill=_GREY if value else _RED)
         parts += _lines([value], right, baseline, text_anchor="end")

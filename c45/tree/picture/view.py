@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from c45.errors import InputError
 from c45.tree.history import RAISE
 from c45.tree.picture.style import figure, legible, tally
 from c45.tree.shape import Mask
-from c45.tree.text import soft_text
+from c45.tree.text import rates, soft_text
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
@@ -27,7 +27,7 @@ class Face(NamedTuple):
     label: int
     counts: str
     shares: list[tuple[int, float]]  # of each class that has cases here
-    soft: str = ""  # the range of its threshold
+    note: str = ""  # the range of a soft threshold, or the rate in a leaf
 
 
 class View:
@@ -37,7 +37,9 @@ class View:
     since subtree raising may have sent them more cases.
     """
 
-    def __init__(self, tree: Tree, *, pruning: bool = False, final: Tree | None = None) -> None:
+    def __init__(
+        self, tree: Tree, *, pruning: bool = False, final: Tree | None = None, event: Any = None
+    ) -> None:
         """`final` is the model's own tree, if `tree` is another pruning of it."""
         self.private = tree.schema.private((final or tree).tested_columns)
         self.before = self.after = tree
@@ -47,6 +49,7 @@ class View:
         self.fate: list[Fate] = ["kept"] * tree.n_nodes
         if pruning:
             self._follow_pruning()
+        self._rates = {each: rates(each, event) for each in {self.before, self.after}}
 
     def _follow_pruning(self) -> None:
         after, record = self.after, self.after.history.trace
@@ -112,7 +115,7 @@ class View:
             int(tree.prediction[at]),
             tally(cases, float(tree.errors[at]) if tree.is_leaf[at] else 0),
             [(k, float(weights[k]) / cases) for k in np.flatnonzero(weights).tolist()],
-            soft_text(tree, at),
+            legible(self._rates[tree][at]) if tree.is_leaf[at] else soft_text(tree, at),
         )
 
     def test(self, node: int) -> str:

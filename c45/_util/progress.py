@@ -1,0 +1,31 @@
+"""A progress bar for work that turns out to be long."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from multiprocessing import parent_process
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_SECONDS_UNSEEN = 2
+
+
+@contextmanager
+def progress(task: str, total: float) -> Iterator[Callable[[float], object]]:
+    """A function to call with each amount done. Only a terminal gets a bar, and it is wiped."""
+    if not (sys.stderr and sys.stderr.isatty()) or parent_process():  # Workers share one terminal.
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    form = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=task, total=total, delay=_SECONDS_UNSEEN, leave=False, bar_format=form) as bar:
+        yield bar.update
+
+
+def tracked(items: Iterable[Item], task: str, total: int) -> Iterator[Item]:
+    with progress(task, total) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -1,0 +1,75 @@
+"""Boosted trees as a guide for one tree.
+
+A row's class is a noisy draw from its true chances. The guide estimates those chances, and a tree
+that is grown on them is led astray far less (Breiman and Shang, 1996).
+"""
+
+import math
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from c45._util.progress import tracked
+from c45.boosting.rounds import Booster
+from c45.boosting.search import DEPTHS, Trial, search
+from c45.schema import Cases
+from c45.tree import Floats
+from c45.tree.predictor import LEAST_PROBABILITY
+from c45.tree.shape import row_sums
+
+_MOST_CLASSES_IN_A_ROW = 4
+_LEAST_CHANCE, _LEAST_SHARE_OF_PRIOR = 0.02, 0.1  # A chance below both is not worth a case.
+_LEAST_DIFFICULTY = 0.01
+
+
+class Guide(NamedTuple):
+    cases: Cases  # A row enters once for each likely class, with that chance as its weight.
+    # From 0 to 1: the guide's loss on held-out rows, as a share of the loss of the class totals.
+    difficulty: float
+    # From 0 to 1: the part of that loss that it lacks on its own rows, whose noise it has learned.
+    overfit: float
+    best: Trial
+    trials: list[Trial]
+
+    @property
+    def bits(self) -> float:
+        """What the classes of as many new rows would cost it."""
+        return self.cases.total_weight * self.best.loss / math.log(2)
+
+
+def make_guide(booster: Booster, random_state: object) -> Guide:
+    cases, weights = booster.indexed.cases, booster.indexed.cases.row_weights
+    best, trials = search(booster, DEPTHS, random_state)
+    depth, rate, n_rounds = best.plan()
+    for step in tracked(islice(booster.rounds(weights, depth, rate), n_rounds), "Guide", n_rounds):
+        chances = step.probabilities
+    prior = np.bincount(cases.labels, weights, chances.shape[1]) / weights.sum()
+    own_loss, prior_loss = (
+        float(np.average(-np.log(right.clip(LEAST_PROBABILITY)), weights=weights))
+        for right in (chances[np.arange(len(cases)), cases.labels], prior[cases.labels])
+    )
+    difficulty = max(_share(best.loss, prior_loss), _LEAST_DIFFICULTY)
+    overfit = 1 - _share(own_loss, best.loss)
+    return Guide(_spread(cases, chances, prior), difficulty, overfit, best, trials)
+
+
+def _share(part: float, whole: float) -> float:
+    """Rounded, so that the order in which the rows were summed changes nothing."""
+    return round(part / whole, 4) if part < whole else 1
+
+
+def _spread(cases: Cases, chances: Floats, prior: Floats) -> Cases:
+    """What is left out goes to the row's own class, so that each row keeps its weight."""
+    least = np.minimum(_LEAST_CHANCE, _LEAST_SHARE_OF_PRIOR * prior)
+    if len(prior) > _MOST_CLASSES_IN_A_ROW:
+        next_best = np.partition(chances, -_MOST_CLASSES_IN_A_ROW - 1)[
+            :, -_MOST_CLASSES_IN_A_ROW - 1
+        ]
+        least = np.maximum(least, next_best[:, None] * (1 + 1e-9))
+    kept = chances * (chances > least)
+    kept[np.arange(len(cases)), cases.labels] += row_sums(chances - kept)
+    rows, labels = np.nonzero(kept)
+    weights = cases.row_weights[rows] * kept[rows, labels]
+    return replace(cases.take(rows), labels=labels.astype(np.int32), weights=weights, counts=None)
