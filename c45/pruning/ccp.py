@@ -93,11 +93,12 @@ class CCP(Pruner):
 
 @dataclass(frozen=True)
 class LogLoss(CCP):
-    """Pruning by log loss: cost-complexity pruning that judges a tree by its probabilities.
+    """Pruning by log loss, the logarithmic score of the probabilities (Good, 1952).
 
-    R is the entropy of the leaves, in bits for each training case, so a test that only changes
-    the risk has its worth. Alpha is the one of least log loss on rows that were not learned from,
-    with probabilities of at least 0.001. A node is cut if cut_at <= alpha.
+    It is cost-complexity pruning in which R is the entropy of the leaves, in bits for each
+    training case, so a test that only changes the risk has its worth. Alpha is the one of least
+    log loss on rows that were not learned from, with probabilities of at least 0.001. A node is
+    cut if cut_at <= alpha.
     """
 
     name = "log_loss"

@@ -120,3 +120,16 @@ def test_hundreds_of_categories(rows, unknown, weights, others):
 def test_nodes_large_enough_for_shortcuts(classes, unknown, weights, options):
     kinds = ["distinct", "rounded", "few", "mostly_zero", "sorted"]
     assert_agrees(*random_table(classes, 3000, classes, unknown, weights, kinds), **options)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_bound_on_gini_never_rules_out_the_best_cut(seed):
+    """Lists of hundreds of values are searched in blocks. Noise makes many cuts nearly the best."""
+    rng = np.random.default_rng(seed)
+    classes, weights = (2, 2, 3, 7)[seed % 4], list(WEIGHTS)[seed // 4]
+    kinds = ["distinct", "sorted", "rounded", "mostly_zero"]
+    X, y, w = random_table(seed, 700, classes, 0.1 * (seed % 3 == 0), weights, kinds)
+    if seed % 2:
+        y = y.mask(rng.random(len(y)) < 0.9, y[0] if seed % 4 == 1 else rng.permutation(y))
+    least = {"min_cases": (0, 2, 30)[seed % 3], "scale_min_cases": False}
+    assert_agrees(X, y, w, criterion="gini", collapse=False, max_depth=3, **least)

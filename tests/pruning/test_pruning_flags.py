@@ -30,7 +30,7 @@ def test_a_trace_has_the_formula_and_any_candidates(fit, name):
     out = fit(f"labor --prune {name} --trace")
     assert METHODS[name].describe() in out
     assert "(root)" in out
-    assert ("Candidates:" in out) == (name in ("ccp", "bootstrap", "cvp"))
+    assert ("Candidates:" in out) == (name in ("ccp", "bootstrap", "cvp", "log_loss", "brier"))
 
 
 def test_small_alphas_keep_their_digits(fit):

@@ -1,6 +1,7 @@
 """Smoothed probabilities: the formulas, and that nothing else about a tree changes."""
 
 import pickle
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -37,6 +38,9 @@ def soybean():
     [
         ("parent", None, [0.9, 10.8 / 11, 1.8 / 3, 0.9]),
         ("parent", 0, [0.9, 1, 0, 0.9]),
+        ("shrinkage", None, [0.9, 0.9 + 0.1 / 3, 0.9 - 0.9 / 3, 0.9]),
+        ("shrinkage", 10, [0.9, 0.95, 0.45, 0.9]),
+        ("shrinkage", 0, [0.9, 1, 0, 0.9]),
         ("laplace", None, [10 / 12, 10 / 11, 1 / 3, 10 / 12]),
         ("laplace", 1, [9.5 / 11, 9.5 / 10, 0.5 / 2, 9.5 / 11]),
         ("laplace", 0, [0.9, 1, 0, 0.9]),
@@ -55,6 +59,22 @@ def test_toward_the_parent_node_by_node(soybean):
     np.testing.assert_allclose(smoothed.probabilities, expected)
     np.testing.assert_array_equal(smoothed.proportions, tree.proportions)
     np.testing.assert_array_equal(smoothed.smoothed(None).probabilities, tree.proportions)
+
+
+@pytest.mark.parametrize("weight", [0.5, 20, 1000])
+def test_shrinkage_is_a_sum_of_damped_steps_along_each_path(soybean, weight):
+    tree, expected = soybean[2], []
+    counts, cases = tree.distribution, tree.distribution.sum(axis=1)
+    assert (cases == 0).any()
+    for node in range(tree.n_nodes):
+        chances = counts[0] / cases[0]
+        for parent, child in pairwise(tree.shape.path(node)):
+            if cases[child]:
+                step = counts[child] / cases[child] - counts[parent] / cases[parent]
+                chances = chances + step / (1 + weight / cases[parent])
+        expected.append(chances)
+    smoothed = tree.smoothed("shrinkage", weight)
+    np.testing.assert_allclose(smoothed.probabilities, expected, atol=1e-12)
 
 
 def test_an_outvoted_leaf_shows_its_new_class_with_its_errors():
