@@ -14,7 +14,7 @@ _SECONDS_UNSEEN = 2
 @contextmanager
 def progress(task: str, total: float) -> Iterator[Callable[[float], object]]:
     """A function to call with each amount done. Only a terminal gets a bar, and it is wiped."""
-    if not (sys.stderr and sys.stderr.isatty()) or parent_process():  # Workers share one terminal.
+    if not _has_terminal() or parent_process():  # The bars of workers would overwrite each other.
         yield lambda _: None
         return
     from tqdm import tqdm
@@ -29,3 +29,10 @@ def tracked(items: Iterable[Item], task: str, total: int) -> Iterator[Item]:
         for item in items:
             yield item
             advance(1)
+
+
+def _has_terminal() -> bool:
+    try:
+        return sys.stderr.isatty()
+    except (AttributeError, ValueError):  # A service may close the stream, or put a logger there.
+        return False
