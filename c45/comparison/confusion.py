@@ -31,11 +31,13 @@ def mean_log_loss(
 
 
 def mean_auc(chances: Floats, classes: NDArray[Any], y: NDArray[Any], weights: Any) -> float:
-    """Each class against the rest, weighted by its share of the rows. One class has none."""
+    """Each class against the rest, weighted by its share of the rows. NaN for one class."""
+    weights = np.ones(len(y)) if weights is None else np.asarray(weights)
+    chances, y, weights = (part[weights > 0] for part in (chances, y, weights))
     labels, present = pd.factorize(y)
     if len(present) < 2:
         return math.nan
-    weights, areas = np.ones(len(y)) if weights is None else np.asarray(weights), []
+    areas = []
     for label, name in enumerate(present):
         ranks = np.unique(chances @ (classes == name), return_inverse=True)[1]
         own, rest = (
