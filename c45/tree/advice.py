@@ -52,5 +52,8 @@ def _on_rare_classes(tree: "Tree", leaf: int | None) -> str:
         if not ignored.any():
             return ""
         names = listing(tree.schema.classes[np.flatnonzero(ignored)].tolist())
-        found = f"The tree never predicts {names}, since C4.5 keeps only tests that save errors"
+        found = f"The tree never predicts {names}"
+        was_cut = np.isin(tree.tests.stop, (Stop.COLLAPSED, Stop.PRUNED))
+        if tree.distribution[was_cut][:, ignored].any():  # Otherwise, growth stopped too soon.
+            found += ", since C4.5 keeps only tests that save errors"
     return f"{found}. To rank rows by their risk, use {_AUTO}, or give the errors costs."
