@@ -119,7 +119,16 @@ def _choosing_flag(learner: type[Learner]) -> click.Option:
         return flag(f"--{learner.name}", _summary(learner), flag_value=True, default=None)
     parse = learner.declarations()[learner.flag_sets].allowed.parse
     names, bare = f"--{learner.name} {learner.flag_sets}", getattr(learner, learner.flag_sets)
-    return flag(names, _summary(learner), type=parse, metavar="[N]", is_flag=False, flag_value=bare)
+
+    def read(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError:
+            raise click.BadParameter(
+                f"{text!r} is not a whole number. Name the data before --{learner.name}."
+            ) from None
+
+    return flag(names, _summary(learner), type=read, metavar="[N]", is_flag=False, flag_value=bare)
 
 
 def _extra_flags(learner: type[Learner]) -> list[click.Option]:
@@ -168,6 +177,7 @@ def _run(
     from c45.comparison.confusion import Confusion, cross_validate
     from c45.datasets.sources import read_rows
     from c45.schema import encode_cases
+    from c45.tree.text import class_position
 
     outputs.check_picture(picture)
     outputs.check_outputs({"model_file": model_file, "picture": picture}, data, test, holdout)
@@ -191,6 +201,8 @@ def _run(
         return learner.fit(cases, **extra)
 
     cases = encode(train)
+    if event is not None:  # A misspelt class is refused before a long fit.
+        class_position(cases.schema, event)
     held = None if holdout is None else read_like(holdout, cases.schema)
     models = learn(cases)
     if model_file is not None:  # At once, so that a bad test file or a closed pipe loses nothing.

@@ -8,6 +8,7 @@ from c45._util.text import printable
 from c45.errors import InputError, Option, listing
 
 if TYPE_CHECKING:
+    from c45.schema import Schema
     from c45.tree.tree import Tree
 
 INDENT = "|   "
@@ -38,15 +39,15 @@ def rates(tree: "Tree", event: Any) -> list[str]:
     """By node, the share of its cases that have the class `event`. Without one, nothing."""
     if event is None:
         return [""] * tree.n_nodes
-    k = class_position(tree, event)
+    k = class_position(tree.schema, event)
     name, shares = tree.schema.classes[k], tree.proportions[:, k].tolist()
     pairs = zip(shares, tree.weight.tolist(), strict=True)
     return [f"{share:.1%} {name}" if cases else "" for share, cases in pairs]
 
 
-def class_position(tree: "Tree", event: Any) -> int:
+def class_position(schema: "Schema", event: Any) -> int:
     """The class may be given as it is printed."""
-    classes = tree.schema.classes.tolist()
+    classes = schema.classes.tolist()
     for k, name in enumerate(classes):
         if name == event or str(name) == str(event):
             return k
