@@ -22,7 +22,8 @@ from c45.tree import Evidence, Floats, Tree
 from c45.tree.routing import add_votes, route
 from c45.tree.shape import sum_by
 
-_RIDGE = 0.6  # Times the root of the cases and their mean doubt. It holds small leaves back.
+# A case's doubt is the probability that the trees so far give to the wrong classes.
+_RIDGE = 0.6  # Times sqrt(cases) * mean doubt, it is added to each curvature to damp small leaves.
 _LONGEST_STEP = 2.0  # Newton's method overshoots where a class is rare.
 
 
@@ -35,9 +36,8 @@ class Plan(NamedTuple):
 class Round(NamedTuple):
     tree: Tree
     votes: Floats  # By node and class.
-    probabilities: (
-        Floats  # From all the trees so far, by case and class. The next round changes it.
-    )
+    # By case and class, from all the trees so far. The next round overwrites this array.
+    probabilities: Floats
 
 
 class Booster(NamedTuple):
@@ -59,7 +59,7 @@ class Booster(NamedTuple):
         return Committee(schema, tuple(trees), tuple(votes), plan.learning_rate, errors_so_far)
 
     def rounds(self, weights: Floats, max_depth: int | None, rate: float) -> Iterator[Round]:
-        """As many as are asked for. A case of weight 0 is not learned from, but is voted on."""
+        """Endless rounds. A case of weight 0 is not learned from, but is voted on."""
         cases, options = self.indexed.cases, replace(self.indexed.options, max_depth=max_depth)
         is_crisp, view = options.unknowns == "branch", _core.ColumnView(cases.columns)
         labels, n_classes, total = cases.labels, len(cases.schema.classes), weights.sum()
@@ -67,9 +67,13 @@ class Booster(NamedTuple):
         start = np.log(prior / prior.max()) / rate  # The first tree's votes include this.
         chances, leaves = np.ones((len(cases), n_classes)), np.zeros(len(cases), np.int32)
         doubts = _core.revise_chances(leaves, prior[None], labels, weights, chances)
+        inverse_weights = np.divide(1, weights, out=np.zeros(len(cases)), where=weights > 0)
         while True:
             mean_doubt = doubts.sum() / total
-            tree = self._pruned(self.indexed.grow(doubts / mean_doubt, options))
+            tilted = doubts / mean_doubt
+            # The more a few cases outweigh the rest, the more a category gains by luck.
+            charge = options.category_cost * float((tilted * inverse_weights) @ tilted / total)
+            tree = self._pruned(self.indexed.grow(tilted, replace(options, category_cost=charge)))
             if is_crisp:
                 leaves = _core.RoutingTable(tree).ends(view, len(cases))
             else:

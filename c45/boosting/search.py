@@ -13,17 +13,18 @@ from c45.tree import Floats
 from c45.tree.predictor import LEAST_PROBABILITY
 
 DEPTHS = (2, 5, 12)
-# The loss at one depth, as a share of the loss at the one before.
+# A depth is chosen, or the next one is tried, if it cuts the loss to less than this share.
 _WORTH_THE_DEPTH, _WORTH_TRYING_DEEPER = 0.99, 0.9
 _FOLDS, _ENOUGH_HELD_OUT = 5, 250
 _MOST_TRIAL_ROUNDS, _PATIENCE, _LEAST_GAIN = 40, 2, 1e-4
-# Short steps go further than the trial's whole ones before they overfit.
+# The "way" is the learning rate times the rounds. A trial has a rate of 1. Shorter steps overfit
+# later, so the final way is somewhat longer than the trial's.
 _STEP, _FURTHER, _SHORTEST_WAY, _MOST_ROUNDS = 0.2, 1.2, 6, 100
 
 
 class Trial(NamedTuple):
     loss: float  # The least held-out log loss, in nats for each case.
-    n_rounds: int  # that reached it
+    n_rounds: int  # The rounds that it took to reach that loss.
     max_depth: int | None
 
     def plan(self, learning_rate: float | None = None, n_estimators: int | None = None) -> Plan:
@@ -73,7 +74,7 @@ def _trial(booster: Booster, folds: list[tuple[Floats, Floats]], depth: int | No
             for step, (rows, weights) in zip(by_fold, tested, strict=True)
         )
         if loss / held_weight < best.loss - _LEAST_GAIN:
-            best = Trial(loss / held_weight, n_rounds, depth)
+            best = Trial(float(loss / held_weight), n_rounds, depth)
         elif n_rounds >= best.n_rounds + _PATIENCE:
             break
     return best

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from c45.schema import Cases
 
 _MIN_CASES = 0.15  # times the root of all the cases
-_CATEGORY_COST = 0.5  # times the gain by chance
+_CATEGORY_COST = 0.5  # The most Gini gain that a category adds by luck, if the cases weigh alike.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +91,7 @@ class BoostLearner(Learner, CostOptions):
             min_cases=_MIN_CASES * math.sqrt(cases.total_weight)
             if min_cases == "auto"
             else min_cases,
-            category_cost=_CATEGORY_COST * _gain_by_chance(cases),
+            category_cost=_CATEGORY_COST,
             max_depth=None,
             mdl_correction=False,
             scale_min_cases=False,
@@ -107,11 +107,3 @@ class BoostLearner(Learner, CostOptions):
             "learning_rate": model.sharpness,
             "max_depth": model.trees[0].growth.max_depth,
         }
-
-
-def _gain_by_chance(cases: Cases) -> float:
-    """What one more category adds to the Gini gain by luck. Weighing up a rare class raises it."""
-    import numpy as np
-
-    shares = np.bincount(cases.labels, cases.weights) / cases.total_weight
-    return 0.5 / max(1 - float(shares @ shares), 1 / cases.total_weight)

@@ -1,7 +1,9 @@
 """Boosted trees in files and in the command."""
 
 import json
+from pathlib import Path
 
+import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -38,6 +40,14 @@ def test_round_trip(model, labor, tmp_path):
         ("trees", lambda trees: trees[:2]),
         ("trees", lambda trees: trees[:1] * 3),
         *(("sharpness", lambda _, bad=bad: bad) for bad in (0, -1, None, "inf", 1e308, [1])),
+        ("votes", lambda votes: None),
+        ("votes", lambda votes: votes[:2]),
+        ("votes", lambda votes: [*votes, votes[0]]),
+        ("votes", lambda votes: [votes[0][:-2], *votes[1:]]),
+        *(
+            ("votes", lambda votes, bad=bad: [*votes[:2], [bad, *votes[2][1:]]])
+            for bad in (None, "nan", "inf", "-inf", "many", 1e308, [1])
+        ),
         ("training_errors", lambda errors: [2, 0, 0]),
         ("cost_matrix", lambda costs: costs[:2]),
         ("cost_matrix", lambda costs: [0, None, 1, 0]),
@@ -51,6 +61,42 @@ def test_damage(model, tmp_path, part, damage):
     write_content(content, path)
     with pytest.raises(c45.InputError, match="damaged"):
         c45.load(path)
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_version_2_keeps_the_votes_and_the_branches_for_unknowns(model, labor, tmp_path, full):
+    c45.save(model, path := tmp_path / "model.json", full=full)
+    assert json.loads(path.read_text())["version"] == 2
+    saved, loaded = model.committee_, c45.load(path).committee_
+    for before, after in zip(saved.votes, loaded.votes, strict=True):
+        assert_array_equal(after, before)
+    for before, after in zip(saved.trees, loaded.trees, strict=True):
+        assert (before.tests.unknown_branch[~before.is_leaf] >= 0).all()
+        assert_array_equal(after.tests.unknown_branch, before.tests.unknown_branch)
+    assert "or unknown" in str(loaded)
+    rows = labor[0].mask(np.random.default_rng(0).random(labor[0].shape) < 0.5)
+    assert_array_equal(loaded.predict_proba(rows), saved.predict_proba(rows))
+
+
+def test_a_committee_of_version_1_is_the_same_when_saved_again(tmp_path):
+    old = c45.load(Path(__file__).parents[1] / "persistence/version_1_boost.json")
+    c45.save(old, path := tmp_path / "model.json")
+    rows, _ = c45.datasets.load("golf_unknown")
+    assert_array_equal(c45.load(path).predict_proba(rows), old.predict_proba(rows))
+
+
+def test_without_a_number_the_command_reports_flags_that_give_the_same_model(capsys):
+    assert main(["fit", "labor", "--boost"]) == 0
+    out = capsys.readouterr().out
+    flags = out.split("\n\n")[1].removeprefix("Chosen: ").split()
+    assert flags[::2] == ["--boost", "--learning-rate", "--max-depth"]
+    assert main(["fit", "labor", *flags]) == 0
+    assert capsys.readouterr().out == out
+
+
+def test_data_in_place_of_the_number_is_explained(capsys):
+    assert main(["fit", "--boost", "labor"]) != 0
+    assert "Name the data before --boost" in capsys.readouterr().err
 
 
 def test_a_member_exports_as_any_tree_does(model):
