@@ -28,14 +28,14 @@ class Guide(NamedTuple):
     cases: Cases  # A row enters once for each likely class, with that chance as its weight.
     # From 0 to 1: the guide's loss on held-out rows, as a share of the loss of the class totals.
     difficulty: float
-    # From 0 to 1: the part of that loss that it lacks on its own rows, whose noise it has learned.
+    # From 0 to 1: how much lower its loss is on the rows it learned from than on held-out rows.
     overfit: float
     best: Trial
     trials: list[Trial]
 
     @property
     def bits(self) -> float:
-        """What the classes of as many new rows would cost it."""
+        """Its total log loss, in bits, on a new table of the same size."""
         return self.cases.total_weight * self.best.loss / math.log(2)
 
 
@@ -61,15 +61,26 @@ def _share(part: float, whole: float) -> float:
 
 
 def _spread(cases: Cases, chances: Floats, prior: Floats) -> Cases:
-    """What is left out goes to the row's own class, so that each row keeps its weight."""
-    least = np.minimum(_LEAST_CHANCE, _LEAST_SHARE_OF_PRIOR * prior)
+    """Chances too small to keep go to the row's own class, so that each row keeps its weight."""
+    kept = chances * (chances > np.minimum(_LEAST_CHANCE, _LEAST_SHARE_OF_PRIOR * prior))
+    left_out = row_sums(chances - kept)
     if len(prior) > _MOST_CLASSES_IN_A_ROW:
-        next_best = np.partition(chances, -_MOST_CLASSES_IN_A_ROW - 1)[
-            :, -_MOST_CLASSES_IN_A_ROW - 1
-        ]
-        least = np.maximum(least, next_best[:, None] * (1 + 1e-9))
-    kept = chances * (chances > least)
-    kept[np.arange(len(cases)), cases.labels] += row_sums(chances - kept)
+        kept = _likeliest(kept)
+        left_out[row_sums(kept) == 0] = 1  # Too many classes tie for first place.
+    kept[np.arange(len(cases)), cases.labels] += left_out
     rows, labels = np.nonzero(kept)
     weights = cases.row_weights[rows] * kept[rows, labels]
     return replace(cases.take(rows), labels=labels.astype(np.int32), weights=weights, counts=None)
+
+
+def _likeliest(chances: Floats) -> Floats:
+    """Each row's few likeliest classes, scaled up to take over the chances of the others.
+
+    The others can add up to most of the row. Giving that to its own class would restore the noise.
+    """
+    place = -_MOST_CLASSES_IN_A_ROW - 1
+    best_left_out = np.partition(chances, place)[:, [place]]
+    kept = chances * (chances > best_left_out * (1 + 1e-9))
+    sums = row_sums(kept)
+    scaled: Floats = kept * (row_sums(chances) / np.where(sums > 0, sums, 1))[:, None]
+    return scaled
