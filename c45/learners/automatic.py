@@ -84,7 +84,12 @@ class AutoLearner(Learner, CostOptions):
         loss, rounds, depth = map(np.array, zip(*guide.trials, strict=True))
         tried = {"max_depth": depth, "rounds": rounds, "loss": loss}
         tried["chosen"] = depth == guide.best.max_depth
-        return Trees(unpruned, replace(tree, history=replace(tree.history, candidates=tried)))
+        # Drawings of the pruning take their counts from the trace, so it gets the real rows too.
+        trace = tree.history.trace
+        assert trace is not None
+        source = replace(trace.source, distribution=unpruned.distribution, label=unpruned.label)
+        history = replace(tree.history, trace=replace(trace, source=source), candidates=tried)
+        return Trees(unpruned, replace(tree, history=history))
 
     def _growth(self, guide: Guide, pruner: LeafPrice) -> GrowthOptions:
         """Gain ratio guards against noise, which only a guide that overfits passes on."""
@@ -103,9 +108,9 @@ class AutoLearner(Learner, CostOptions):
         )
 
     def _pruner(self, guide: Guide, has_costs: bool) -> LeafPrice:
-        """The more noise the guide has learned, the less its fine shades of risk are worth.
+        """The more the guide overfits, the less a leaf earns by matching its probabilities.
 
-        Its errors still count where the classes are easy to tell, since few of those are noise.
+        Errors count most where the classes are easy to tell apart, since few are then due to noise.
         """
         from c45.pruning import LeafPrice
 

@@ -3,13 +3,39 @@
 import pytest
 
 import c45
+from c45.pruning import LeafPrice
 
 
-@pytest.mark.parametrize("more", [(), ("--cost", "bad", "good", 5)])
-def test_the_flags_it_reports_give_the_same_output(fit, more):
-    summary, chosen, *rest = fit("credit-g", "--auto", *more).out.split("\n\n")
-    flags = chosen.removeprefix("Chosen: ").split()
-    assert fit("credit-g", *flags, *more).out.split("\n\n") == [summary, *rest]
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("", {}),
+        ("--max-leaves 4", {"max_leaves": 4}),
+        ("--min-samples-leaf 0.2", {"min_samples_leaf": 0.2}),
+        ("--size-penalty 0.5", {"size_penalty": 0.5}),
+        ("--cost bad good 5", {"cost_matrix": {("bad", "good"): 5}}),
+    ],
+)
+def test_it_prints_the_librarys_tree_and_its_errors(fit, flags, options):
+    X, y = c45.datasets.load("credit-g")
+    model = c45.AutoTreeClassifier(**options).fit(X, y)
+    run = fit("credit-g", "--auto", "--event", "bad", *flags.split())
+    assert f"\n\n{c45.export.to_text(model, event='bad')}\n\n" in run.out
+    figures = model.tree_.n_nodes, model.tree_.n_leaves, (model.predict(X) != y).sum()
+    assert run.row("pruned")[:3] == list(map(str, figures))
+
+
+def test_its_trace_has_the_formula_and_the_depths_tried(fit):
+    out = fit("labor", "--auto", "--trace").out
+    assert LeafPrice.describe() in out
+    assert "Decisions of LeafPrice(" in out
+    assert "Candidates:\nmax_depth" in out
+
+
+def test_a_limit_on_leaves_needs_it_and_whole_rows(fit):
+    assert "--max-leaves does not go with" in fit("labor", "--max-leaves", 3).err
+    run = fit("labor", "--auto", "--max-leaves", 3, "--unknowns", "fractional")
+    assert "but --unknowns fractional would divide some" in run.err
 
 
 def test_it_saves_the_librarys_model(fit):

@@ -215,3 +215,21 @@ def test_probabilities_never_exceed_one(shared, smoothing):
     in_sql = runners.run_sql(runners.connect_duckdb, "duckdb", model, X)
     for _, chances in (runners.run_python(model, X), runners.run_onnx(model, X), in_sql):
         assert np.max(chances) <= 1
+
+
+@pytest.mark.filterwarnings("ignore:Column .* which training never")
+@pytest.mark.parametrize(
+    "options", [{}, {"max_leaves": 7}, {"cost_matrix": {("a", "b"): 6}}], ids=str
+)
+def test_an_automatic_tree_gives_the_same_probabilities_on_strange_rows(options):
+    X, y = table_of_every_kind(3, n=400)
+    model = c45.AutoTreeClassifier(**options).fit(X, y)
+    rows = X[:100].drop(columns="flag").mask(np.random.default_rng(0).random((100, 6)) < 0.3)
+    rows = rows.assign(flag=X.flag, town=rows.town.replace("Bonn", "Oslo"))[X.columns]
+    for classes, chances in (
+        runners.run_python(model, rows),
+        runners.run_sql(runners.connect_sqlite, "sqlite", model, rows),
+        runners.run_onnx(model, rows),
+    ):
+        assert list(classes) == model.predict(rows).tolist()
+        np.testing.assert_allclose(chances, model.predict_proba(rows), atol=1e-6)
