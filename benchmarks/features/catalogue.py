@@ -109,7 +109,7 @@ def fitting() -> Iterator[Feature]:
         command = on_csv("fit", "--prune", name or "none")
         yield fit(f"fit pruning={name}", partial(tree, pruning=name), command)
     yield fit("auto", c45.AutoTreeClassifier, on_csv("fit", "--auto"))
-    yield fit("boost", c45.C45BoostClassifier, on_csv("fit", "--boost", 10))
+    yield fit("boost", c45.C45BoostClassifier, on_csv("fit", "--boost"))
     yield fit("rules", c45.C45RulesClassifier, on_csv("rules"))
 
 

@@ -80,7 +80,7 @@ class C45Boost(C45):
     clock = staticmethod(process_time)
 
     def fit(self, prepared: Table) -> Any:
-        return self.library.C45BoostClassifier(**self.options).fit(*prepared)
+        return self.library.C45BoostClassifier(n_estimators=10, **self.options).fit(*prepared)
 
     def rounds(self) -> int:
         return len(self.model.committee_.trees)

@@ -30,6 +30,7 @@ class Guide(NamedTuple):
     difficulty: float
     # From 0 to 1: how much lower its loss is on the rows it learned from than on held-out rows.
     overfit: float
+    class_entropy: float  # Of the class totals, in bits.
     best: Trial
     trials: list[Trial]
 
@@ -52,7 +53,8 @@ def make_guide(booster: Booster, random_state: object) -> Guide:
     )
     difficulty = max(_share(best.loss, prior_loss), _LEAST_DIFFICULTY)
     overfit = 1 - _share(own_loss, best.loss)
-    return Guide(_spread(cases, chances, prior), difficulty, overfit, best, trials)
+    class_entropy = round(prior_loss / math.log(2), 4)
+    return Guide(_spread(cases, chances, prior), difficulty, overfit, class_entropy, best, trials)
 
 
 def _share(part: float, whole: float) -> float:

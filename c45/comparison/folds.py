@@ -73,10 +73,16 @@ class Fold:
         sharing, seconds, costs = {}, 0.0, getattr(learner, "cost_matrix", None)
         if isinstance(learner, TreeLearner):
             pruner = make_pruner(learner.pruning)
-            share, growth = pruner and pruner.share_to_hold_out, learner.group(GrowthOptions)
-            key = id(cases), pickle.dumps(costs), growth, share, learner.random_state
-            seconds = self._done[key][1] if key in self._done else 0
-            sharing["grow"] = lambda *arguments: self._once(key, lambda: grow(*arguments))[0]
+            share = pruner and pruner.share_to_hold_out
+            same_cases = id(cases), pickle.dumps(costs), share, learner.random_state
+
+            def shared_tree(cases: Cases, options: GrowthOptions, n_jobs: int | None) -> Any:
+                nonlocal seconds
+                key = same_cases, options
+                seconds += self._done[key][1] if key in self._done else 0
+                return self._once(key, lambda: grow(cases, options, n_jobs))[0]
+
+            sharing["grow"] = shared_tree
         if costs is not None:
             cases = replace(cases, cost_matrix=read_costs(costs, cases.schema.classes.tolist()))
         start = perf_counter()

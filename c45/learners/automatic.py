@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _USUAL_PENALTY = 0.06
 _LEAST_BITS_TO_GROW = 0.5
+_OVERFIT_TO_GUARD, _FAR_BETTER = 0.5, 0.6
 # A leaf must save the first figure in bits, plus the second times the square of the overfit.
 _LEAST_BITS, _BITS_FOR_OVERFIT = 1.2, 16
 _LEAST_SHARE_OF_ALL_BITS = 1 / 3000  # This keeps the tree of a large table small.
@@ -64,21 +65,14 @@ class AutoLearner(Learner, CostOptions):
         import numpy as np
 
         from c45.boosting.guide import make_guide
-        from c45.growth import grow
         from c45.growth.soft_thresholds import soften_by_rank
-        from c45.tree import Evidence
         from c45.tree.routing import recounted
 
         booster = BoostLearner(unknowns=self.unknowns, n_jobs=self.n_jobs).booster(cases)
         guide = make_guide(booster, self.random_state)
-        pruner = self._pruner(guide, has_costs=cases.cost_matrix is not None)
-        guided = replace(guide.cases, cost_matrix=cases.cost_matrix)
-        grown = grow(guided, self._growth(guide, pruner), self.n_jobs)
+        stages = self._follow(guide, replace(guide.cases, cost_matrix=cases.cost_matrix))
         shrinkage = round(1 + _SHRINKAGE * guide.difficulty, 2)
-        unpruned, tree = (
-            recounted(stage, cases).smoothed("shrinkage", shrinkage)
-            for stage in (grown, pruner.prune(grown, Evidence()))
-        )
+        unpruned, tree = (recounted(t, cases).smoothed("shrinkage", shrinkage) for t in stages)
         if self.max_leaves is None:
             tree = soften_by_rank(tree, cases, _SOFT_REACH * guide.difficulty)
         loss, rounds, depth = map(np.array, zip(*guide.trials, strict=True))
@@ -91,32 +85,53 @@ class AutoLearner(Learner, CostOptions):
         history = replace(tree.history, trace=replace(trace, source=source), candidates=tried)
         return Trees(unpruned, replace(tree, history=history))
 
-    def _growth(self, guide: Guide, pruner: LeafPrice) -> GrowthOptions:
-        """Gain ratio guards against noise, which only a guide that overfits passes on."""
+    def _follow(self, guide: Guide, guided: Cases) -> Trees:
+        """A guide that overfits passes the noise on, so its tree needs C4.5's guards against it.
+
+        Those guards also hide patterns such as XOR, so a far better tree without them wins.
+        """
+        from c45.growth import grow
+        from c45.tree import Evidence
+
+        pruner = self._pruner(guide, has_costs=guided.cost_matrix is not None)
+
+        def trees(guarded: bool) -> Trees:
+            grown = grow(guided, self._growth(guided, guarded), self.n_jobs)
+            return Trees(grown, pruner.prune(grown, Evidence()))
+
+        free = trees(guarded=False)
+        if guide.overfit <= _OVERFIT_TO_GUARD or self.max_leaves:
+            return free
+        guarded = trees(guarded=True)
+        is_far_better = pruner.total(free.pruned) < _FAR_BETTER * pruner.total(guarded.pruned)
+        return free if is_far_better else guarded
+
+    def _growth(self, guided: Cases, guarded: bool) -> GrowthOptions:
         return self.group(
             GrowthOptions,
-            criterion="gain_ratio" if guide.overfit > 0.5 and not self.max_leaves else "gain",
+            criterion="gain_ratio" if guarded else "gain",
+            mdl_correction=guarded,
+            scale_min_cases=guarded,
             categorical_splits="binary",
             threshold="midpoint",
             category_cost=1,
             min_cases=0,
-            mdl_correction=False,
-            scale_min_cases=False,
             collapse=False,
             max_depth=self.max_leaves and self.max_leaves - 1,
-            min_impurity_decrease=float(f"{_LEAST_BITS_TO_GROW / guide.cases.total_weight:.3g}"),
+            min_impurity_decrease=float(f"{_LEAST_BITS_TO_GROW / guided.total_weight:.3g}"),
         )
 
     def _pruner(self, guide: Guide, has_costs: bool) -> LeafPrice:
         """The more the guide overfits, the less a leaf earns by matching its probabilities.
 
         Errors count most where the classes are easy to tell apart, since few are then due to noise.
+        They count more among many classes, since a leaf is then less often right by luck.
         """
         from c45.pruning import LeafPrice
 
         bits = _LEAST_BITS + _BITS_FOR_OVERFIT * guide.overfit**2
         per_bit = 1 / max(bits, _LEAST_SHARE_OF_ALL_BITS * guide.bits)
-        per_error = _PER_ERROR * guide.overfit / guide.difficulty
+        per_error = _PER_ERROR * max(guide.class_entropy, 1) * guide.overfit / guide.difficulty
         if has_costs:
             per_bit, per_error = 0, max(per_error, _PER_UNIT_OF_COST)
         elif self.max_leaves:  # A few leaves rank the rows best if only probabilities count.

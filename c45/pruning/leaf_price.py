@@ -9,7 +9,7 @@ from c45.options.declaration import number, option, whole
 from c45.pruning.base import Pruner
 from c45.pruning.max_leaves import best_of_size
 from c45.pruning.sweeps import bottom_up
-from c45.tree import Evidence, Trace, Tree
+from c45.tree import Evidence, Floats, Trace, Tree
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,17 @@ class LeafPrice(Pruner):
     max_leaves: int | None = option(None, whole(1), "The most leaves.")
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
+        if self.max_leaves is None:
+            return bottom_up(tree, self._as_leaf(tree))
+        return best_of_size(tree, self._as_leaf(tree), self.max_leaves)
+
+    def total(self, tree: Tree) -> float:
+        """What all the leaves of a tree cost."""
+        return float(self._as_leaf(tree)[tree.is_leaf].sum())
+
+    def _as_leaf(self, tree: Tree) -> Floats:
         totals = tree.distribution[0]
         factors = np.divide(1, np.sqrt(totals), out=np.zeros(len(totals)), where=totals > 0)
         factors *= totals.sum() / (factors @ totals)
         bits = _core.impurities(tree.distribution * factors, _core.Impurity.ENTROPY)
-        as_leaf = self.price + self.per_bit * bits + self.per_error * tree.loss
-        if self.max_leaves is None:
-            return bottom_up(tree, as_leaf)
-        return best_of_size(tree, as_leaf, self.max_leaves)
+        return self.price + self.per_bit * bits + self.per_error * tree.loss

@@ -188,6 +188,17 @@ def test_it_beats_one_tree():
     assert many.score(X[500:], y[500:]) > one.score(X[500:], y[500:]) + 0.03
 
 
+@pytest.mark.parametrize("max_depth", ["auto", None])
+def test_probabilities_are_as_sure_as_they_are_right(max_depth):
+    gaps = []
+    for seed in range(4):
+        X, y = table(seed, 6000)
+        model = C45BoostClassifier(max_depth=max_depth).fit(X[:1500], y[:1500])
+        sureness = model.predict_proba(X[1500:]).max(axis=1).mean()
+        gaps.append(sureness - model.score(X[1500:], y[1500:]))
+    assert abs(np.mean(gaps)) < 0.02
+
+
 def test_its_log_loss_is_no_worse_than_that_of_scikit_learns_boosting():
     X, y = table(0, 6000)
     X = X.astype({"c": "category"})

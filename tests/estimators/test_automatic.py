@@ -111,12 +111,13 @@ def test_with_costs_it_predicts_the_class_of_least_expected_cost(limit):
     assert (model.predict(X) != model.classes_[chances.argmax(axis=1)]).any()
 
 
-ROUNDED_TIE = pytest.mark.xfail(
-    reason="Rounding decides which of two equal branches gets the categories that a node lacks."
-)
+def test_the_guards_against_noise_do_not_hide_xor():
+    X = np.random.default_rng(0).normal(size=(2000, 3))
+    y = (X[:, 0] > 0) ^ (X[:, 1] > 0)
+    assert AutoTreeClassifier().fit(X[:1000], y[:1000]).score(X[1000:], y[1000:]) > 0.95
 
 
-@pytest.mark.parametrize("name", ["labor", "credit-g", pytest.param("soybean", marks=ROUNDED_TIE)])
+@pytest.mark.parametrize("name", ["labor", "credit-g", "soybean"])
 def test_row_order_and_threads_do_not_matter(name):
     X, y = c45.datasets.load(name)
     order = np.random.default_rng(1).permutation(len(y))

@@ -4,6 +4,11 @@
 # left to do here is to note where the filler went.
 
 
+cdef inline bint outweighs(const Node* node, int32_t branch, int32_t other) noexcept nogil:
+    cdef double excess = node.children[branch].weight - node.children[other].weight
+    return excess > weight_tolerance(node.weight)
+
+
 cdef void place_unknowns(
     Task* task, const IndexedColumn* attribute, const Column* columns
 ) noexcept nogil:
@@ -12,7 +17,7 @@ cdef void place_unknowns(
     cdef Test* test = &node.test
     cdef Column column = columns[test.attribute]
     cdef Py_ssize_t i, row
-    test.unknown_branch = node.children[1].weight > node.children[0].weight
+    test.unknown_branch = outweighs(node, 1, 0)
     if test.kind != THRESHOLD:
         test.unknown_branch = place_absent_categories(node, attribute)
     if isnan(attribute.filler):
@@ -39,9 +44,7 @@ cdef int32_t place_absent_categories(Node* node, const IndexedColumn* attribute)
     cdef Node* below = node
     for value in range(n_values):
         branch = value if node.test.kind == MULTIWAY else branch_of_value[value]
-        if branch != UNKNOWN and (
-            largest == UNKNOWN or node.children[branch].weight > node.children[largest].weight
-        ):
+        if branch != UNKNOWN and (largest == UNKNOWN or outweighs(node, branch, largest)):
             largest = branch
     # The nearest test above on the same column says which categories could come.
     while below.parent != NULL and below.parent.test.attribute != node.test.attribute:
