@@ -4,7 +4,7 @@ import click
 
 from benchmarks.compare import compare
 from benchmarks.features import features
-from benchmarks.fit import boost, fit, real, shapes
+from benchmarks.fit import fit, real, shapes
 from benchmarks.quality import quality
 from benchmarks.reading import reading
 from benchmarks.rules import rules
@@ -15,7 +15,6 @@ from benchmarks.threads import threads
 
 @click.group(
     commands=[
-        boost,
         compare,
         features,
         fit,

@@ -17,7 +17,6 @@ COLUMNS = {
     "x c45": ".1f",
     "extra MiB": ".0f",
     "x table": ".1f",
-    "trees": "d",
     "leaves": "d",
     "error %": ".1f",
 }
@@ -58,17 +57,6 @@ def real(settings: Settings, data: tuple[str, ...], peers: list[str]) -> None:
     """
     sources = {Path(name).name: partial(real_table, name) for name in data or SMALL_SETS}
     race(settings, sources, "c45", peers)
-
-
-@click.command()
-@names_argument(WORKLOADS)
-@with_settings
-def boost(settings: Settings, names: list[str]) -> None:
-    """Boost for ten rounds on one thread, beside C5.0, in processor seconds.
-
-    C5.0 may stop early, so "trees" counts those that it kept.
-    """
-    race(settings, settings.sources(WORKLOADS, names), "c45-boost", ["c50-boost"])
 
 
 def race(settings: Settings, sources: Mapping[str, Source], learner: str, peers: list[str]) -> None:

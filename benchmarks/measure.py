@@ -80,7 +80,6 @@ def measure_fit(name: str, source: Source, repeats: int) -> Figures:
         "seconds": best_time(learner.timed_fit, repeats, first),
         "extra MiB": extra / MIB,
         "x table": extra / (8 * train.X.size),
-        "trees": learner.rounds(),
         "leaves": learner.leaves(),
         "error %": 100 * learner.test_error(),
     }

@@ -1,8 +1,8 @@
 """The learners that are measured, c45 among them, behind one interface."""
 
-from benchmarks.peers.external import C50, J48, C50Boost, C50Rules
+from benchmarks.peers.external import C50, J48, C50Rules
 from benchmarks.peers.learner import Learner
-from benchmarks.peers.python import C45, YDF, C45Boost, C45Rules, LightGBM, ScikitLearn
+from benchmarks.peers.python import C45, YDF, C45Rules, LightGBM, ScikitLearn
 
 PEERS: dict[str, type[Learner]] = {
     "sklearn": ScikitLearn,
@@ -15,6 +15,4 @@ LEARNERS = PEERS | {
     "c45": C45,
     "c45-rules": C45Rules,
     "c50-rules": C50Rules,
-    "c45-boost": C45Boost,
-    "c50-boost": C50Boost,
 }

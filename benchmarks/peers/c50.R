@@ -53,11 +53,6 @@ while (length(request <- readLines(requests, 1))) {
       model <- fit(train$x, train$y, rules = TRUE, weights = train$weights, control = control)
       processor_seconds
     },
-    boost = {
-      model <- fit(train$x, train$y, trials = 10, weights = train$weights, control = control)
-      processor_seconds
-    },
-    rounds = model$trials[["Actual"]],
     leaves = sum(model$size),
     error = mean(predict(model, test$x) != test$y)
   ))

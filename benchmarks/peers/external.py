@@ -87,16 +87,6 @@ class C50Rules(C50):
         return self.ask("rules")
 
 
-class C50Boost(C50):
-    """The same with `trials = 10`, in processor seconds."""
-
-    def timed_fit(self) -> float:
-        return self.ask("boost")
-
-    def rounds(self) -> int:
-        return int(self.ask("rounds"))
-
-
 class J48(ExternalLearner):
     """Weka's J48 with its defaults. The memory includes garbage that Java has yet to collect."""
 

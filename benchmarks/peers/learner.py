@@ -30,11 +30,6 @@ class Learner(ABC):
     @abstractmethod
     def leaves(self) -> int: ...
 
-    def rounds(self) -> int:
-        """The trees that the model has."""
-        return 1
-
-    @abstractmethod
     def test_error(self) -> float: ...
 
 

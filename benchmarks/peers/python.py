@@ -74,28 +74,6 @@ class C45Rules(C45):
         return len(self.model.rules_)
 
 
-class C45Boost(C45):
-    """Encoding and ten rounds, in processor seconds."""
-
-    clock = staticmethod(process_time)
-
-    def fit(self, prepared: Table) -> Any:
-        return self.library.C45BoostClassifier(n_estimators=10, **self.options).fit(*prepared)
-
-    def rounds(self) -> int:
-        return len(self.model.committee_.trees)
-
-    def leaves(self) -> int:
-        return int(self.model.committee_.n_leaves)
-
-
-def scikit_learn_tree() -> Any:
-    """The settings that come nearest to C4.5's."""
-    from sklearn.tree import DecisionTreeClassifier
-
-    return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
-
-
 class ScikitLearn(PythonLearner):
     """Unpruned, with categories as numbers."""
 
