@@ -30,6 +30,7 @@ class Learner(ABC):
     @abstractmethod
     def leaves(self) -> int: ...
 
+    @abstractmethod
     def test_error(self) -> float: ...
 
 

@@ -74,6 +74,13 @@ class C45Rules(C45):
         return len(self.model.rules_)
 
 
+def scikit_learn_tree() -> Any:
+    """The settings that come nearest to C4.5's."""
+    from sklearn.tree import DecisionTreeClassifier
+
+    return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2, random_state=0)
+
+
 class ScikitLearn(PythonLearner):
     """Unpruned, with categories as numbers."""
 
