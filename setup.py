@@ -16,7 +16,6 @@ FLAGS = [] if sys.platform == "win32" else [*TUNING, *SANITIZER]
 flags = {"extra_compile_args": FLAGS, "extra_link_args": SANITIZER}
 extensions = [
     Extension("c45._core", ["c45/_core.pyx"], depends=glob("c45/kernel/*/*.pxi"), **flags),
-    Extension("c45.formats._scan", ["c45/formats/_scan.pyx"], **flags),
     Extension(
         "c45.rules._cover", ["c45/rules/_cover.pyx"], depends=glob("c45/rules/*.pxi"), **flags
     ),

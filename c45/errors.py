@@ -4,16 +4,16 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-_MOST_LISTED = 8
+_MOST_LISTED, _MOST_PROBLEMS_LISTED = 8, 30
 
 
 class Option(NamedTuple):
     """A setting that an error suggests. Python and the command line each spell it their way."""
 
     name: str
-    value: object
+    value: Any
 
     def __str__(self) -> str:
         return f"{self.name}={self.value!r}"
@@ -32,9 +32,48 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return self.message(str)
 
-    def message(self, spell: Callable[[Option], str]) -> str:
-        """The message, with each suggested option written by `spell`."""
+    @property
+    def remedy(self) -> Option | None:
+        """The first option that it advises, unless the user has yet to fill in its value."""
+        first = next((part for part in self.args if isinstance(part, Option)), None)
+        return first if first and first.value != "NAME" and first is not self.args[0] else None
+
+    def message(self, spell: Callable[[Option], str], command: str = "") -> str:
+        """The message, with options written by `spell`. `command` is the one that failed."""
         return "".join(spell(part) if isinstance(part, Option) else part for part in self.args)
+
+
+class SeveralErrors(InputError):
+    """All the faults of one table, and the options that mend them."""
+
+    remedies: Sequence[Option] = ()
+    mends: str = ""
+
+    def message(self, spell: Callable[[Option], str], command: str = "") -> str:
+        spelled = list(map(spell, self.remedies))
+        how = f"run: {' '.join([command, *spelled])}" if command else f"pass {', '.join(spelled)}."
+        return super().message(spell) + (f" To mend {self.mends}, {how}" if spelled else "")
+
+
+def all_together(owner: str, errors: Sequence[InputError]) -> InputError:
+    """One error that lists the faults of a file or a table."""
+    if len(errors) == 1:
+        return errors[0]
+    parts: list[str | Option] = [f"{owner} has {len(errors)} problems."]
+    remedies: dict[str, Any] = {}
+    for number, error in enumerate(errors, 1):
+        where, *rest = error.args
+        if number <= _MOST_PROBLEMS_LISTED:
+            parts += [f" ({number}) ", str(where).removeprefix(f"{owner}, "), *rest]
+        if error.remedy and isinstance(error.remedy.value, list):
+            name, values = error.remedy
+            remedies[name] = list(dict.fromkeys([*remedies.get(name, ()), *values]))
+        elif error.remedy:
+            remedies.setdefault(*error.remedy)
+    together = SeveralErrors(*parts)
+    together.remedies = [Option(*pair) for pair in remedies.items()]
+    together.mends = "them all" if all(error.remedy for error in errors) else "those with an option"
+    return together
 
 
 def refuse(name: str, value: object, allowed: str) -> NoReturn:

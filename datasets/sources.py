@@ -15,7 +15,9 @@ from c45.schema import Schema
 from c45.schema.rows import Rows
 
 
-def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) -> tuple[Rows, str]:
+def read_rows(
+    data: str, reading: dict[str, Any], like: Schema | None = None
+) -> tuple[Rows, list[str | Option]]:
     """The rows that have a class and a weight, and a few words on how they were read."""
     if data.startswith(datasets.OPENML):
         if reading:
@@ -23,9 +25,12 @@ def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) ->
             raise InputError(unused, f" is for files, and {data} is not one. Leave it out.")
         X, y = datasets.load(data)
         rows = Rows(X, y, declared=frozenset(X.columns)).take(y.notna().to_numpy())
-        return rows, f"{data}: {len(rows.y):,} rows and {X.shape[1]:,} columns, target {y.name!r}."
+        return rows, [
+            f"{data}: {len(rows.y):,} rows and {X.shape[1]:,} columns, target {y.name!r}."
+        ]
     if like is not None:
-        reading = {name: reading[name] for name in reading.keys() & LayoutOptions.declarations()}
+        shared = {*LayoutOptions.declarations(), "weights"}
+        reading = {name: value for name, value in reading.items() if name in shared}
     with locate(data) as path:
         table = read_table(path, like=like, **reading)
     usable = table.y.notna().to_numpy()
@@ -35,11 +40,12 @@ def read_rows(data: str, reading: dict[str, Any], like: Schema | None = None) ->
         raise InputError(
             f"{data}: every row has an unknown class or a weight of 0. Check the target."
         )
-    summary = f"{data}{' (bundled)' if names_no_file(data) else ''}: {table.summary}"
+    summary = [f"{data}{' (bundled)' if names_no_file(data) else ''}: ", *table.told]
     if not usable.all():
-        summary += f"\nUsing {usable.sum():,} of the {len(usable):,} rows."
+        summary.append(f"\nUsing {usable.sum():,} of the {len(usable):,} rows.")
     kinds = {i: "inferred" for i, name in enumerate(table.X) if name in table.chosen}
-    return Rows(table.X, table.y, table.weights, table.declared, kinds=kinds).take(usable), summary
+    rows = Rows(table.X, table.y, table.weights, table.declared, table.weight_kind, kinds)
+    return rows.take(usable), summary
 
 
 def locate(data: str) -> AbstractContextManager[Path]:

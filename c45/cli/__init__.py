@@ -2,6 +2,7 @@
 
 import io
 import re
+import shlex
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -48,7 +49,8 @@ def main(args: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except InputError as error:
         params = [param for each in command.commands.values() for param in each.params]
-        _tell("Error", error.message(lambda option: as_flag(option, params)))
+        typed = shlex.join(["c45", *(sys.argv[1:] if args is None else args)])
+        _tell("Error", error.message(lambda option: as_flag(option, params), typed))
     except MemoryError:
         _tell("Error", "Out of memory. Use fewer rows or columns, or a lower --max-depth.")
     except OSError as error:

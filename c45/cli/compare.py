@@ -7,7 +7,16 @@ from typing import Any
 
 import click
 
-from c45.cli.flags import COST, SEED, costs_by_class, flags_for, read_setting, take_typed
+from c45.cli.flags import (
+    CLASS_WEIGHT,
+    COST,
+    SEED,
+    costs_by_class,
+    flags_for,
+    read_setting,
+    take_typed,
+    weights_by_class,
+)
 from c45.errors import InputError, Option, unwarned
 from c45.learners import LEARNERS, TreeLearner
 from c45.options.data import DataOptions
@@ -18,7 +27,12 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
 
 
 @click.command(
-    params=[COST, SEED, *flags_for(ReadingOptions.declarations() | DataOptions.declarations())]
+    params=[
+        COST,
+        CLASS_WEIGHT,
+        SEED,
+        *flags_for(ReadingOptions.declarations() | DataOptions.declarations()),
+    ]
 )
 @click.argument("data", nargs=-1)
 @click.option(
@@ -57,6 +71,7 @@ def compare(
     scores_file: str | None,
     report: str | None,
     cost: Sequence[tuple[str, str, float]],
+    class_weight: Sequence[str],
     weight_kind: str | None,
     **settings: Any,
 ) -> None:
@@ -86,6 +101,8 @@ def compare(
         sources, take_typed(settings, ReadingOptions.declarations()), weight_kind or "auto"
     )
     shared, scorers = {"random_state": settings["random_state"]}, list[Any](metrics)
+    for dataset in sets.values() if class_weight else ():
+        shared["class_weight"] = weights_by_class(class_weight, dataset.rows.y.cat.categories)
     if cost:
         for dataset in sets.values():
             shared["cost_matrix"] = costs_by_class(cost, dataset.rows.y.cat.categories)

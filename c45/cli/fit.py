@@ -12,14 +12,17 @@ from typing import Any
 import click
 
 from c45.cli.flags import (
+    CLASS_WEIGHT,
     COST,
     EVENT,
     SEED,
+    as_flag,
     costs_by_class,
     flag,
     flags_for,
     read_setting,
     take_typed,
+    weights_by_class,
 )
 from c45.errors import unwarned
 from c45.learners import LEARNERS, Learner
@@ -58,6 +61,7 @@ _FOR_SOME_LEARNERS = {
         flag("--holdout", "Prune on these rows, and grow on all of DATA.", metavar="FILE"),
     ],
     "cost_matrix": [COST],
+    "class_weight": [CLASS_WEIGHT],
 }
 _PRUNING = [
     flag(
@@ -172,6 +176,7 @@ def _run(
     event: Any = None,
     holdout: str | None = None,
     cost: tuple[tuple[str, str, float], ...] = (),
+    class_weight: tuple[str, ...] = (),
 ) -> None:
     from c45.cli import outputs, report
     from c45.comparison.confusion import Confusion, cross_validate
@@ -182,14 +187,17 @@ def _run(
     outputs.check_picture(picture)
     outputs.check_outputs({"model_file": model_file, "picture": picture}, data, test, holdout)
     train, summary = read_rows(data, reading)
-    train, summaries = train.settled(learner.weight_kind), [summary]
+    train, summaries = train.settled(learner.weight_kind), summary
     costs = costs_by_class(cost, train.y.cat.categories)
     learner = learner.group(type(learner), **{"cost_matrix": costs} if costs else {})
+    if class_weight:
+        factors = weights_by_class(class_weight, train.y.cat.categories)
+        learner = replace(learner, class_weight=factors)
     settled = replace(learner, weight_kind=train.weight_kind)
 
     def read_like(file: str, schema: Any) -> Any:
         rows, summary = read_rows(file, reading, like=schema)
-        summaries.append(summary)
+        summaries.extend(["\n", *summary])
         return rows
 
     def encode(rows: Any) -> Any:
@@ -230,8 +238,9 @@ def _run(
                 random_state=random_state,
                 n_jobs=n_jobs,
             )
+    params = click.get_current_context().command.params
     report.show(
-        "\n".join(summaries),
+        "".join(part if isinstance(part, str) else as_flag(part, params) for part in summaries),
         *report.describe(learner, models, results, unpruned=unpruned, trace=trace, event=event),
         *report.probability_scores(results),
         *([report.mean_costs(costs, results)] if costs else []),

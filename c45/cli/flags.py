@@ -1,13 +1,15 @@
 """Flags: those that follow from declared options, and those that several commands share."""
 
 import ast
+import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import click
 
-from c45.errors import InputError, Option, listing
+from c45.errors import InputError, Option, listing, refuse
 from c45.options.declaration import Declaration
 
 
@@ -50,6 +52,12 @@ COST = flag(
     metavar="ACTUAL PREDICTED COST",
     multiple=True,
 )
+CLASS_WEIGHT = flag(
+    "--class-weight",
+    "A factor for the weight of one class's rows. Repeatable. Or balanced.",
+    metavar="CLASS=WEIGHT",
+    multiple=True,
+)
 EVENT = flag("--event", "Show this class's rate in each leaf.", metavar="CLASS")
 OUTPUT = flag("--output", "Write here instead of to standard output.", metavar="FILE")
 SEED = flag(
@@ -64,13 +72,31 @@ SEED = flag(
 def costs_by_class(
     typed: Iterable[tuple[str, str, float]], classes: Iterable[Any]
 ) -> dict[tuple[Any, Any], float]:
-    """The values of `--cost` as a cost matrix. A word stands for the class that is printed so."""
+    """The values of `--cost` as a cost matrix."""
+    find = partial(_class_printed_as, "--cost", classes)
+    return {(find(actual), find(predicted)): cost for actual, predicted, cost in typed}
+
+
+def weights_by_class(typed: Sequence[str], classes: Iterable[Any]) -> Any:
+    """The values of `--class-weight` as the option `class_weight`."""
+    if list(typed) == ["balanced"]:
+        return "balanced"
+    weights = {}
+    for text in typed:
+        word, _, number = text.rpartition("=")
+        if not word or not re.fullmatch(r"\d+\.?\d*|\.\d+", number):
+            refuse("class_weight", text, "balanced, or CLASS=WEIGHT")
+        weights[_class_printed_as("--class-weight", classes, word)] = float(number)
+    return weights
+
+
+def _class_printed_as(flag: str, classes: Iterable[Any], word: str) -> Any:
     by_word = {str(label): label for label in classes}
-    if unknown := [word for *pair, _ in typed for word in pair if word not in by_word]:
+    if word not in by_word:
         raise InputError(
-            f"--cost has {unknown[0]!r}, but the classes are {listing(list(by_word))}. Use those."
+            f"{flag} has {word!r}, but the classes are {listing([*by_word])}. Use those."
         )
-    return {(by_word[actual], by_word[predicted]): cost for actual, predicted, cost in typed}
+    return by_word[word]
 
 
 def read_setting(text: str) -> tuple[str, Any]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from c45 import datasets as bundled
 from c45.datasets.sources import names_no_file, read_rows
 from c45.errors import InputError, warn
-from c45.formats.files import PARQUET, WORKBOOKS
+from c45.formats.files import PARQUET, WORKBOOKS, is_partitioned
 from c45.schema import Cases, Columns, Copies
 from c45.schema.arrays import Coded, as_array
 from c45.schema.labels import as_target, read_labels
@@ -128,7 +128,8 @@ def _each_once(sources: Iterable[str]) -> list[str]:
 def _expand(item: Any) -> Iterator[str]:
     if not isinstance(item, str | os.PathLike):
         raise InputError("A table needs a name. Pass datasets={'name': (X, y)}.")
-    if (item in bundled.names() and names_no_file(str(item))) or not os.path.isdir(item):
+    is_bundled = item in bundled.names() and names_no_file(str(item))
+    if is_bundled or not os.path.isdir(item) or is_partitioned(Path(item)):
         yield os.fspath(item)
         return
     files = [

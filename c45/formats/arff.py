@@ -6,24 +6,27 @@ from functools import partial
 
 from c45.errors import shown
 from c45.formats.declared import Syntax, declared_blocks
-from c45.formats.notation import composed, number
 from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
-from c45.options.reading import ReadingOptions
+from c45.schema.attribute import SPACES
+from c45.schema.notation import composed, number
 
-_VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\s,{}%'"][^\s,{}%]*"""
+# As in Weka, only ASCII's spaces end a value.
+_VALUE = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[^\0- ,{}%'"][^\0- ,{}%]*"""
 # Commas and spaces both separate, but two commas in a row leave a token that marks the gap.
-_TOKEN = re.compile(_VALUE + r"""|[{}]|%.*|['"].*|,(?=\s*,)""")
+_TOKEN = re.compile(_VALUE + r"""|[{}]|%.*|['"].*|,(?=[\0- ]*,)""")
 _WHOLE_VALUE = re.compile(_VALUE)
 _START = re.compile(r"(?:\s|%.*)*+@(?:relation|attribute)\s", re.I)
-_ESCAPE = re.compile(r"\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|.)")
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
+_ESCAPE = re.compile(r"\\(u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 
 _JAVA_DATE_PART = re.compile(r"'[^']*'|([a-zA-Z])\1*|%")
+# Java reads "yy" by today's date, "S" as thousandths and "z" by its own list, so they are refused.
 _DATE_CODES = {
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "EEE": "%a"},
-    **{"y": "%Y", "M": "%m", "d": "%d", "D": "%j", "E": "%a", "H": "%H", "h": "%I", "m": "%M"},
-    **{"s": "%S", "S": "%f", "a": "%p", "z": "%Z", "Z": "%z", "X": "%z", "%": "%%"},
+    **{"yyyy": "%Y", "MMMM": "%B", "MMM": "%b", "EEEE": "%A", "EEE": "%a", "SSS": "%f", "%": "%%"},
+    **{"MM": "%m", "dd": "%d", "DDD": "%j", "HH": "%H", "hh": "%I", "mm": "%M", "ss": "%S"},
+    **{"M": "%m", "d": "%d", "D": "%j", "E": "%a", "H": "%H", "h": "%I", "m": "%M", "s": "%S"},
+    **{"a": "%p", "aa": "%p", "aaa": "%p", "Z": "%z", "X": "%z", "XX": "%z", "XXX": "%z"},
 }
 
 
@@ -32,7 +35,7 @@ def is_arff(text: Text) -> bool:
     return bool(_START.match(text.head))
 
 
-def open_arff(text: Text, options: ReadingOptions) -> Source:
+def open_arff(text: Text) -> Source:
     """Read the declarations, up to @data."""
     columns = _columns(text)
     # A sparse row leaves out zeros, and a category's zero is the first one declared.
@@ -42,9 +45,9 @@ def open_arff(text: Text, options: ReadingOptions) -> Source:
         else {"numeric": "0", "date": "1970-01-01"}.get(column.kind or "", "?")
         for column in columns
     ]
-    syntax = Syntax("%", _WHOLE_VALUE, partial(_row, text.place, zeros), _decode)
-    blocks = partial(declared_blocks, text, columns, syntax, options.missing)
-    return Source(text.place, "ARFF", columns, blocks)
+    syntax = Syntax("%", _WHOLE_VALUE, partial(_row, text.place, zeros))
+    blocks = declared_blocks(text, columns, syntax)
+    return Source(text.place, "ARFF", columns, blocks, decode=_decode)
 
 
 def _columns(text: Text) -> list[Column]:
@@ -79,8 +82,11 @@ def _column(place: Place, line: int, name: str, tokens: list[str]) -> Column:
             pattern = " ".join(map(_text, words))
             try:
                 return Column(name, "date", date_format=_JAVA_DATE_PART.sub(_code, pattern) or None)
-            except KeyError:
-                fault = f"cannot read dates written {shown(pattern)}. Use 'yyyy-MM-dd HH:mm:ss'."
+            except KeyError as part:
+                fault = (
+                    f"cannot read {part} in the date pattern {shown(pattern)}. "
+                    "Write the dates as 'yyyy-MM-dd HH:mm:ss'."
+                )
         case ["relational", *_]:
             fault = "a relational attribute holds a table in each cell. Flatten it into columns."
         case _:
@@ -95,7 +101,7 @@ def _code(part: re.Match[str]) -> str:
     """One part of a Java date pattern, as `strptime` writes it."""
     if part[0].startswith("'"):
         return part[0][1:-1].replace("%", "%%") or "'"
-    return _DATE_CODES.get(part[0]) or _DATE_CODES[part[0][0]]
+    return _DATE_CODES[part[0]]
 
 
 def _tokens(place: Place, line: int, text: str) -> list[str]:
@@ -141,7 +147,8 @@ def _row(place: Place, zeros: list[str], line: int, text: str) -> tuple[list[str
 
 
 def _decode(token: str) -> str | None:
-    return None if token == "?" else _text(token)
+    token = token.strip(SPACES)
+    return None if token == "?" else token and _text(token)
 
 
 def _text(token: str) -> str:
@@ -152,4 +159,6 @@ def _text(token: str) -> str:
 
 def _unescaped(escape: re.Match[str]) -> str:
     code = escape[1]
+    if code[0] in "01234567":
+        return chr(int(code, 8))
     return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)

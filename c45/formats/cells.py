@@ -1,20 +1,21 @@
-"""From rows of cells to blocks of columns."""
+"""From lines of text, or rows of cells, to blocks of columns."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import date
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
-import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
-from c45.formats.notation import cell
-from c45.formats.source import Block, Cells, Words
-from c45.schema.values import UNKNOWN_MARKS
+from c45.formats.source import Block
 
 BLOCK_CELLS, BLOCK_ROWS = 2**20, 2**10
+MAX_THREADS = 4
 
-# From a cell as the file spells it to its text, or to None if it is unknown.
-Decode = Callable[[Any], str | None]
+Result = TypeVar("Result")
 
 
 class Row(NamedTuple):
@@ -24,18 +25,12 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def words(values: Any) -> Words:
-    """A column's cells as they stand."""
-    codes, distinct = pd.factorize(values)
-    return Words(codes.astype(np.int32), distinct.tolist())
-
-
 def block_rows(width: int) -> int:
     """How many rows make a block that is worth its cost and yet small."""
     return max(BLOCK_ROWS, BLOCK_CELLS // width)
 
 
-def blocks_of(rows: Iterable[Row], width: int, decode: Decode) -> Iterator[Block]:
+def blocks_of(rows: Iterable[Row], width: int) -> Iterator[Block]:
     """Turn rows of `width` cells into columns."""
     rows = iter(rows)
     while True:
@@ -45,19 +40,42 @@ def blocks_of(rows: Iterable[Row], width: int, decode: Decode) -> Iterator[Block
             cells += row.cells
         if not lines:
             return
-        grid = np.array(cells, object).reshape(-1, width)
-        yield Block(lines, [words(column).rewritten(decode) for column in grid.T])
+        yield Block(lines, [pa.array(cells[i::width], pa.string()) for i in range(width)])
 
 
-def tidied(cells: Cells) -> Cells:
-    """A column after `notation.cell`. Most need nothing, which is quicker to see all at once."""
-    if not isinstance(cells, Words):
-        return cells
-    texts = cells.values
-    is_bare = "".join(texts).isascii() and list(map(str.strip, texts)) == texts
-    return cells if is_bare and {*UNKNOWN_MARKS}.isdisjoint(texts) else cells.rewritten(cell)
+def split(
+    text: bytes, n_rows: int, width: int, separator: str = ",", quote: str | bool = False
+) -> list[Any] | None:
+    """The columns, as Arrow's parser cuts them. None unless each line is one full row."""
+    names = list(map(str, range(width)))
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(b"\n" + text),  # At the very start, Arrow would drop a byte-order mark.
+            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 2),
+            csv.ParseOptions(delimiter=separator, quote_char=quote),
+            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except ValueError:
+        return None
+    return [column.chunk(0) for column in table.columns] if len(table) == n_rows > 0 else None
 
 
-def decoded(cells: list[Cells], decode: Decode) -> list[Cells]:
-    """Decode the columns of text among those of a block."""
-    return [column.rewritten(decode) if isinstance(column, Words) else column for column in cells]
+def in_threads(work: Callable[..., Result], jobs: Iterable[Iterable[Any]]) -> Iterator[Result]:
+    """The results in order, with only a few jobs begun ahead. Arrow's work needs no GIL."""
+    n_threads = min(pa.cpu_count(), MAX_THREADS)
+    with ThreadPoolExecutor(n_threads) as pool:
+        pending: deque[Future[Result]] = deque()
+        for arguments in jobs:
+            pending.append(pool.submit(work, *arguments))
+            if len(pending) > n_threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)
+
+
+def written(value: object, decimal: str | None = None) -> str:
+    """A typed value, as a CSV file would hold it."""
+    if isinstance(value, float):
+        return str(value).removesuffix(".0").replace(".", "," if decimal == "," else ".")
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)

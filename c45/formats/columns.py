@@ -1,37 +1,32 @@
 """Typing a column: the one path that the cells of every format take."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import chain, compress
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, listing, shown, warn
-from c45.formats import notation
-from c45.formats.cells import words
+from c45.formats.cells import written
+from c45.formats.plain import are_bare, plain_values
 from c45.formats.plan import Wanted, not_classes
-from c45.formats.source import Block, Cells, Source, Words
+from c45.formats.source import QUOTED, Block, Source, tidy
 from c45.options.reading import ReadingOptions
+from c45.schema import notation, spellings
+from c45.schema.arrays import Coded, as_array, as_list
 from c45.schema.labels import are_amounts
-from c45.schema.spellings import (
-    as_classes,
-    bare_category,
-    bare_class,
-    lookalikes,
-    respellings,
-    told_apart,
-    told_together,
-)
-from c45.schema.values import EXACT_INTEGERS, IDENTIFIER_SHARE, PADDED
+from c45.schema.text_columns import Doubt, StrayWords, read_text
+from c45.schema.values import IDENTIFIER_SHARE, PADDED, UNKNOWN_MARKS
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
-_MANY = 1000  # More distinct cells than this are judged by a sample.
+_MANY, _MOST_MARKS_TO_SUGGEST = 1000, 8
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
+_ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
 
 
 class ColumnParser:
@@ -40,213 +35,154 @@ class ColumnParser:
     def __init__(
         self, source: Source, options: ReadingOptions, wanted: Wanted, blocks: Sequence[Block]
     ) -> None:
-        self.source, self.options, self.wanted = source, options, wanted
+        self.source, self.options, self.wanted, self.blocks = source, options, wanted, blocks
         self.column = source.columns[wanted.position]
-        self.parts = [block.cells[wanted.position] for block in blocks]
-        if wanted.kind == "numeric":  # Dates are then faults, to be shown as text.
-            self.parts = [_spelled(part) if _is_dates(part) else part for part in self.parts]
-        self.code = None if wanted.is_chosen else _first_code(self.parts, options.missing)
-        if self.code and wanted.kind is None:  # Other blocks may have passed for numbers.
-            self._refuse_lost_spellings()
-            self.parts = [_spelled(part, source.decimal) for part in self.parts]
-        # Text is typed in one piece. The other parts are numbers or dates already.
-        is_text = [isinstance(part, Words) for part in self.parts]
-        self.is_all_text = all(is_text)
-        self.lines = [block.lines for block in compress(blocks, is_text)]
-        self.words = Words.joined([part for part in self.parts if isinstance(part, Words)])
-        if missing := options.missing:
-            self.words = self.words.rewritten(lambda text: None if text in missing else text)
-        self.notes: list[str] = []  # For the summary.
+        self.cells = pa.chunked_array([block.cells[wanted.position] for block in blocks])
+        self.decimal = options.decimal or source.decimal
+        self.listed = wanted.order or self.column.values  # The only categories allowed.
+        self.date_format = options.date_format or self.column.date_format
+        numbers = map(notation.number, options.missing)
+        self.numeric_marks = {number for number in numbers if number is not None}
+        self.notes: list[str | Option] = []  # These two are for the summary.
+        self.marks_met: Counter[str] = Counter()
+        self.notation: str | None = None
+        # The rest is Arrow's part of the work, so parsers can be made on several threads.
+        self.values = self._plain() if wanted.kind in (None, "numeric", "date") else None
+        self.coded: Any = self.cells.dictionary_encode() if self.values is None else None
 
-    @property
-    def distinct(self) -> list[str]:
-        return self.words.values
+    def _plain(self) -> NDArray[Any] | None:
+        if not (plain := plain_values(self.cells, self.options.missing, self.decimal)):
+            return None
+        values, marks_met = plain
+        kind = "date" if values.dtype.kind == "M" else "numeric"
+        is_text = pa.types.is_string(self.cells.type)
+        if self.wanted.kind not in (None, kind) or (
+            kind == "date" and is_text and self.date_format
+        ):
+            return None
+        self.marks_met = marks_met
+        if kind == "numeric" and self.numeric_marks:  # So that -999 covers -999.0.
+            values[np.isin(values, list(self.numeric_marks))] = np.nan
+        return values
 
-    def attribute(self) -> Any:
-        """The column as float64, dates, booleans, categories or, for identifiers, text."""
-        kind = self.wanted.kind or self._likely_kind()
-        if kind == "numeric":
-            return self._numbers()
-        if kind == "date":
-            return pd.DatetimeIndex(self._dates(), tz="UTC" if self.wanted.utc else None).array
+    def attribute(self, notation: str | None = None) -> Any:
+        """Floats, dates, booleans, categories or identifiers. Rows above may settle `notation`."""
+        kind, values = self.wanted.kind, self.values
         if kind == "boolean":
             return self._booleans()
-        enough = max(IDENTIFIER_SHARE * len(self.words.codes), _MANY)
-        if self.wanted.kind is None and len(self.distinct) >= enough:
+        if values is None and kind in (None, "numeric", "date"):
+            values = self._read(notation)
+        if values is not None and values.dtype.kind == "M":
+            return pd.DatetimeIndex(values, tz="UTC" if self.wanted.utc else None).array
+        if values is not None:
+            return values
+        texts = self.words.values
+        if kind is None and len(texts) >= max(IDENTIFIER_SHARE * len(self.cells), _MANY):
             # Identifiers are seldom used, and sorting them would take longer than reading them.
-            return pd.Index(self.distinct).array.take(self.words.codes, allow_fill=True)
-        self._respell(bare_category)
+            return pd.Index(texts).array.take(self.words.codes, allow_fill=True)
+        self._respell(spellings.bare_category)
         return self._categories(ordered=kind == "ordered")
 
     def classes(self) -> "pd.Categorical[Any]":
         """The column as categories, unless it holds amounts. Plain integers stay integers."""
-        self._respell(bare_class)
-        if not (self.wanted.is_chosen or self.code) and self.column.values is None:
-            numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
-            fractions = [t for t, n in zip(self.distinct, numbers, strict=True) if n and n % 1 > 0]
+        self._respell(spellings.bare_class)
+        texts = self.words.values
+        if not (self.wanted.is_chosen or self.listed or any(map(PADDED.fullmatch, texts))):
+            decimal = "," if self.decimal == "," else "."
+            numbers = [None if ":" in text else notation.amount(text, decimal) for text in texts]
+            fractions = [t for t, n in zip(texts, numbers, strict=True) if n and n % 1 > 0]
             if fractions and 2 * numbers.count(None) < len(numbers):
                 found = f"has fractions such as {shown(fractions[0])}"
                 raise self._error(fractions[0], *not_classes(self.column.name, found))
             if None not in numbers and are_amounts(numbers, self.words.codes):
                 found = f"has {len(numbers):,} different numbers"
-                raise self.source.place.error(
-                    *not_classes(self.column.name, found), column=self.column.name
-                )
-            if self.column.kind is None and all(map(_INTEGER.fullmatch, self.distinct)):
-                labels = pd.Index(list(map(int, self.distinct)), dtype="int64")
-                return self._sorted_categories(labels)
+                raise self._error(texts[0], *not_classes(self.column.name, found))
+            if self.column.kind is None and all(map(_INTEGER.fullmatch, texts)):
+                return self._sorted_categories(pd.Index(list(map(int, texts)), dtype="int64"))
         return self._categories(are_classes=True)
 
-    def _refuse_lost_spellings(self) -> None:
-        """Whole numbers can be spelled again, but 38.9 may have been the code 38.90."""
-        numbers = (part for part in self.parts if not (isinstance(part, Words) or _is_dates(part)))
-        if any((np.modf(part)[0] > 0).any() for part in numbers):
-            raise self.source.place.error(
-                f"{shown(self.code)} has a leading zero, unlike the numbers above it. Pass ",
-                Option("categorical", [self.column.name]),
-                " if the column holds codes, or ",
-                Option("numeric", [self.column.name]),
-                " if it holds amounts.",
-                column=self.column.name,
-            )
+    @cached_property
+    def words(self) -> Coded:
+        """The cells as text, so that each distinct one is looked at once."""
+        kept = {*self.options.keep, *(self.wanted.model_values or ()), *(self.wanted.order or ())}
+        marks, is_text = {*self.source.marks} - kept, pa.types.is_string(self.cells.type)
+        if pa.types.is_dictionary(self.cells.type):
+            column = cast(Coded, as_array(self.cells))
+            self.listed = self.listed or [tidy(written(value)) for value in column.values]
+        else:
+            coded = self.coded.combine_chunks()
+            distinct = pd.arrays.ArrowExtensionArray(coded.dictionary)
+            column = Coded(coded.indices.fill_null(-1).to_numpy(), as_list(distinct))
+            has_many = is_text and self.source.decode is tidy and len(distinct) > _MANY
+            if has_many and are_bare(coded.dictionary, marks.union(self.options.missing)):
+                return column
+        column = column.rewritten(self.source.decode if is_text else lambda v: tidy(written(v)))
+        self._count_marks(column, marks)
+        marks.update(self.options.missing)
+        return column.rewritten(lambda text: None if text in marks else text.replace(QUOTED, ""))
+
+    def _count_marks(self, column: Coded, marks: set[str] | frozenset[str]) -> None:
+        for mark in marks.intersection(column.values):
+            self.marks_met[mark] += int((column.codes == column.values.index(mark)).sum())
+
+    def _read(self, settled: str | None) -> NDArray[Any] | None:
+        """Numbers or dates, or None for categories."""
+        if marks := self.numeric_marks:
+            self.words = self.words.rewritten(lambda t: None if notation.number(t) in marks else t)
+        date_format = self.date_format or (settled if self.wanted.kind == "date" else None)
+        kind = self.wanted.kind if self.words.values else self.wanted.kind or "numeric"
+        try:
+            reading = read_text(self.words, kind, self.decimal or settled, date_format)
+        except Doubt as doubt:
+            raise self._doubted(doubt) from None
+        if reading.remark and self.wanted.kind is None:
+            self.notes.append(f"{shown(self.column.name)} {reading.remark}. ")
+        if reading.values is None:
+            return None
+        self.notation = reading.notation
+        self._count_marks(self.words, notation.MARKS_AMONG_NUMBERS)
+        return reading.values.take(self.words.codes)
+
+    def _doubted(self, doubt: Doubt) -> InputError:
+        advice, categorical = list(doubt.advice), Option("categorical", [self.column.name])
+        if isinstance(doubt, StrayWords) and len(doubt.texts) > _MOST_MARKS_TO_SUGGEST:
+            advice = [f" Correct it, and the {len(doubt.texts) - 1:,} other such cells."]
+        if not self.wanted.is_chosen:
+            advice += [" If the column holds categories, pass ", categorical, "."]
+        return self._error(doubt.text, doubt.finding, *advice)
 
     def _respell(self, bare: Callable[[str], str]) -> None:
         """Join the spellings of each value, unless the file or the user has listed the column."""
-        if self.wanted.is_chosen or self.column.values is not None:
-            return
-        if changes := respellings(self.words, bare):
+        changes = spellings.respellings(self.words, bare)
+        if changes and not (self.wanted.is_chosen or self.listed):
             self.words = self.words.rewritten(lambda text: changes.get(text, text))
-            self.notes.append(f"In {shown(self.column.name)}, read {told_together(changes)}.")
-
-    def _likely_kind(self) -> str:
-        """Numeric if half the cells or most distinct ones are. The rest must then be explained."""
-        if any(map(_is_dates, self.parts)):
-            return "date"
-        if not self.is_all_text or not self.distinct:
-            return "numeric"
-        if self._prevails(partial(notation.looks_like_date, date_format=self.options.date_format)):
-            return "date"
-        if not self._prevails(notation.looks_numeric):
-            return "categorical"
-        if self.code:
-            self.notes.append(f"{shown(self.column.name)} holds codes such as {shown(self.code)}.")
-        return "categorical" if self.code else "numeric"
-
-    def _prevails(self, fits: Callable[[str], bool]) -> bool:
-        sample = [fits(text) for text in self.distinct[:: len(self.distinct) // _MANY + 1]]
-        if not any(sample) or 2 * sum(sample) > len(sample):
-            return any(sample)
-        counts = self._counts()
-        return bool(2 * counts @ [fits(text) for text in self.distinct] >= counts.sum())
-
-    def _counts(self) -> NDArray[np.intp]:
-        """How many rows hold each distinct cell."""
-        return np.bincount(self.words.codes[self.words.codes >= 0])
-
-    def _numbers(self) -> NDArray[np.float64]:
-        numbers = [notation.amount(text, self.source.decimal) for text in self.distinct]
-        if None in numbers:
-            raise self._not_a_number(self.distinct[numbers.index(None)])
-        if not self.wanted.is_chosen:
-            self._refuse_merged_integers(numbers)
-        values = self._whole(np.array([*numbers, np.nan]))
-        # So that -999 covers -999.0.
-        marks = {notation.number(mark, self.source.decimal) for mark in self.options.missing}
-        for mark in marks - {None}:
-            values[values == mark] = np.nan
-        self._refuse_mixed_units(numbers, [0.0, *(mark for mark in marks if mark is not None)])
-        return values
-
-    def _whole(self, values: NDArray[Any]) -> NDArray[Any]:
-        """The column, given the value of each distinct text and then that of an unknown."""
-        parts: list[Any] = self.parts
-        if self.lines:
-            read = values.take(self.words.codes)
-            pieces = iter(np.split(read, np.cumsum([len(lines) for lines in self.lines])))
-            parts = [next(pieces) if isinstance(part, Words) else part for part in parts]
-        return np.concatenate(parts, dtype=values.dtype if self.lines else None)
-
-    def _not_a_number(self, text: str) -> InputError:
-        marks = notation.decimal_marks(text)
-        remedy: list[str | Option]
-        if len(marks) == 2:
-            remedy = ["Pass ", Option("decimal", ","), " if its comma marks decimals, or "]
-            remedy += [Option("decimal", "."), " if it marks thousands."]
-        elif marks:
-            remedy = ["If all numbers are written so, pass ", Option("decimal", marks), "."]
-        elif notation.looks_numeric(text):
-            remedy = ["Write it with the minus first, and with one symbol at most."]
-        else:
-            remedy = _if_unknown(text)
-        return self._mismatch(text, "is not a plain number. ", *remedy)
-
-    def _refuse_mixed_units(self, numbers: list[Any], unitless: list[float]) -> None:
-        """A bare number may stand among dollars, but 5 among percentages may be 5% or 500%."""
-        pairs = zip(self.distinct, numbers, strict=True)
-        units = {notation.unit(t): t for t, n in pairs if n == n and n not in unitless}
-        plain = (np.nan_to_num(part) for part in self.parts if not isinstance(part, Words))
-        if "%" not in units:
-            units.pop("", None)
-        elif not all(np.isin(part, unitless).all() for part in plain):
-            units[""] = ""
-        if len(units) > 1:
-            other, *_, last = sorted(units, key=bool)
-            found = f"{shown(units[last])} stands among numbers with {other or 'no unit'}"
-            raise self._error(units[last], f"{found}. Write the whole column in one unit.")
-
-    def _refuse_merged_integers(self, numbers: list[Any]) -> None:
-        seen: dict[float, int] = {}
-        for text, value in zip(self.distinct, numbers, strict=True):
-            is_long = abs(value) >= EXACT_INTEGERS and _LONG_INTEGER.fullmatch(text)
-            if is_long and seen.setdefault(value, int(text)) != int(text):
-                raise self._error(
-                    text,
-                    f"{text} and {seen[value]} have too many digits to be told apart. Pass ",
-                    Option("ignore", [self.column.name]),
-                    " if they are identifiers, or ",
-                    Option("numeric", [self.column.name]),
-                    " to round them.",
-                )
-
-    def _dates(self) -> NDArray[Any]:
-        date_format = self.options.date_format or self.column.date_format
-        try:
-            dates = notation.dates(self.distinct, date_format)
-        except (ValueError, re.error):
-            raise self.source.place.error(
-                f"{date_format!r} is no date format. Correct it.", column=self.column.name
-            ) from None
-        if np.isnat(dates).any():
-            text = self.distinct[np.isnat(dates).argmax()]
-            if guess := notation.likely_date_format(text):
-                advice = "is not written year first. Name the format, as in "
-                raise self._mismatch(text, advice, Option("date_format", guess), ".")
-            like = date_format or "2024-01-31"
-            raise self._mismatch(text, f"is not a date like {like}. ", *_if_unknown(text))
-        return self._whole(np.append(dates, np.datetime64("NaT", "us")))
+            self.notes += [
+                f"In {shown(self.column.name)}, read {spellings.told_together(changes)}. ",
+                *("To keep them apart, pass ", Option("categorical", [self.column.name]), ". "),
+            ]
 
     def _booleans(self) -> Any:
-        truths = [_TRUTHS.get(notation.loosely(text)) for text in self.distinct]
-        if None in truths:
-            text = self.distinct[truths.index(None)]
-            raise self._mismatch(text, "is neither True nor False. ", *_if_unknown(text))
-        return pd.array([*truths, None], "boolean").take(self.words.codes)
+        truths = {text: _TRUTHS.get(_loosely(text)) for text in self.words.values}
+        if strays := [text for text, truth in truths.items() if truth is None]:
+            raise self._doubted(StrayWords(strays, "neither True nor False"))
+        return pd.array([*truths.values(), None], "boolean").take(self.words.codes)
 
     def _categories(
         self, *, ordered: bool = False, are_classes: bool = False
     ) -> "pd.Categorical[Any]":
-        cells, declared = self.distinct, self.column.values
-        if declared is not None and (undeclared := set(cells).difference(declared)):
-            text = next(text for text in cells if text in undeclared)
-            found = f"{shown(text)} is not among the declared values ({listing(declared)})"
+        cells, listed = self.words.values, self.listed
+        if listed and (unlisted := set(cells).difference(listed)):
+            text = next(text for text in cells if text in unlisted)
+            found = f"{shown(text)} is not among the declared values ({listing(listed)})"
             raise self._error(text, f"{found}. Correct it or declare it.")
         if (in_model := self.wanted.model_values) is not None:
             if are_classes:
-                cells = as_classes(cells, list(map(notation.written, in_model)))
+                cells = spellings.as_classes(cells, list(map(written, in_model)))
             cells = _as_in_model(cells, in_model)
             values = [*in_model, *sorted(set(cells).difference(in_model))]
-        elif declared is not None:
-            values = [value for value in declared if value not in self.options.missing]
+        elif listed:
+            unknown = {*self.options.missing, *(set(UNKNOWN_MARKS) & set(self.source.marks))}
+            values = [v for v in dict.fromkeys(listed) if v not in unknown or v in cells]
         else:
             if not (self.wanted.is_chosen or self.column.kind):
                 self._warn_of_lookalikes()
@@ -254,60 +190,38 @@ class ColumnParser:
                 return self._sorted_categories(pd.Index(cells))
             values = cells
         positions = {value: i for i, value in enumerate(values)}
-        codes = self.words.recoded([positions[cell] for cell in cells])
+        codes = self.words.recode([positions[cell] for cell in cells])
         return pd.Categorical.from_codes(codes, pd.Index(values), ordered, validate=False)
 
     def _sorted_categories(self, values: "pd.Index[Any]") -> "pd.Categorical[Any]":
         """The column, given the value of each distinct cell."""
         order = values.argsort()
-        ranks = np.empty_like(order)
-        ranks[order] = np.arange(len(order))
-        return pd.Categorical.from_codes(self.words.recoded(ranks), values[order], validate=False)
+        codes = self.words.recode(order.argsort().tolist())
+        return pd.Categorical.from_codes(codes, values[order], validate=False)
 
     def _warn_of_lookalikes(self) -> None:
-        if pair := lookalikes(self.distinct):
-            counts = dict(zip(self.distinct, self._counts(), strict=True))
-            rarer, other = sorted(pair, key=counts.__getitem__)
-            message = str(self._error(rarer, told_apart(rarer, other)))
-            warn(message)
+        if pair := spellings.lookalikes(self.words.values):
+            rarer, other = sorted(pair, key=lambda text: self._rows_with(text).sum())
+            warn(str(self._error(rarer, spellings.told_apart(rarer, other))))
 
-    def _mismatch(self, text: str, *parts: str | Option) -> InputError:
-        """An error for a cell that does not fit the column's kind."""
-        if not self.wanted.is_chosen:
-            option = Option("categorical", [self.column.name])
-            parts += (" If the column holds categories, pass ", option, ".")
-        return self._error(text, f"{shown(text)} ", *parts)
+    def _rows_with(self, text: str) -> NDArray[np.bool_]:
+        return np.asarray(self.words.codes == self.words.values.index(text))
 
     def _error(self, text: str, *parts: str | Option) -> InputError:
         """An error at the first row that holds `text`."""
-        row = np.argmax(self.words.codes == self.distinct.index(text))
-        line = int(np.concatenate(self.lines)[row])
+        lines = np.concatenate([block.lines for block in self.blocks])
+        line = int(lines[self._rows_with(text).argmax()])
         return self.source.place.error(*parts, line=line, column=self.column.name)
 
 
-def _is_dates(cells: Cells) -> bool:
-    return not isinstance(cells, Words) and cells.dtype.kind == "M"
-
-
-def _spelled(cells: Cells, decimal: str | None = None) -> Words:
-    if isinstance(cells, Words):
-        return cells
-    values = pd.DatetimeIndex(cells) if _is_dates(cells) else cells
-    return words(values).rewritten(partial(notation.written, decimal=decimal))
-
-
-def _first_code(parts: list[Cells], missing: Sequence[str]) -> str | None:
-    """A number with a leading zero, which shows that the column holds categories."""
-    texts = chain.from_iterable(part.values for part in parts if isinstance(part, Words))
-    return next((text for text in filter(PADDED.fullmatch, texts) if text not in missing), None)
-
-
-def _if_unknown(text: str) -> list[str | Option]:
-    return ["Correct it, or if it means unknown, pass ", Option("missing", [text]), "."]
+def _loosely(text: str) -> str:
+    """The text without what programs change in saving it: TRUE for True, 1.0 for 1."""
+    text = tidy(text)
+    return text.lower() if text.lower() in ("true", "false") else _ZERO_FRACTION.sub("", text)
 
 
 def _as_in_model(cells: list[str], values: tuple[Any, ...]) -> list[Any]:
     """The model's own value for each cell, of whatever type. An unseen cell stays as it is."""
-    exact = {notation.written(value): value for value in values}
-    loose = {notation.loosely(spelling): value for spelling, value in exact.items()}
-    return [exact.get(cell, loose.get(notation.loosely(cell), cell)) for cell in cells]
+    exact = {written(value): value for value in values}
+    loose = {_loosely(spelling): value for spelling, value in exact.items()}
+    return [exact.get(cell, loose.get(_loosely(cell), cell)) for cell in cells]

@@ -2,38 +2,35 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from c45.errors import InputError, Option, shown
-from c45.formats.cells import Row, blocks_of, tidied
-from c45.formats.layout import SAMPLE_ROWS, Layout, find_layout, is_empty
-from c45.formats.notation import (
-    amount,
-    cell,
-    likely_decimal,
-    looks_like_date,
-    looks_numeric,
-    number,
-)
-from c45.formats.plain import PLAIN_DATE, PlainSplitter
-from c45.formats.source import Block, Cells, Place, Source, Words
-from c45.formats.text import HEAD, Text
+from c45.errors import InputError
+from c45.formats.cells import Row, blocks_of, in_threads, split
+from c45.formats.layout import MARKS, SAMPLE_ROWS, Layout, find_decimal, find_layout, is_empty
+from c45.formats.source import QUOTED, Block, Place, Source
+from c45.formats.text import Text
 from c45.options.reading import ReadingOptions
-from c45.schema.values import NUMBER, PADDED, UNKNOWN_MARKS
+from c45.schema.notation import PROGRAM_MARKS
 
-MAX_THREADS = 4
 # On a tie the earlier wins: commas and spaces are common inside cells, the others are not.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
+_ANY_MARK = "|".join(map(re.escape, PROGRAM_MARKS))
+_BEFORE_QUOTED_MARK = re.compile(f'"(?<!"")(?=(?:{_ANY_MARK})"(?!"))'.encode())
+
+
+class _Piece(NamedTuple):
+    lines: range
+    text: bytes
+    cells: list[Any] | None  # None unless the text is plain.
 
 
 def open_delimited(
@@ -41,101 +38,73 @@ def open_delimited(
 ) -> Source:
     """Find the separator, the table and the decimal mark in the head of the text."""
     hint = _EXCEL_HINT.match(text.head)
-    separator = options.separator or (hint[1] if hint else _find_separator(text, suffix))
+    separator = options.separator or (hint[1] if hint else _find_separator(text, len(known)))
     head = _sample(text, separator, SAMPLE_ROWS + (options.skip or 0))[bool(hint) :]
-    if len(text.head) < HEAD:  # This is the whole file, so a quote that is open stays open.
-        list(_rows(text.place, io.StringIO(text.head), 1, separator))
+    if text.is_all_head:  # A quote that is open then stays open.
+        deque(_rows(text.place, io.StringIO(text.head), 1, separator), 0)
     layout = find_layout(text.place, head, options, known, suffix not in (".data", ".test"))
-    decimal = options.decimal or _find_decimal(text.place, layout, separator, options)
-
-    def blocks(as_text: set[int]) -> Iterator[Block]:
-        samples = {i: s for i, s in enumerate(layout.samples) if s and i not in as_text}
-        numeric = [i for i, s in samples.items() if _are_numbers(s, decimal)]
-        dates = [i for i, s in samples.items() if PLAIN_DATE.fullmatch(s[0])]
-        if options.date_format or any(map(looks_like_date, options.missing)):
-            dates = []
-        width, unknown = len(layout.columns), {*UNKNOWN_MARKS, *options.missing}
-        splitter = PlainSplitter(width, numeric, unknown, separator, decimal or ".", True, dates)
-        return _blocks(text, layout, splitter)
-
+    # Those who save with semicolons often write 1.250 for 1250.
+    decimal = find_decimal(layout.samples, options, doubted="." if separator == ";" else None)
     name = f"{SEPARATORS.get(separator, repr(separator))}-separated text"
-    if decimal == ",":
-        name += " with decimal commas"
-    return Source(text.place, name, layout.columns, blocks, None, decimal, True, layout.notes)
+    name += " with decimal commas" * (decimal == ",")
+    source = Source(text.place, name, layout.columns, _blocks(text, layout, separator), MARKS)
+    source.decimal, source.laid_out_by_hand, source.notes = decimal, True, layout.notes
+    return source
 
 
-def _are_numbers(sample: list[str], decimal: str | None) -> bool:
-    if any(map(PADDED.fullmatch, sample)):
-        return False
-    is_plain = decimal != "," and all(map(NUMBER.fullmatch, sample))
-    return is_plain or all(number(text, decimal) is not None for text in sample)
-
-
-class _Piece(NamedTuple):
-    lines: range
-    text: bytes
-    cells: list[Cells] | None  # None unless the text is plain.
-
-
-def _blocks(text: Text, layout: Layout, splitter: PlainSplitter) -> Iterator[Block]:
+def _blocks(text: Text, layout: Layout, separator: str) -> Iterator[Block]:
     deque(islice(text.lines(), layout.first_line - 1), 0)  # Pass the titles and the header.
-    pieces = _split_ahead(text, splitter)
+    width = len(layout.columns)
+
+    def prepare(lines: range, piece: bytes) -> _Piece:
+        if b'"' in piece:
+            piece = _BEFORE_QUOTED_MARK.sub(f'"{QUOTED}'.encode(), piece)
+        return _Piece(lines, piece, _split_plainly(piece, len(lines), width, separator))
+
+    # The next few are split on threads, in the hope that each starts with a row.
+    pieces = in_threads(prepare, text.pieces(width))
     for piece in pieces:
         if piece.cells:
             yield Block(piece.lines, piece.cells)
         else:
-            rows = _rows_onward(text.place, chain([piece], pieces), splitter.separator)
-            yield from blocks_of(layout.body(text.place, rows), len(layout.columns), cell)
+            rows = _rows_onward(text.place, piece.lines.start, chain([piece], pieces), separator)
+            yield from blocks_of(layout.body(text.place, rows), width)
 
 
-def _split_ahead(text: Text, splitter: PlainSplitter) -> Iterator[_Piece]:
-    """Split the next few pieces on threads, in the hope that each starts with a row."""
-
-    def split(lines: range, piece: bytes) -> _Piece:
-        plain = piece
-        if splitter.separator == " " and b'"' not in piece:
-            plain = b"".join(b" ".join(line.split()) + b"\n" for line in piece.splitlines())
-        elif splitter.separator == " ":
-            return _Piece(lines, piece, None)
-        cells = splitter.split(plain, len(lines))
-        cells = cells and list(map(tidied, cells))
-        return _Piece(lines, piece, None if not cells or _has_blank_row(cells) else cells)
-
-    n_threads = min(os.cpu_count() or 1, MAX_THREADS)
-    with ThreadPoolExecutor(n_threads) as pool:
-        pending: deque[Future[_Piece]] = deque()
-        for lines, piece in text.pieces(splitter.width):
-            pending.append(pool.submit(split, lines, piece))
-            if len(pending) > n_threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+def _split_plainly(text: bytes, n_rows: int, width: int, separator: str) -> list[Any] | None:
+    """The fast way, for text with one full row on each line and no quote out of place."""
+    if b'"' in text:  # Arrow lets a quote out of place pass.
+        quotes = np.flatnonzero((octets := np.frombuffer(text, np.uint8)) == ord('"'))
+        outside = np.append(octets[quotes[::2] - 1], octets[quotes[1::2] + 1])
+        if len(quotes) % 2 or not np.isin(outside, list(map(ord, f'"\n{separator}'))).all():
+            return None
+        if separator == " " and re.search(rb"\s\s|\t", b"\n" + text):
+            return None
+    elif separator == " ":
+        text = b"\n".join(b" ".join(line.split()) for line in text.split(b"\n"))
+    cells = split(text, n_rows, width, separator, '"')
+    if cells and pc.less(cells[-1], "!").true_count:  # Some row ends with a blank, or a space.
+        empty_row = rb'\n[%b" \t]*\n' % re.escape(separator.encode())
+        return None if re.search(empty_row, b"\n" + text) else cells
+    return cells
 
 
-def _has_blank_row(columns: list[Cells]) -> bool:
-    """Whether some row has no known cell. It may be an empty one, which `Layout` must judge."""
-    blank: Any = True
-    for cells in reversed(columns):
-        blank &= cells.codes < 0 if isinstance(cells, Words) else np.isnan(cells)
-        if not blank.any():
-            return False
-    return True
-
-
-def _rows_onward(place: Place, pieces: Iterator[_Piece], separator: str) -> Iterator[Row]:
+def _rows_onward(
+    place: Place, start: int, pieces: Iterator[_Piece], separator: str
+) -> Iterator[Row]:
     """Rows up to the first that ends with a piece and is not empty.
 
     A cell in quotes may run on into the next piece, and so may a gap between rows of data.
     """
-    piece = next(pieces)
-    end = piece.lines.stop
+    end = 0
 
     def lines() -> Iterator[str]:
         nonlocal end
-        for current in chain([piece], pieces):
-            end = current.lines.stop
-            yield from io.StringIO(current.text.decode())
+        for piece in pieces:
+            end = piece.lines.stop
+            yield from io.StringIO(piece.text.decode())
 
-    return _rows(place, lines(), piece.lines.start, separator, lambda line: line == end)
+    return _rows(place, lines(), start, separator, lambda line: line == end)
 
 
 def _rows(
@@ -175,7 +144,7 @@ def _sample(text: Text, separator: str, n_rows: int) -> list[Row]:
     return rows
 
 
-def _find_separator(text: Text, suffix: str) -> str:
+def _find_separator(text: Text, n_known: int) -> str:
     """The separator that gives the most rows one width."""
 
     def agreement(separator: str) -> int:
@@ -187,32 +156,6 @@ def _find_separator(text: Text, suffix: str) -> str:
     scores = {separator: agreement(separator) for separator in SEPARATORS}
     by_spaces = scores.pop(" ")
     best = max(scores, key=scores.__getitem__)
-    if suffix != ".csv" and by_spaces > 2 * scores[best]:
+    if n_known != 1 and by_spaces > 2 * scores[best]:  # A model's only column may hold spaces.
         return " "
     return best if scores[best] else ","
-
-
-def _find_decimal(
-    place: Place, layout: Layout, separator: str, options: ReadingOptions
-) -> str | None:
-    """The decimal mark, or None if the sample does not show it."""
-    numbers = {
-        text: column.name
-        for column, sample in zip(layout.columns, layout.samples, strict=True)
-        if column.name not in (*options.categorical, *options.ignore)
-        and 2 * sum(map(looks_numeric, sample[:9])) > len(sample[:9])
-        for text in sample
-    }
-    decimal = likely_decimal(numbers)
-    if decimal is None and separator == ";":  # Those who save semicolons often write 1.250,5.
-        for text, name in numbers.items():
-            if "." in text and amount(text, ",") is not None:
-                raise place.error(
-                    f"the point in {shown(text)} may mark decimals or thousands. Pass ",
-                    Option("decimal", "."),
-                    " for decimals or ",
-                    Option("decimal", ","),
-                    " for thousands.",
-                    column=name,
-                )
-    return decimal

@@ -1,9 +1,10 @@
 """Excel and OpenDocument workbooks, through python-calamine."""
 
 import zipfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -14,10 +15,9 @@ from python_calamine import (
 )
 
 from c45.errors import Option, listing, shown
-from c45.formats.cells import Row, blocks_of
-from c45.formats.layout import find_layout
-from c45.formats.notation import cell, written
-from c45.formats.source import Block, Place, Source
+from c45.formats.cells import Row, blocks_of, written
+from c45.formats.layout import MARKS, find_decimal, find_layout
+from c45.formats.source import Place, Source
 from c45.options.reading import ReadingOptions
 
 
@@ -34,14 +34,15 @@ def open_workbook(path: Path, options: ReadingOptions, known: Collection[str]) -
             sheet = _find_sheet(place, workbook, load, options.sheet)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise place.error(f"cannot open the workbook ({error}). Save it again.") from None
-    rows = _rows(sheet, has_merges, options.decimal)
+    grid = sheet.to_python(preserve_errors=True)
+    texts = [[c for c in column if isinstance(c, str)] for column in zip(*grid[1:200], strict=True)]
+    decimal = find_decimal(texts, options, doubted=",")  # Real numbers say nothing of the mark.
+    rows = _rows(sheet, grid, has_merges, decimal)
     layout = find_layout(place, rows, options, known, expect_header=True)
-
-    def blocks(_: set[int]) -> Iterator[Block]:
-        return blocks_of(layout.body(place, rows), len(layout.columns), cell)
-
-    name = f"a workbook's sheet {shown(sheet.name)}"
-    return Source(place, name, layout.columns, blocks, None, options.decimal, True, layout.notes)
+    blocks = blocks_of(layout.body(place, rows), len(layout.columns))
+    source = Source(place, f"a workbook's sheet {shown(sheet.name)}", layout.columns, blocks, MARKS)
+    source.decimal, source.laid_out_by_hand, source.notes = decimal, True, layout.notes
+    return source
 
 
 def _find_sheet(
@@ -58,6 +59,7 @@ def _find_sheet(
         if sheet.visible == SheetVisibleEnum.Visible
     ]
     tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]
+    tables = [sheet for sheet in tables if not _holds_notes(sheet)] or tables
     tables = tables or [sheet for sheet in sheets if sheet.height]
     if not tables:
         raise place.error("found no rows. Check that the table was saved.")
@@ -70,10 +72,20 @@ def _find_sheet(
     return tables[0]
 
 
-def _rows(sheet: CalamineSheet, has_merges: bool, decimal: str | None) -> list[Row]:
+def _holds_notes(sheet: CalamineSheet) -> bool:
+    """Notes, and lists of what the columns mean, are narrow and start each row with a new text."""
+    if sheet.width > 3 or sheet.height > 1000:
+        return False
+    labels = [row[0] for row in sheet.to_python() if row[0] != ""]
+    return all(isinstance(label, str) for label in labels) and len({*labels}) == len(labels)
+
+
+def _rows(
+    sheet: CalamineSheet, values: list[list[Any]], has_merges: bool, decimal: str | None
+) -> list[Row]:
     grid = [
         [value.value if isinstance(value, CellError) else written(value, decimal) for value in row]
-        for row in sheet.to_python(preserve_errors=True)
+        for row in values
     ]
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges if has_merges else ():

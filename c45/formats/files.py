@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from c45.formats.arff import is_arff, open_arff
+from c45.formats.delimited import open_delimited
+from c45.formats.names import open_data, read_names
 from c45.formats.source import Place, Source
 from c45.formats.text import Text, open_text, place_of
 from c45.options.reading import ReadingOptions
@@ -38,12 +40,12 @@ def _open(
     if suffix in OTHER_ARCHIVES or (suffix in WORKBOOKS + PARQUET and path != _unzipped(path)):
         raise place.error("only text is read compressed, and only from .gz. Unpack it first.")
     if suffix in WORKBOOKS:
-        _require("python_calamine", "excel", place)
+        if find_spec("python_calamine") is None:
+            raise place.error("this format needs an extra. Run: pip install 'c45[excel]'")
         from c45.formats.excel import open_workbook
 
         yield open_workbook(path, options, known)
-    elif suffix in PARQUET:
-        _require("pyarrow", "parquet", place)
+    elif suffix in PARQUET or is_partitioned(path):
         from c45.formats.parquet import open_parquet
 
         with open_parquet(path) as source:
@@ -56,21 +58,17 @@ def _open(
 def _from_text(text: Text, path: Path, options: ReadingOptions, known: Collection[str]) -> Source:
     suffix = path.suffix.lower()
     if suffix == ".arff" or is_arff(text):
-        return open_arff(text, options)
+        return open_arff(text)
     if suffix in (".data", ".test") and (names := beside(path.with_suffix(""), ".names")):
-        from c45.formats.names import open_data, read_names
-
         with open_text(names, options.encoding) as declarations:
             if declared := read_names(declarations):
-                return open_data(text, declared, options)
-    from c45.formats.delimited import open_delimited
-
+                return open_data(text, declared)
     return open_delimited(text, suffix, options, known)
 
 
-def _require(module: str, extra: str, place: Place) -> None:
-    if find_spec(module) is None:
-        raise place.error(f"this format needs an extra. Run: pip install 'c45[{extra}]'")
+def is_partitioned(path: Path) -> bool:
+    """Whether this is a folder that holds one Parquet table, as Spark, pandas and DuckDB write."""
+    return any(any(path.glob(f"{name}.parquet")) for name in ("*=*/**/*", "part-*", "data_0"))
 
 
 def _unzipped(path: Path) -> Path:

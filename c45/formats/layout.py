@@ -8,11 +8,13 @@ from typing import NamedTuple
 from c45._util.text import counted
 from c45.errors import InputError, Option
 from c45.formats.cells import Row
-from c45.formats.notation import composed, looks_like_date, looks_numeric
-from c45.formats.source import Column, Place
+from c45.formats.source import Column, Place, tidy
 from c45.options.reading import ReadingOptions
+from c45.schema import notation
+from c45.schema.text_columns import UNSETTLED
 from c45.schema.values import UNKNOWN_MARKS
 
+MARKS = (*UNKNOWN_MARKS, *notation.PROGRAM_MARKS)
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
 TITLE_ROWS = 30
 EDGE_COLUMNS = 200  # The header of a wider table is judged by so many columns at either end.
@@ -24,7 +26,7 @@ class Layout(NamedTuple):
     first_line: int
     columns: list[Column]
     samples: list[list[str]]
-    notes: list[str]
+    notes: list[str | Option]
     keeps_empty_rows: bool  # A model's predictions must line up with the file's rows.
 
     def body(self, place: Place, rows: Iterable[Row]) -> Iterator[Row]:
@@ -60,7 +62,7 @@ def find_layout(
 ) -> Layout:
     """Find the table in `head`. `known` holds the columns' names if a model gives them."""
     rows = [
-        Row(line, list(map(composed, map(str.strip, cells))))
+        Row(line, list(map(tidy, cells)))
         for line, cells in head
         if line > (options.skip or 0) and not is_empty(cells)
     ][:SAMPLE_ROWS]
@@ -68,6 +70,8 @@ def find_layout(
         raise place.error("found no rows. Check that the table was saved.")
     start = _count_titles(place, rows, options) if options.skip is None else 0
     has_header = options.header
+    if has_header is not False and _lacks_first_name(rows[start], rows[start + 1 :]):
+        rows[start].cells.insert(0, "")
     if has_header is None:
         has_header = _has_header(place, rows[start:], options, known, expect_header)
     if not has_header and any(len(row.cells) > 1 for row in rows[:start]):
@@ -82,11 +86,15 @@ def find_layout(
         in_use.pop()
     columns = [Column(names[i] or f"column{i + 1}") for i in range(len(in_use))]
 
-    notes = [f"Skipped {counted(top.line - 1, place.unit)} above the table."] if start else []
+    notes: list[str | Option] = []
+    if start:
+        skipped = f"Skipped {counted(top.line - 1, place.unit)} above the table. "
+        notes += [skipped, "To read them, pass ", Option("skip", 0), ". "]
     if not has_header:
-        notes.append(f"No header: the columns are called column1 to column{len(columns)}.")
+        notes.append(f"No header: the columns are called column1 to column{len(columns)}. ")
+        notes += ["If the first row names them, pass ", Option("header", True), ". "]
     elif not names[0] and len(set(samples[0])) == len(samples[0]) and len(columns) > 2:
-        columns[0] = Column(columns[0].name, ignored=True)  # The row labels of pandas or R.
+        columns[0] = Column(columns[0].name, "ignored")  # The row labels of pandas or R.
     if has_header and len(body) > 2:
         _refuse_second_header(place, body, options)
     first_line = body[0].line if body else top.line + 1
@@ -94,6 +102,22 @@ def find_layout(
         above = top.line if has_header else options.skip or 0
         first_line = next((row.line for row in head if row.line > above), first_line)
     return Layout(first_line, columns, samples[: len(columns)], notes, bool(known))
+
+
+def find_decimal(
+    samples: list[list[str]], options: ReadingOptions, doubted: str | None
+) -> str | None:
+    """The mark that the numbers show. If they do not, one with the `doubted` mark is refused."""
+    numeric = (
+        s
+        for s in samples[:EDGE_COLUMNS]
+        if 2 * sum(map(notation.looks_numeric, s[:9])) > len(s[:9])
+    )
+    cells = {text for sample in numeric for text in sample}
+    if decimal := options.decimal or notation.likely_decimal(cells):
+        return decimal
+    doubtful = filter(notation.EITHER_WAY.fullmatch, cells)
+    return UNSETTLED if doubted and any(doubted in text for text in doubtful) else None
 
 
 def is_empty(cells: list[str]) -> bool:
@@ -104,7 +128,7 @@ def is_empty(cells: list[str]) -> bool:
 def _samples(rows: list[Row], options: ReadingOptions) -> list[list[str]]:
     """The known cells of each column, from fewer rows if they are wide."""
     rows = rows and rows[: max(10, SAMPLE_CELLS // len(rows[0].cells))]
-    unknown = {*UNKNOWN_MARKS, *options.missing}
+    unknown = {*MARKS, *options.missing}
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     return [[text for text in column if text not in unknown] for column in columns]
 
@@ -126,6 +150,13 @@ def _count_titles(place: Place, rows: list[Row], options: ReadingOptions) -> int
     return start
 
 
+def _lacks_first_name(top: Row, below: list[Row]) -> bool:
+    """R writes a label before each row, and no name for that column."""
+    is_short = {len(row.cells) for row in below} == {len(top.cells) + 1}
+    are_labels = len({row.cells[0] for row in below}) == len(below) > 1
+    return is_short and are_labels and any(row.cells[-1] for row in below)
+
+
 def _title_or_data(place: Place, rows: list[Row], start: int) -> InputError:
     return place.error(
         f"cannot tell where the table starts. If on {place.unit} {rows[start].line}, pass ",
@@ -138,7 +169,7 @@ def _title_or_data(place: Place, rows: list[Row], start: int) -> InputError:
 
 
 def _is_measure(text: str) -> bool:
-    return looks_numeric(text) or looks_like_date(text)
+    return notation.looks_numeric(text) or notation.looks_like_date(text)
 
 
 def _edges(cells: list[str]) -> list[str]:
@@ -151,7 +182,7 @@ def _compare(rows: list[Row], options: ReadingOptions) -> list[str]:
     verdicts = []
     for text, below in zip(rows[0].cells, _samples(rows[1:], options), strict=False):
         distinct = list(dict.fromkeys(below))[:9]
-        if text in UNKNOWN_MARKS or text in options.missing or not below:
+        if text in notation.MARKS_AMONG_NUMBERS or text in options.missing or not below:
             verdicts.append("unknown")
         elif 2 * sum(map(_is_measure, distinct)) > len(distinct):
             verdicts.append("number" if _is_measure(text) else "word over numbers")

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from c45.errors import shown
+from c45.errors import shown, warn
 from c45.formats.declared import Syntax, declared_blocks
-from c45.formats.notation import cell, composed
 from c45.formats.source import Column, Place, Source
 from c45.formats.text import Text
-from c45.options.reading import ReadingOptions
+from c45.schema.notation import composed
 
 # A name, and what ends it. A period does so only before white space, a comment or the line's end.
 _NAME = r"(?:[^,:|.\\]|\\.?|\.(?![\s|]|$))*+"
 _NAME_AND_END = re.compile(rf"({_NAME})([,:.]|\|.*|$)")
 # The last cell of a row may keep its closing period.
-_PLAIN_CELL = re.compile(r"(?!\s*\.?$)(?:[^,:|.\\]|\.(?!\s))+")
-_ESCAPE = re.compile(r"\\(.)")
+_PLAIN_CELL = re.compile(r"(?!\.?$)(?:[^,:|.\\]|\.(?!\s))+")
+_ESCAPE, _COLON_IN_A_TIME = re.compile(r"\\(.)"), re.compile(r"(?<=\d):(?=\d\d)")
+# All but the first two are C5.0's.
+_KINDS = {"continuous": "numeric", "ignore": "ignored", "label": "ignored", "time": "numeric"}
+_KINDS |= {"date": "date", "timestamp": "date"}
+_ORDERED, _CASE_WEIGHT = "[ordered]", "case weight"
 
 
 class Entry(NamedTuple):
@@ -39,30 +42,55 @@ def read_names(text: Text) -> Declarations | None:
     """Read a .names file, or return None if it is prose, as many of UCI's are."""
     if not text.head.strip():
         raise text.place.error("the file is empty. Declare the classes and columns, or delete it.")
-    first, *entries = list(_entries(text)) or [Entry(1, None, [])]
-    names = [entry.name for entry in entries]
-    names_target = len(first.values) == 1 and first.values[0] in names  # As C5.0 allows.
-    starts_well = first.name is None and (len(first.values) > 1 or names_target)
-    n_faulty = sum(_column(entry) is None for entry in entries)
-    if not entries or n_faulty > (len(entries) / 2 if starts_well else 0):
-        return None
+    everything = list(_entries(text)) or [Entry(1, None, [])]
+    # Prose may stand above the declarations. The classes are then the last entry with no name.
+    last_unnamed = max((i for i, entry in enumerate(everything) if entry.name is None), default=0)
+    for start in (0, last_unnamed):
+        first, *entries = everything[start:]
+        names_target = len(first.values) == 1 and first.values[0] in (e.name for e in entries)
+        starts_well = first.name is None and (len(first.values) > 1 or names_target)
+        n_faulty = sum(_column(entry) is None for entry in entries)
+        may_be_faulty = len(entries) / 2 if starts_well and not start and entries[:1] else 0
+        is_prose = bool(may_be_faulty) and entries[0].name is None
+        if entries and not is_prose and n_faulty <= may_be_faulty and (starts_well or not start):
+            return _declarations(text.place, first, entries, names_target)
+    if typed := next((e for e in everything if e.name and e.values[:1] == ["continuous"]), None):
+        found = "this declares a column, but the file is not a list of classes and then of columns"
+        remedy = "The rows are read as CSV. To use the declarations, delete all other text."
+        warn(str(text.place.error(f"{found}. {remedy}", line=typed.line)))
+    return None
+
+
+def _declarations(
+    place: Place, first: Entry, entries: list[Entry], names_target: bool
+) -> Declarations:
     if first.name is not None:
-        raise text.place.error("the classes must come first, as in 'yes, no.'", line=first.line)
-    columns = [_checked_column(text.place, entry) for entry in entries]
-    if names_target:
+        raise place.error("the classes must come first, as in 'yes, no.'", line=first.line)
+    if (last := entries[-1]).name in ("attributes included", "attributes excluded"):
+        is_kept, listed, entries = last.name.endswith("included"), last.values, entries[:-1]
+        entries = [
+            entry
+            if (entry.name in listed) == is_kept or entry.name in (first.values[0], _CASE_WEIGHT)
+            else entry._replace(values=["ignore"])
+            for entry in entries
+        ]
+    columns = [_checked_column(place, entry) for entry in entries]
+    if names_target:  # As C5.0 allows.
         return Declarations(columns, first.values[0])
     target = "class"
-    while target in names:
+    while target in (column.name for column in columns):
         target += "_"
     classes = Column(target, "categorical", list(dict.fromkeys(first.values)))
     return Declarations([*columns, classes], target)
 
 
-def open_data(text: Text, declared: Declarations, options: ReadingOptions) -> Source:
+def open_data(text: Text, declared: Declarations) -> Source:
     """Open a .data or .test file."""
-    syntax = Syntax("|", _PLAIN_CELL, partial(_row, text.place), _decode)
-    blocks = partial(declared_blocks, text, declared.columns, syntax, options.missing)
-    return Source(text.place, "C4.5 data", declared.columns, blocks, target=declared.target)
+    columns, target = declared
+    blocks = declared_blocks(text, columns, Syntax("|", _PLAIN_CELL, partial(_row, text.place)))
+    source = Source(text.place, "C4.5 data", columns, blocks, ["?"], _decode, target)
+    source.case_weight = _CASE_WEIGHT if Column(_CASE_WEIGHT, "numeric") in columns else None
+    return source
 
 
 def _entries(text: Text) -> Iterator[Entry]:
@@ -89,10 +117,13 @@ def _column(entry: Entry) -> Column | None:
     if entry.name is None:
         return None
     match [value.lower() for value in entry.values]:
-        case ["continuous"]:
-            return Column(entry.name, "numeric")
-        case ["ignore" | "label"]:
-            return Column(entry.name, ignored=True)
+        case [word] if word in _KINDS:
+            return Column(entry.name, _KINDS[word])
+        case [first, _, *_] if first.startswith(_ORDERED):
+            values = [entry.values[0][len(_ORDERED) :].strip(), *entry.values[1:]]
+            return Column(entry.name, "ordered", list(dict.fromkeys(values)))
+        case [_] if entry.name.startswith("attributes "):
+            return Column(entry.name)
         case [word] if re.fullmatch(r"discrete \d+", word):
             return Column(entry.name, "categorical", keeps_order=True)
         case [_, _, *_]:
@@ -112,7 +143,7 @@ def _checked_column(place: Place, entry: Entry) -> Column:
 
 
 def _row(place: Place, line: int, text: str) -> tuple[list[str], float]:
-    found = _NAME_AND_END.findall(text)
+    found = _NAME_AND_END.findall(_COLON_IN_A_TIME.sub(r"\\:", text))
     last = next(i for i, (_, end) in enumerate(found) if end != ",")
     if any(name.strip() for name, _ in found[last + 1 :]):
         raise place.error(
@@ -126,10 +157,10 @@ def _row(place: Place, line: int, text: str) -> tuple[list[str], float]:
     return cells, 1.0
 
 
-def _decode(name: str) -> str | None:
+def _decode(name: str) -> str:
     if "\\" not in name:
-        name = name.removesuffix(".")
-    return cell(name) and _text(name)
+        name = name.strip().removesuffix(".")
+    return _text(name)
 
 
 def _text(name: str) -> str:

@@ -1,76 +1,50 @@
-"""Parquet files, through pyarrow."""
+"""Parquet files, and folders of them that are partitioned by some columns."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.parquet as pq  # type: ignore[import-untyped]
-from numpy.typing import NDArray
+import pyarrow as pa
+from pyarrow import dataset
 
-from c45.formats.cells import block_rows, words
-from c45.formats.notation import cell, composed, written
-from c45.formats.source import Block, Cells, Column, Place, Source
-from c45.schema.values import EXACT_INTEGERS
+from c45.formats.cells import block_rows
+from c45.formats.source import Block, Column, Place, Source
+from c45.schema.notation import composed
+from c45.schema.tables import is_polars_enum
+from c45.schema.values import UNKNOWN_MARKS
 
 
 @contextmanager
 def open_parquet(path: Path) -> Iterator[Source]:
-    """Read the columns' types. Lists, records and the index of a pandas frame are left out."""
+    """Lists, records and the index of a pandas frame are left out."""
     place = Place(str(path), "row")
     try:
-        with path.open("rb") as raw, pq.ParquetFile(raw) as file:
-            about, schema = file.metadata, file.schema_arrow
-            place.check_cell_count(about.num_rows * about.num_columns)
-            for group in range(about.num_row_groups):
-                place.check_unpacked_size(about.row_group(group).total_byte_size)
-            index = (schema.pandas_metadata or {}).get("index_columns", ())
-            columns = [_column(file, field, field.name in index) for field in schema]
+        data = dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
+        place.check_cell_count(data.count_rows() * len(data.schema))
+        for group in (group for file in data.get_fragments() for group in file.row_groups):
+            place.check_unpacked_size(group.total_byte_size)
+        about = data.schema.pandas_metadata or {}
+        index = about.get("index_columns", ())
+        # Partitioning moves its columns to the end, but pandas notes where they were.
+        order = {column["name"]: i for i, column in enumerate(about.get("columns", ()))}
+        fields = sorted(data.schema, key=lambda field: order.get(field.name, len(order)))
+        columns = [Column(composed(f.name), _kind(f, f.name in index)) for f in fields]
 
-            def blocks(as_text: set[int]) -> Iterator[Block]:
-                start = 1
-                for batch in file.iter_batches(block_rows(len(columns))):
-                    cells = [_cells(array, i in as_text) for i, array in enumerate(batch.columns)]
-                    yield Block(range(start, start + len(batch)), cells)
+        def blocks() -> Iterator[Block]:
+            start, size = 1, block_rows(len(fields))
+            for file in data.get_fragments():
+                for batch in file.to_batches(data.schema, batch_size=size, batch_readahead=0):
+                    yield Block(range(start, start + len(batch)), [batch[f.name] for f in fields])
                     start += len(batch)
 
-            yield Source(place, "Parquet", columns, blocks)
+        yield Source(place, "Parquet", columns, blocks(), UNKNOWN_MARKS)
     except pa.ArrowException as error:
         raise place.error(f"cannot read it as Parquet ({error}). Save it again.") from None
 
 
-def _column(file: Any, field: Any, is_index: bool) -> Column:
-    name = composed(field.name)
+def _kind(field: pa.Field, is_index: bool) -> str | None:
     if is_index or pa.types.is_nested(field.type):
-        return Column(name, ignored=True)
+        return "ignored"
     if pa.types.is_dictionary(field.type):
-        groups = (file.read_row_group(i, [field.name]) for i in range(file.num_row_groups))
-        values = dict.fromkeys(
-            _decode(value)
-            for group in groups
-            for chunk in group[0].chunks
-            for value in chunk.dictionary.to_pylist()
-        )
-        kind = "ordered" if field.type.ordered else "categorical"
-        return Column(name, kind, [value for value in values if value is not None])
-    return Column(name)
-
-
-def _cells(array: Any, as_text: bool) -> Cells:
-    if pa.types.is_nested(array.type):
-        array = pa.nulls(len(array), pa.string())
-    elif pa.types.is_binary(array.type):  # Older writers do not mark text as such.
-        array = array.cast(pa.string())
-    if not as_text and (pa.types.is_floating(array.type) or pa.types.is_integer(array.type)):
-        numbers: NDArray[Any] = array.to_numpy(zero_copy_only=False, writable=True)
-        if pa.types.is_floating(array.type):
-            return numbers  # A tree must know if they have only 32 bits.
-        if not (np.abs(numbers := numbers.astype(np.float64)) >= EXACT_INTEGERS).any():
-            return numbers
-    return words(array.to_pandas(integer_object_nulls=True)).rewritten(_decode)
-
-
-def _decode(value: object) -> str | None:
-    return cell(written(value))
+        return "ordered" if field.type.ordered and not is_polars_enum(field) else "categorical"
+    return None

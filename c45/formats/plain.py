@@ -1,105 +1,75 @@
-"""The fast way from text to cells, for text with one full row on each line."""
+"""Columns that Arrow can read whole, so that their cells never become Python's strings."""
 
-import math
-import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from c45.formats import _scan
-from c45.formats.source import Cells, Words
-from c45.schema.values import EXACT_INTEGERS, NUMBER, PADDED
+from c45.schema.notation import ISO_DATE, MARKS_AMONG_NUMBERS
+from c45.schema.text_columns import UNSETTLED
+from c45.schema.values import EXACT_INTEGERS, NUMBER
 
-PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)" *')
+_HEAD = 20
+# Text from the first of these up to the second starts with a zero and another digit.
+_FIRST_PADDED, _PAST_PADDED = pa.scalar("00"), pa.scalar("0:")
 
 
-@dataclass(frozen=True)
-class PlainSplitter:
-    """Splits a table of `width` columns, and reads the numbers and dates that need no thought."""
-
-    width: int
-    numeric: Sequence[int]
-    unknown: Collection[str]
-    separator: str = ","
-    decimal: str = "."
-    quoted: bool = False
-    dates: Sequence[int] = ()
-
-    def split(self, text: bytes, n_rows: int) -> list[Cells] | None:
-        """The columns, with text not yet decoded, or None if the rows need a closer look."""
-        if not self.separator.isascii():
+def plain_values(
+    cells: Any, missing: Sequence[str], decimal: str | None
+) -> tuple[NDArray[Any], Counter[str]] | None:
+    """Numbers or ISO dates, and the marks met among them. None if any cell needs thought."""
+    met: Counter[str] = Counter()
+    if pa.types.is_string(cells.type):
+        marks = MARKS_AMONG_NUMBERS.union(missing)
+        texts = (cell.as_py() for cell in cells[:_HEAD])
+        first = next((text for text in texts if text and text.strip() not in marks), "0")
+        is_date = ISO_DATE.fullmatch(first.strip())
+        if not (is_date or NUMBER.fullmatch(first.strip().replace(",", "."))):
             return None
-        has_quotes = self.quoted and b'"' in text
-        ends = _scan.cut(text, ord(self.separator), has_quotes, n_rows, self.width)
-        if ends is None:
-            return None
-        before, after = (offsets.reshape(n_rows, -1).T for offsets in (ends[:-1], ends[1:]))
-
-        def words(i: int, rows: slice | NDArray[Any] = slice(None)) -> Words:
-            found = Words(*_scan.words(text, before[i, rows], after[i, rows]))
-            return found.rewritten(_unquoted) if has_quotes else found
-
-        positions = np.array(self.numeric, np.int64)
-        numbers = _scan.numbers(text, ends, positions, self.width, ord(self.decimal))
-        columns: dict[int, Cells] = dict(zip(self.numeric, numbers, strict=True))
-        for i in self.dates:
-            if (dates := _dates(text, before[i] + 1, after[i])) is not None:
-                columns[i] = dates
-        unread = np.isinf(numbers)
+        if first != first.strip():
+            cells = pc.utf8_trim_whitespace(cells)
+        if pc.any(is_mark := pc.is_in(cells, options=_lookup(marks))).as_py():
+            met.update(
+                {n["values"]: n["counts"] for n in cells.filter(is_mark).value_counts().tolist()}
+            )
+            cells = pc.if_else(is_mark, None, cells)
         try:
-            for k in np.flatnonzero(unread.any(axis=1)).tolist():
-                rows = np.flatnonzero(unread[k])
-                rest = words(self.numeric[k], rows)
-                if None in (values := list(map(self._number, rest.values))):
-                    del columns[self.numeric[k]]
-                else:
-                    numbers[k, rows] = rest.spread(values)
-            return [columns[i] if i in columns else words(i) for i in range(self.width)]
-        except _StrayQuoteError:
+            cells = cells.cast(pa.timestamp("us")) if is_date else _numbers(cells, decimal)
+        except ValueError:
             return None
-
-    def _number(self, text: str) -> float | None:
-        """None for a cell whose spelling matters, such as a code or a very long integer."""
-        if (text := text.strip()) in self.unknown:
-            return math.nan
-        if PADDED.fullmatch(text):
-            return None
-        if self.decimal == ",":  # A point then groups thousands, and must not match.
-            text = text.replace(".", " ").replace(",", ".")
-        if not NUMBER.fullmatch(text) or (
-            abs(float(text)) >= EXACT_INTEGERS and text.lstrip("+-").isdigit()
-        ):
-            return None
-        return float(text)
-
-
-def _dates(text: bytes, starts: NDArray[Any], stops: NDArray[Any]) -> NDArray[Any] | None:
-    """The cells as dates, if all are valid and written exactly alike."""
-    first = text[starts[0] : stops[0]]
-    if not PLAIN_DATE.fullmatch(first.decode()) or (stops - starts != len(first)).any():
+    elif pa.types.is_floating(cells.type):  # A tree must know if they have only 32 bits.
+        return cells.to_numpy().copy(), met
+    if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
+        return cells.to_numpy().astype("datetime64[us]"), met
+    if not (pa.types.is_floating(cells.type) or pa.types.is_integer(cells.type)):
         return None
-    cells = sliding_window_view(np.frombuffer(text, np.uint8), len(first))[starts]
-    shapes = cells * (cells - ord("0") > 9)  # What is left without the digits.
-    if (shapes != shapes[0]).any():
-        return None
-    try:  # `astype` is faster, but crashes NumPy on an invalid date in a long array.
-        return np.array(cells.view(f"S{len(first)}").ravel().tolist(), "datetime64[us]")
-    except ValueError:
-        return None
+    numbers = cells.to_numpy().astype(np.float64)
+    return None if (np.abs(numbers) >= EXACT_INTEGERS).any() else (numbers, met)
 
 
-class _StrayQuoteError(Exception):
-    """A quote does not enclose its cell, so the cells may have been cut in the wrong places."""
+def _numbers(cells: Any, decimal: str | None) -> Any:
+    is_padded = pc.and_(pc.greater_equal(cells, _FIRST_PADDED), pc.less(cells, _PAST_PADDED))
+    if pc.any(is_padded).as_py() or decimal == UNSETTLED:
+        raise ValueError("The spelling of these numbers matters.")
+    if decimal == ",":  # A point then groups thousands, and must not be read.
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
+    return cells.cast(pa.float64())
 
 
-def _unquoted(text: str) -> str:
-    if '"' not in text:
-        return text
-    if not (inside := _QUOTED.fullmatch(text)):
-        raise _StrayQuoteError
-    return inside[1].replace('""', '"')
+@lru_cache(8)
+def _lookup(marks: frozenset[str]) -> Any:
+    return pc.SetLookupOptions(pa.array(marks, pa.string()))
+
+
+def are_bare(texts: Any, marks: set[str]) -> bool:
+    """Whether tidying would leave all these texts as they are, and none means unknown."""
+    is_bare = pc.and_(
+        pc.ascii_is_printable(texts), pc.equal(pc.ascii_trim_whitespace(texts), texts)
+    )
+    is_mark = pc.is_in(texts, options=_lookup(frozenset(marks)))
+    return bool(pc.all(pc.and_not(is_bare, is_mark)).as_py())

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from c45.errors import Option, listing, shown
-from c45.formats.notation import composed
-from c45.formats.source import Column, Source
+from c45.formats.source import Source, tidy
 from c45.options.reading import ReadingOptions
 
 if TYPE_CHECKING:
     from c45.schema import Schema
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wanted:
     """A column of the result."""
 
@@ -23,6 +22,7 @@ class Wanted:
     model_values: tuple[Any, ...] | None = None
     is_chosen: bool = False  # The user or a model gave the kind, so it is not doubted.
     utc: bool = False  # The model's dates have a time zone.
+    order: list[str] | None = None  # The categories, if the user has put them in order.
 
 
 class Plan(NamedTuple):
@@ -30,16 +30,12 @@ class Plan(NamedTuple):
 
     attributes: list[Wanted]
     target: Wanted | None
+    weights: Wanted | None
     left_out: list[str]
 
     @property
     def columns(self) -> list[Wanted]:
         return [*self.attributes, self.target] if self.target else self.attributes
-
-    @property
-    def spelled(self) -> set[int]:
-        """The positions of the columns that must not be read as numbers."""
-        return {wanted.position for wanted in self.columns if wanted.kind not in (None, "numeric")}
 
 
 class Names:
@@ -69,16 +65,19 @@ class Names:
 
 
 def _loose_name(name: str) -> str:
-    return " ".join(composed(name).split()).casefold()
+    return " ".join(tidy(name).split()).casefold()
 
 
 def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") -> Plan:
     """Decide on the columns. With `like`, the target may be absent."""
     names = Names(source)
     chosen = _chosen_kinds(names, options)
-    unused = {i for i, column in enumerate(source.columns) if column.ignored and i not in chosen}
-    unused |= {i for i, kind in chosen.items() if kind == "ignore"}
-    used = [i for i in range(len(source.columns)) if i not in unused]
+    weight = names.get(source.case_weight) if source.case_weight else None
+    if options.weights is not None:  # A test file may have none.
+        wanted_by = Option("weights", options.weights)
+        weight = names.get(options.weights) if like else names.find(options.weights, wanted_by)
+    kinds = [chosen.get(i, column.kind) for i, column in enumerate(source.columns)]
+    used = [i for i, kind in enumerate(kinds) if kind not in ("ignore", "ignored") and i != weight]
     target = None
     if options.target is not None:
         target = names.find(str(options.target), Option("target", options.target))
@@ -86,7 +85,12 @@ def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") ->
     if like is None:
         if target is None and used:
             target = names.get(source.target) if source.target else used[-1]
-        attributes = [_as_given(source.columns[i], i, chosen) for i in used if i != target]
+        orders = {names.get(name): values for name, values in options.ordered.items()}
+        attributes = [
+            Wanted(names.names[i], i, kinds[i], is_chosen=i in chosen, order=orders.get(i))
+            for i in used
+            if i != target
+        ]
         if not attributes:
             raise source.place.error(
                 f"found only {listing([names.names[i] for i in used]) or 'ignored columns'}, but a "
@@ -104,15 +108,16 @@ def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") ->
         if target is None and like.target is None and used:
             target = None if used[-1] in map(names.get, like.names) else used[-1]
 
-    kept = {target, *(wanted.position for wanted in attributes)}
+    kept = {target, weight, *(wanted.position for wanted in attributes)}
     left_out = [name for i, name in enumerate(names.names) if i not in kept]
     classes = None if target is None else _target(source, target, chosen.get(target), like)
-    return Plan(attributes, classes, left_out)
+    weights = None if weight is None else Wanted(names.names[weight], weight, "numeric", None, True)
+    return Plan(attributes, classes, weights, left_out)
 
 
 def _chosen_kinds(names: Names, options: ReadingOptions) -> dict[int, str]:
     chosen: dict[int, str] = {}
-    for kind in ("numeric", "categorical", "ignore"):
+    for kind in ("numeric", "categorical", "ordered", "ignore"):
         for name in getattr(options, kind):
             option = Option(kind, [name])
             if (other := chosen.setdefault(names.find(name, option), kind)) != kind:
@@ -120,11 +125,6 @@ def _chosen_kinds(names: Names, options: ReadingOptions) -> dict[int, str]:
                     option, " contradicts ", Option(other, [name]), ". Drop one."
                 )
     return chosen
-
-
-def _as_given(column: Column, position: int, chosen: dict[int, str]) -> Wanted:
-    kind = chosen.get(position, column.kind)
-    return Wanted(column.name, position, kind, is_chosen=position in chosen)
 
 
 def _target(source: Source, position: int, chosen: str | None, like: "Schema | None") -> Wanted:

@@ -1,62 +1,18 @@
 """What every format makes of its file: columns, and blocks of cells that have no type yet."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, shown
-from c45.formats import _scan
-from c45.schema.arrays import Coded
+from c45.schema.notation import composed
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_CELLS = 2**30
-
-
-class Words(Coded):
-    """Cells of text, so that each distinct one is looked at once, in order of first appearance."""
-
-    def rewritten(self, rewrite: Callable[[Any], Any]) -> "Words":
-        """Apply `rewrite` to each cell. Equal results merge, and None is unknown."""
-        results = list(map(rewrite, self.values))
-        if results == self.values:
-            return self
-        positions: dict[Any, int] = {}
-        codes = [-1 if v is None else positions.setdefault(v, len(positions)) for v in results]
-        return Words(self.recoded(codes), list(positions))
-
-    def recoded(self, codes: Any) -> NDArray[Any]:
-        """Each row's new code, in the narrowest type, given that of each distinct cell."""
-        return _recoded([self], codes)
-
-    @staticmethod
-    def joined(parts: Sequence["Words"]) -> "Words":
-        """The parts, one below the other."""
-        if len(parts) < 2:
-            return parts[0] if parts else Words(np.empty(0, np.int32), [])
-        texts = np.fromiter(chain.from_iterable(part.values for part in parts), object)
-        codes, distinct = pd.factorize(texts)
-        return Words(_recoded(parts, codes), distinct.tolist())
-
-
-def _recoded(parts: Sequence[Words], codes: Any) -> NDArray[Any]:
-    """All rows' new codes, given those of the parts' distinct cells, one part after the other."""
-    table = np.append(-1, codes)
-    table = table.astype(np.min_scalar_type(-2 - int(table.max())))
-    rest = result = np.empty(sum(len(part.codes) for part in parts), table.dtype)
-    for part in parts:
-        table[0] = -1  # For unknown cells. The part before is done with this place.
-        _scan.recode(part.codes, table, rest)
-        table, rest = table[len(part.values) :], rest[len(part.codes) :]
-    return result
-
-
-# A column of a block: text, or numbers or dates that were plain enough to be read on the way.
-Cells: TypeAlias = Words | NDArray[Any]
+# No file may hold a NUL, so one is put before a cell such as "NA" to say that it was in quotes.
+QUOTED = "\0"
 
 
 class Place(NamedTuple):
@@ -92,8 +48,7 @@ class Place(NamedTuple):
             )
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     """A column, with as much of its type as the file declares."""
 
     name: str
@@ -101,26 +56,33 @@ class Column:
     values: Sequence[Any] | None = None  # The only categories allowed, in order.
     keeps_order: bool = False  # Categories stay in order of first appearance, unsorted.
     date_format: str | None = None
-    ignored: bool = False
 
 
 class Block(NamedTuple):
-    """Consecutive rows: the line of each, and their cells column by column."""
+    """Consecutive rows: the line of each, and an Arrow array of cells for each column."""
 
     lines: Sequence[int]
-    cells: list[Cells]
+    cells: list[Any]
     weights: NDArray[Any] | None = None
+
+
+def tidy(text: str) -> str:
+    """A cell without stray spaces, and with its accents composed."""
+    return composed(text.strip())
 
 
 @dataclass
 class Source:
-    """An open file. `blocks` takes the positions of the columns whose spelling must be kept."""
+    """An open file."""
 
     place: Place
     format: str
     columns: list[Column]
-    blocks: Callable[[set[int]], Iterator[Block]]
+    blocks: Iterable[Block]
+    marks: Sequence[str] = ()  # The cells that mean unknown in any column.
+    decode: Callable[[str], str | None] = tidy  # From a cell to its text, or None for unknown.
     target: str | None = None
+    case_weight: str | None = None  # The column that says how much each row matters.
     decimal: str | None = None
     laid_out_by_hand: bool = False
-    notes: list[str] = field(default_factory=list)
+    notes: list[str | Option] = field(default_factory=list)

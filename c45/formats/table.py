@@ -1,10 +1,9 @@
 """Reading a file: whole, or in chunks."""
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import chain, pairwise
+from dataclasses import dataclass, field
+from itertools import chain, pairwise, starmap
 from os import PathLike
 from os.path import exists
 from pathlib import Path
@@ -14,32 +13,38 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from c45._util.text import counted
-from c45.errors import InputError, Option, listing, shown
+from c45.errors import InputError, Option, all_together, shown
+from c45.formats.cells import in_threads
 from c45.formats.columns import ColumnParser
 from c45.formats.files import open_source
-from c45.formats.plan import Plan, make_plan
+from c45.formats.plan import Plan, Wanted, make_plan
 from c45.formats.source import Block, Source
-from c45.formats.strays import without_stray_rows
+from c45.formats.strays import refuse_repeated_header, without_footer
+from c45.formats.summary import summarise
 from c45.options.reading import ReadingOptions
 from c45.schema.labels import no_such_classes
 
 if TYPE_CHECKING:
     from c45.schema import Schema
 
-_KINDS = {"f": "numeric", "M": "date", "b": "boolean", "O": "categorical"}
+_MOST_FAULTS_IN_A_COLUMN, _ROWS_WORTH_THREADS = 3, 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A file's columns, classes and row weights, and a line or two on how it was read."""
+    """A file's columns, classes and row weights, and a few lines on how it was read."""
 
     X: pd.DataFrame
     y: pd.Series
     weights: NDArray[np.float64] | None
-    summary: str
-    declared: frozenset[str] = frozenset()  # The columns whose categories the file lists.
-    chosen: frozenset[str] = frozenset()  # Those that `categorical` or `numeric` names.
+    told: tuple[str | Option, ...]  # The summary, with options that a command spells as flags.
+    declared: frozenset[str] = frozenset()  # The columns whose categories are listed.
+    chosen: frozenset[str] = frozenset()  # Those whose kind an option gives.
+    weight_kind: str = "auto"  # What the weights mean, if the format says so.
+
+    @property
+    def summary(self) -> str:
+        return "".join(map(str, self.told))
 
 
 def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -113,13 +118,17 @@ class _Reading:
     source: Source
     options: ReadingOptions
     plan: Plan
+    notations: dict[str, str | None] = field(
+        default_factory=dict
+    )  # As earlier chunks settled them.
 
     def blocks(self) -> Iterator[Block]:
         n_rows = 0
-        for block, following in pairwise(chain(self.source.blocks(self.plan.spelled), [None])):
+        for block, following in pairwise(chain(self.source.blocks, [None])):
             assert block is not None
             if self.source.laid_out_by_hand:
-                block = without_stray_rows(self.source, self.plan, block, following is None)
+                refuse_repeated_header(self.source, block)
+                block = block if following else without_footer(self.source, self.plan, block)
             if block.lines:
                 n_rows += len(block.lines)
                 yield block
@@ -127,54 +136,54 @@ class _Reading:
             raise self.source.place.error("found no rows of data. Check that they were saved.")
 
     def table(self, blocks: list[Block], start: int = 0) -> Table:
-        source, options, plan = self.source, self.options, self.plan
-        index = pd.RangeIndex(start, start + sum(len(block.lines) for block in blocks))
-        columns, notes = {}, list(source.notes)
-        for wanted in plan.attributes:
-            parser = ColumnParser(source, options, wanted, blocks)
-            columns[wanted.name] = parser.attribute()
-            notes += parser.notes
-        X = pd.DataFrame(columns, index, copy=False)
+        plan, index = self.plan, pd.RangeIndex(start, start + sum(len(b.lines) for b in blocks))
+        columns, parsers = self._parsed(blocks)
+        X = pd.DataFrame({w.name: columns[w] for w in plan.attributes}, index, copy=False)
+        y = pd.Series(np.nan, index, "category")
         if plan.target:
-            parser = ColumnParser(source, options, plan.target, blocks)
-            y = pd.Series(parser.classes(), index, name=plan.target.name)
-            notes += parser.notes
-        else:
-            y = pd.Series(np.nan, index, "category")
-        weights = None
-        if any(block.weights is not None for block in blocks):
-            weights = np.concatenate(
-                [np.ones(len(b.lines)) if b.weights is None else b.weights for b in blocks]
-            )
-        declared = {w.name for w in plan.attributes if source.columns[w.position].values}
-        summary = self._summary(columns, y, weights is not None, notes)
+            y = pd.Series(columns[plan.target], index, name=plan.target.name)
+        weights, weight_kind = columns.get(plan.weights), "auto"
+        if weights is not None and self.options.weights is None:
+            # In C5.0 only their ratios count, and one that is not above 0 stands for the mean.
+            mean = weights[weights > 0].mean() if (weights > 0).any() else 1
+            weights, weight_kind = np.where(weights > 0, weights / mean, 1), "importance"
+        elif weights is not None and not (is_weight := (weights >= 0) & (weights < np.inf)).all():
+            line = int(np.concatenate([block.lines for block in blocks])[is_weight.argmin()])
+            fault = "the weight is unknown or negative. Give each row a number of 0 or more."
+            raise self.source.place.error(fault, line=line, column=self.options.weights)
+        elif weights is None and any(block.weights is not None for block in blocks):
+            by_block = (np.ones(len(b.lines)) if b.weights is None else b.weights for b in blocks)
+            weights = np.concatenate(list(by_block))
+        told = summarise(self.source, plan, parsers, X, y, is_weighted=weights is not None)
+        declared = {parser.wanted.name for parser in parsers if parser.listed} & {*X}
         chosen = {w.name for w in plan.attributes if w.is_chosen}
-        return Table(X, y, weights, summary, frozenset(declared), frozenset(chosen))
+        return Table(X, y, weights, told, frozenset(declared), frozenset(chosen), weight_kind)
 
-    def _summary(
-        self, columns: dict[str, Any], y: pd.Series, is_weighted: bool, notes: list[str]
-    ) -> str:
-        kinds = Counter(_KINDS[column.dtype.kind] for column in columns.values())
-        n_unknown = sum(int(np.count_nonzero(pd.isna(column))) for column in columns.values())
-        first_line = (
-            f"Read {counted(len(y), 'weighted row' if is_weighted else 'row')} "
-            f"as {self.source.format}: {counted(len(columns), 'column')} "
-            f"({', '.join(f'{count} {kind}' for kind, count in kinds.most_common())})"
-        )
-        if n_unknown:
-            first_line += f", {counted(n_unknown, 'unknown value')}"
-        if self.plan.left_out:
-            notes.append(f"Left out {listing(self.plan.left_out)}.")
-        if self.plan.target:
-            first_line += f", target {shown(self.plan.target.name)}"
-            if len(y) > 1 and len(y.cat.categories) == 1:
-                notes.append("There is only one class. Check that this is the target.")
-            known = self.plan.target.model_values
-            if known and (unseen := y.cat.categories[len(known) :].tolist()):
-                notes.append(f"The model has no class {listing(unseen)}, so those rows are errors.")
-            if y.hasnans:
-                notes.append(f"The class is unknown in {counted(y.isna().sum(), 'row')}.")
-        return f"{first_line}.\n{' '.join(notes)}".rstrip()
+    def _parsed(self, blocks: list[Block]) -> tuple[dict[Wanted | None, Any], list[ColumnParser]]:
+        """A faulty column is tried again as its error advises, so that all faults are told."""
+        columns: dict[Wanted | None, Any] = {}
+        parsers, errors = [], []
+        jobs = [(self.source, self.options, w, blocks) for w in self.plan.columns]
+        jobs += [(self.source, self.options, w, blocks) for w in [self.plan.weights] if w]
+        is_long = sum(len(block.lines) for block in blocks) > _ROWS_WORTH_THREADS
+        for parser in (in_threads if is_long else starmap)(ColumnParser, jobs):
+            wanted, settled = parser.wanted, self.notations.get(parser.wanted.name)
+            for _ in range(_MOST_FAULTS_IN_A_COLUMN):
+                try:
+                    is_target = wanted is self.plan.target
+                    columns[wanted] = parser.classes() if is_target else parser.attribute(settled)
+                    self.notations[wanted.name] = settled or parser.notation
+                    parsers.append(parser)
+                    break
+                except InputError as error:
+                    errors.append(error)
+                    if not error.remedy or error.remedy.name == "categorical":
+                        break
+                    options = parser.options.adding(error.remedy)
+                    parser = ColumnParser(self.source, options, wanted, blocks)
+        if errors:
+            raise all_together(self.source.place.name, errors)
+        return columns, parsers
 
 
 @contextmanager

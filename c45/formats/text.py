@@ -33,13 +33,11 @@ class Text:
         for _ in range(HEAD_LINES - self._waiting.count("\n")):
             self._waiting += self._read(0)
         self.head = self._waiting
+        self.is_all_head = len(self.head) < HEAD
 
     def pieces(self, width: int = 1) -> Iterator[tuple[range, bytes]]:
         """The rest of a table of `width` columns: pieces in UTF-8, with their line numbers."""
-        while True:
-            piece = (self._waiting + self._read(max(PIECE, width * PIECE_PER_COLUMN))).encode()
-            if not piece:
-                return
+        while piece := (self._waiting + self._read(max(PIECE, width * PIECE_PER_COLUMN))).encode():
             start, self._waiting = self.line, ""
             # Several times faster than bytes.count.
             self.line += int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))

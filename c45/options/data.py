@@ -14,7 +14,8 @@ class DataOptions(Options):
         None,
         Allowed('a list, a dict or "all"'),
         "Columns to read as categories, by name, position or mask; or a dict from columns to "
-        '"numeric", "categorical" or "ordered". The other columns go by their type.',
+        '"numeric", "categorical", "ordered", "ignored", "inferred" or a list of the categories '
+        "in order. The other columns go by their type.",
     )
     weight_kind: str = option(
         "auto",

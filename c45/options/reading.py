@@ -1,9 +1,12 @@
 """What a user can say about a file."""
 
+import csv
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from c45.errors import Option, refuse
 from c45.options.declaration import FLAG, Allowed, Options, one_of, option, whole
 
 _TEXT, _TEXTS = Allowed("text", parse=str), Allowed("a list of texts", parse=list)
@@ -24,13 +27,20 @@ class ColumnOptions(Options):
     ignore: Sequence[str] = option((), _TEXTS, "A column to leave out.")
     categorical: Sequence[str] = option((), _TEXTS, "A column to read as categories.")
     numeric: Sequence[str] = option((), _TEXTS, "A column to read as numbers.")
+    ordered: Any = option(
+        (), _TEXTS, "A column and its categories from least to most, as size=small,medium,large."
+    )
+    weights: str | None = option(None, _TEXT, "The column that holds each row's weight or count.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class LayoutOptions(Options):
     """How the cells are written. An error asks for one of these when a file needs it."""
 
-    missing: Sequence[str] = option((), _TEXTS, "A cell that means unknown, besides ? and blank.")
+    missing: Sequence[str] = option(
+        (), _TEXTS, "A cell that means unknown, besides ?, NA and blank."
+    )
+    keep: Sequence[str] = option((), _TEXTS, "A mark such as NA that is a category, not unknown.")
     encoding: str | None = option(None, _TEXT, "Such as cp1252 or gbk, if it is not UTF-8.")
     separator: str | None = option(None, _CHARACTER, r"What stands between cells; \t is a tab.")
     decimal: str | None = option(None, one_of([".", ","]), "The decimal mark.")
@@ -44,10 +54,32 @@ class LayoutOptions(Options):
 class ReadingOptions(LayoutOptions, ColumnOptions):
     def __post_init__(self) -> None:
         tidy = vars(self)  # The class is frozen.
-        for name in ("ignore", "categorical", "numeric", "missing"):
+        for name in ("ignore", "categorical", "numeric", "missing", "keep"):
             items = [tidy[name]] if isinstance(tidy[name], str | int | float) else tidy[name]
             tidy[name] = [] if items is None else list(map(str, items))
         tidy["missing"] = [unicodedata.normalize("NFC", mark.strip()) for mark in self.missing]
+        tidy["ordered"] = _orders(self.ordered)
         if self.separator == r"\t":  # A tab is hard to type in a shell.
             tidy["separator"] = "\t"
         super().__post_init__()
+
+    def adding(self, option: Option) -> "ReadingOptions":
+        name, value = option
+        changes: Any = {name: getattr(self, name) + value if isinstance(value, list) else value}
+        return replace(self, **changes)
+
+
+def _orders(given: Any) -> dict[str, list[str]]:
+    """From a dict of lists, or from texts as they are typed in a command."""
+    if not isinstance(given, Mapping):
+        pairs = (
+            str(text).partition("=") for text in ([given] if isinstance(given, str) else given)
+        )
+        given = {name: next(csv.reader([values]), []) for name, _, values in pairs}
+    for name, values in given.items():
+        if not isinstance(values, list | tuple) or len(values) < 2:
+            refuse("ordered", name, f"the categories in order, as in {name}=small,medium,large")
+    return {
+        str(name): [unicodedata.normalize("NFC", str(value).strip()) for value in values]
+        for name, values in given.items()
+    }

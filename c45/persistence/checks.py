@@ -45,6 +45,7 @@ def check_schema(schema: Schema) -> None:
     for column in schema.attributes:
         require(column.kind in get_args(Kind) and isinstance(column.utc, bool), "column type")
         require(column.precision in get_args(Precision), "precision")
+        require(isinstance(column.notation, str | None), "notation")
         require(_distinct(column.values), "categories")
         if column.kind == "boolean":
             require(list(map(repr, column.values)) == ["False", "True"], "booleans")

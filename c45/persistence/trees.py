@@ -209,6 +209,7 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
                 "values": write_value([*a.values], as_text),
                 "utc": a.utc,
                 "precision": a.precision,
+                "notation": a.notation,
             }
             for a in schema.attributes
         ],
@@ -228,6 +229,7 @@ def _read_schema(data: Any) -> Schema:
                 tuple(read_value(a["values"])),
                 a["utc"],
                 a.get("precision", "double"),  # Version 1 compared all 64 bits.
+                a.get("notation"),
             )
             for a in data["attributes"]
         ),

@@ -1,6 +1,6 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from typing import Any, TypeAlias, cast
@@ -51,6 +51,15 @@ class Coded:
         codes = self.recode([next(positions) if kept else UNKNOWN for kept in keep])
         values = list(compress(self.values, keep))
         return Coded(codes, values, self.categories, self.declared, self.ordered)
+
+    def rewritten(self, rewrite: Callable[[Any], Any]) -> "Coded":
+        """The column with `rewrite` applied to each value. Equal results merge. None is unknown."""
+        results = list(map(rewrite, self.values))
+        if results == self.values:
+            return self
+        positions: dict[Any, int] = {}
+        codes = [UNKNOWN if v is None else positions.setdefault(v, len(positions)) for v in results]
+        return Coded(self.recode(codes), list(positions))
 
     def recode(self, new_codes: list[int]) -> NDArray[np.int32]:
         """Each row's new code, given the new code of each value."""

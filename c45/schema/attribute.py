@@ -49,6 +49,7 @@ class Attribute:
     values: tuple[Any, ...] = ()
     utc: bool = False  # Whether dates came with a time zone.
     precision: Precision = "either"
+    notation: str | None = None  # The decimal mark or date format, if it was learned from text.
 
     @property
     def is_categorical(self) -> bool:

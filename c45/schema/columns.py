@@ -1,6 +1,5 @@
 """Encode a column as the attribute that it stands for."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,11 @@ from pandas.api.types import infer_dtype
 from c45.errors import InputError, listing, warn
 from c45.schema.arrays import Array, Coded, as_coded, native
 from c45.schema.attribute import UNKNOWN, Attribute, Precision
-from c45.schema.values import EXACT_INTEGERS, family, to_category, to_date, to_number
+from c45.schema.notation import MARKS_AMONG_NUMBERS, ZONE
+from c45.schema.text_columns import Doubt, StrayWords, read_text
+from c45.schema.values import EXACT_INTEGERS, family, to_category
 
+CONVERT = "Convert the column to numbers or dates, as with pd.to_numeric or pd.to_datetime."
 _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
 
 
@@ -25,10 +27,10 @@ def encode_column(attribute: Attribute, array: Array, warn_of_unseen: bool = Fal
         return np.asarray(array, dtype=np.int32)
     where = f"Column {attribute.name!r}"
     if attribute.kind == "date":
-        return _microseconds(attribute, as_dates(array, where))
+        return _microseconds(attribute, as_dates(array, where, attribute.notation))
     column = as_coded(array, where, attribute.codes)
     if attribute.kind == "numeric":
-        return column.spread(_floats(_read(column, to_number, "a number", where), where))
+        return _numbers(column, where, attribute.notation)
     if tuple(column.values) == attribute.values:
         codes = column.codes.astype(np.int32)
     else:
@@ -68,27 +70,37 @@ def precision_of(array: Any) -> Precision:
     return "single" if array.dtype.kind == "f" and array.dtype.itemsize == 4 else "either"
 
 
-def _floats(numbers: list[Any], where: str) -> list[float]:
+def as_text(column: Coded) -> Coded:
+    """The cells as a file would hold them."""
+    return column.rewritten(lambda value: str(to_category(value)).strip())
+
+
+def _numbers(column: Coded, where: str, decimal: str | None) -> NDArray[np.float64]:
+    """A column of objects may hold numbers beside text that spells others."""
+    is_number = [family(value) in ("numbers", "booleans") for value in column.values]
+    texts, others = as_text(column.keeping([not n for n in is_number])), column.keeping(is_number)
     try:
-        return list(map(float, numbers))
+        numbers = others.spread(list(map(float, others.values)))
     except OverflowError:
         raise InputError(f"{where} has a number beyond 1.8e308. Scale the column down.") from None
+    if not texts.values:
+        return numbers
+    return np.where(texts.codes < 0, numbers, _read(texts, "numeric", where, decimal))
 
 
 def is_plain_boolean(array: Array) -> bool:
     return isinstance(array, np.ndarray) and array.dtype == bool
 
 
-def as_dates(array: Any, where: str) -> pd.DatetimeIndex:
+def as_dates(array: Any, where: str, date_format: str | None = None) -> pd.DatetimeIndex:
     if not isinstance(array, Coded) and array.dtype.kind == "M":
         return pd.DatetimeIndex(native(array))
-    column = as_coded(array, where)
-    moments = _read(column, to_date, "a date", where)
-    zoned = {moment.tz is not None for moment in moments}
+    texts = as_text(as_coded(array, where))
+    zoned = {bool(ZONE.search(text)) for text in texts.values if text not in MARKS_AMONG_NUMBERS}
     if len(zoned) > 1:
         raise InputError(f"{where} has dates with and without a time zone. Give all of them one.")
-    dates = pd.to_datetime(moments, utc=True in zoned)
-    return dates.take(column.codes, allow_fill=True, fill_value=np.datetime64("NaT", "us"))
+    dates = _read(texts, "date", where, date_format)
+    return pd.DatetimeIndex(dates, tz="UTC" if True in zoned else None)
 
 
 def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.float64]:
@@ -101,15 +113,19 @@ def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.f
     return np.where(unknown, np.nan, dates.as_unit("us").view(np.int64))
 
 
-def _read(column: Coded, read: Callable[[Any], Any], expected: str, where: str) -> list[Any]:
-    results = [read(value) for value in column.values]
-    for value, result in zip(column.values, results, strict=True):
-        if result is None:
-            raise InputError(
-                f"{where} has {value!r} where {expected} is expected. "
-                "Correct it, or replace it with None if it is unknown."
-            )
-    return results
+def _read(texts: Coded, kind: str, where: str, notation: str | None) -> NDArray[Any]:
+    try:
+        values = read_text(texts, kind, notation, notation).values
+    except StrayWords as strays:
+        expected = "a date" if kind == "date" else "a number"
+        raise InputError(
+            f"{where} has {strays.text!r} where {expected} is expected. "
+            "Correct it, or replace it with None if it is unknown."
+        ) from None
+    except Doubt as doubt:
+        raise InputError(f"{where}: {doubt.finding} {CONVERT}") from None
+    assert values is not None
+    return values.take(texts.codes)
 
 
 def _codes(attribute: Attribute, column: Coded) -> list[int]:

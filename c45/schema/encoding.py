@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from c45 import _core
-from c45.errors import InputError
+from c45.errors import InputError, all_together
 from c45.schema.arrays import Array, Coded
 from c45.schema.attribute import Attribute
 from c45.schema.cases import Cases, Columns, Schema
@@ -16,7 +16,7 @@ from c45.schema.columns import encode_column, plain_floats, precision_of
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
-from c45.schema.suspects import left_out
+from c45.schema.suspects import left_out, warn_of_copies
 from c45.schema.tables import RawTable, as_table, check_same_order, default_names
 from c45.schema.weights import (
     ClassWeight,
@@ -53,7 +53,7 @@ def encode_training(
     kinds = {i: kind for i, kind in chosen.items() if kind != "inferred"}
     columns: Columns | None = None if kinds else _numeric_matrix(rows.arrays)
     if columns is None:
-        learned = [learn_column(name, rows.arrays[i], kinds.get(i)) for i, name in enumerate(names)]
+        learned = _learn_columns(names, rows.arrays, kinds)
         attributes = tuple(attribute for attribute, _ in learned)
         columns = [column for _, column in learned]
     else:
@@ -70,6 +70,7 @@ def encode_training(
     kind = kind_of(rows.weights, weight_kind, columns, codes)
     cases = _with_row_weights(cases, rows.weights, kind)
     cases = _ignoring(cases, left_out(cases, chosen))
+    warn_of_copies(cases, chosen)
     return _with_class_weights(cases, class_factors(class_weight, cases))
 
 
@@ -127,6 +128,20 @@ def _labelled_rows(table: RawTable, y: Any, sample_weight: Any, *, respell: bool
     kept = weights > 0
     classes = read_labels(labels[kept], respell=respell)
     return _Rows(table.arrays(kept), classes, weights[kept], target)
+
+
+def _learn_columns(
+    names: list[str], arrays: Any, kinds: dict[int, Any]
+) -> list[tuple[Attribute, NDArray[Any]]]:
+    learned, errors = [], []
+    for i, name in enumerate(names):
+        try:
+            learned.append(learn_column(name, arrays[i], kinds.get(i)))
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise all_together("X", errors)
+    return learned
 
 
 def _numeric_matrix(arrays: list[Array] | NDArray[Any]) -> NDArray[np.float64] | None:

@@ -8,16 +8,30 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, listing, warn
 from c45.schema.arrays import Array, Coded, as_coded
-from c45.schema.attribute import Attribute, Kind
-from c45.schema.columns import as_dates, encode_column, is_plain_boolean, plain_floats, precision_of
+from c45.schema.attribute import UNKNOWN, Attribute, Kind
+from c45.schema.columns import (
+    CONVERT,
+    as_dates,
+    as_text,
+    encode_column,
+    is_plain_boolean,
+    plain_floats,
+    precision_of,
+)
 from c45.schema.spellings import bare_category, lookalikes, respelled, told_apart
-from c45.schema.values import EXACT_INTEGERS, PADDED, family, to_category, to_number
+from c45.schema.text_columns import Doubt, Reading, StrayWords, read_text
+from c45.schema.values import EXACT_INTEGERS, family, to_category, to_number
 
-CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, str] | None
+CategoricalFeatures: TypeAlias = Iterable[str | int] | Mapping[Any, Any] | None
 
 MAX_CATEGORIES = 1_000_000
+_KINDS_OF_FAMILIES = {
+    "numbers": "numeric",
+    "times": "numeric",
+    "booleans": "boolean",
+    "dates": "date",
+}
 _FORCIBLE_KINDS = ("numeric", "categorical", "ordered", "inferred", "ignored")
-_NUMBERS_PER_STRAY_WORD = 4  # So "2", "3", "4", "5more" are still categories.
 
 
 def forced_kinds(choice: Any, names: list[str]) -> dict[int, Any]:
@@ -40,16 +54,16 @@ def forced_kinds(choice: Any, names: list[str]) -> dict[int, Any]:
                 f"categorical_features has {column!r}, which is not a column. "
                 f"Use positions below {len(names)} or the names {listing(names)}."
             )
-        if kind not in _FORCIBLE_KINDS:
+        if not (isinstance(kind, list | tuple) or str(kind) in _FORCIBLE_KINDS):
             raise InputError(
                 f"categorical_features gives column {column!r} the kind {kind!r}. "
-                f"Use one of {listing(_FORCIBLE_KINDS)}."
+                f"Use one of {listing(_FORCIBLE_KINDS)}, or list its categories in order."
             )
     return {positions[column]: kind for column, kind in choice.items()}
 
 
-def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute, NDArray[Any]]:
-    """A column's attribute and its encoded values. The kind is inferred unless one is given."""
+def learn_column(name: str, array: Array, kind: Any) -> tuple[Attribute, NDArray[Any]]:
+    """A column's attribute and its encoded values. `kind` is as in `categorical_features`."""
     if kind == "ignored":
         return Attribute(name, kind), encode_column(Attribute(name, kind), array)
     if kind in (None, "numeric") and (floats := plain_floats(array)) is not None:
@@ -58,40 +72,68 @@ def learn_column(name: str, array: Array, kind: Kind | None) -> tuple[Attribute,
         return Attribute(name, "boolean", (False, True)), np.asarray(array, dtype=np.int32)
     where = f"Column {name!r}"
     if kind is None and not isinstance(array, Coded) and array.dtype.kind == "M":
-        return _learn_dates(name, array)
-    column = as_coded(array, where)
+        return _learn_dates(name, array, None)
+    column, notation = as_coded(array, where), None
+    if isinstance(kind, list | tuple):
+        return _learn_order(name, column, kind)
     if kind is None:
-        kind = _infer_kind(name, column)
+        kind, _, notation, _ = _infer_kind(name, column)
         if kind == "categorical" and not column.categories:
             column = respelled(column, bare_category, where, Option("categorical_features", [name]))
             if pair := lookalikes(list(map(to_category, column.values))):
                 warn(f"{where}: {told_apart(*pair)}")
     if kind == "date":
-        return _learn_dates(name, column)
-    attribute = Attribute(name, kind, () if kind == "numeric" else _categories(where, column, kind))
+        return _learn_dates(name, column, notation)
+    values = () if kind == "numeric" else _categories(where, column, kind)
+    attribute = Attribute(name, kind, values, notation=notation)
+    if kind == "ordered" and attribute.holds_text and not column.ordered:
+        _refuse_alphabetical_order(attribute)
     encoded = encode_column(attribute, column)
     if kind == "numeric":
         _refuse_merged_numbers(name, column)
     return attribute, encoded
 
 
-def _infer_kind(name: str, column: Coded) -> Kind:
+def _infer_kind(name: str, column: Coded) -> Reading:
     if column.categories or not column.values:
-        return "ordered" if column.ordered else "categorical"
-    found = sole_family(f"Column {name!r}", column.values)
-    if found == "text":
-        return "numeric" if _spells_numbers(name, column.values) else "categorical"
-    kinds: dict[str, Kind] = {"numbers": "numeric", "booleans": "boolean", "dates": "date"}
+        return Reading("ordered" if column.ordered else "categorical")
+    found, where = sole_family(f"Column {name!r}", column.values), f"Column {name!r}"
     if found == "complex objects":
         raise InputError(f"Complex data not supported: make column {name!r} real.")
-    if found not in kinds:
+    if found in _KINDS_OF_FAMILIES:
+        return Reading(_KINDS_OF_FAMILIES[found])
+    fault = f"{where} holds {found} such as {column.values[0]!r}. Convert them to numbers."
+    try:
+        if found == "text":
+            return read_text(as_text(column), None)
+    except StrayWords as strays:
+        fault = (
+            f"{where} is {'numeric' if 'number' in strays.finding else 'of dates'} except for "
+            f"{listing(strays.texts)}. If that means unknown, replace it with None."
+        )
+    except Doubt as doubt:
+        fault = f"{where}: {doubt.finding} {CONVERT}"
+    option = Option("categorical_features", [name])
+    raise InputError(fault, " If it holds categories, pass ", option, ".")
+
+
+def _learn_order(name: str, column: Coded, order: Any) -> tuple[Attribute, NDArray[Any]]:
+    attribute = Attribute(name, "ordered", tuple(dict.fromkeys(map(to_category, order))))
+    used = column.keeping(column.used()).values
+    if unlisted := [value for value in used if attribute.code_of(value) == UNKNOWN]:
+        raise InputError(f"Column {name!r} has {listing(unlisted)}, which its order lacks. Add it.")
+    return attribute, encode_column(attribute, column)
+
+
+def _refuse_alphabetical_order(attribute: Attribute) -> None:
+    """Categories that nobody has put in order are sorted, and "huge" would come before "small"."""
+    if len(attribute.values) > 2 and list(attribute.values) == sorted(attribute.values, key=str):
         raise InputError(
-            f"Column {name!r} holds {found} such as {column.values[0]!r}. "
-            "Convert them to numbers or, if they are categories, pass ",
-            Option("categorical_features", [name]),
+            f"Column {attribute.name!r} is text with no order but the alphabet's. List its "
+            "categories from least to most, as in ",
+            Option("categorical_features", {attribute.name: ["small", "medium", "large"]}),
             ".",
         )
-    return kinds[found]
 
 
 def sole_family(where: str, values: list[Any]) -> str:
@@ -104,22 +146,6 @@ def sole_family(where: str, values: list[Any]) -> str:
             f"{where} mixes {mixture}. Convert it to one type, all numbers or all text."
         )
     return next(iter(examples))
-
-
-def _spells_numbers(name: str, texts: list[Any]) -> bool:
-    words = [text for text in texts if to_number(text) is None]
-    if len(texts) - len(words) <= _NUMBERS_PER_STRAY_WORD * len(words):
-        return False
-    if any(PADDED.fullmatch(to_category(text)) for text in texts):
-        return False
-    if words:
-        raise InputError(
-            f"Column {name!r} is numeric except for {listing(words)}. If that means unknown, "
-            "replace it with None. If the column holds categories, pass ",
-            Option("categorical_features", [name]),
-            ".",
-        )
-    return True
 
 
 def _categories(where: str, column: Coded, kind: Kind) -> tuple[Any, ...]:
@@ -137,20 +163,20 @@ def _categories(where: str, column: Coded, kind: Kind) -> tuple[Any, ...]:
     return tuple(values)
 
 
-def _learn_dates(name: str, array: Array) -> tuple[Attribute, NDArray[Any]]:
-    dates = as_dates(array, f"Column {name!r}")
+def _learn_dates(name: str, array: Array, form: str | None) -> tuple[Attribute, NDArray[Any]]:
+    dates = as_dates(array, f"Column {name!r}", form)
     if dates.unit == "ns" and dates.as_unit("us").nunique() < dates.nunique():
         raise InputError(
             f"Column {name!r} has times within one microsecond, which c45 cannot tell apart. "
             "Round them with .dt.floor('us'), or subtract a start and pass numbers."
         )
-    attribute = Attribute(name, "date", utc=dates.tz is not None)
+    attribute = Attribute(name, "date", utc=dates.tz is not None, notation=form)
     return attribute, encode_column(attribute, dates.array)
 
 
 def _refuse_merged_numbers(name: str, column: Coded) -> None:
     seen: dict[float, Any] = {}
-    numbers: Iterable[Any] = map(to_number, column.values)
+    numbers: Iterable[Any] = filter(None, map(to_number, column.values))
     for number in numbers:
         rounded = float(number)
         if abs(rounded) >= EXACT_INTEGERS and seen.setdefault(rounded, number) != number:

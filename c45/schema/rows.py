@@ -40,6 +40,7 @@ class Rows:
     def settled(self, weight_kind: str) -> "Rows":
         """The rows with the meaning of their weights decided, so that every fold gets the same."""
         columns = (column for _, column in self.X.items())
+        weight_kind = self.weight_kind if weight_kind == "auto" else weight_kind
         return replace(self, weight_kind=kind_of(self.weights, weight_kind, columns, self.y))
 
     def encoded(self, categorical_features: Any = None, **options: Any) -> Cases:

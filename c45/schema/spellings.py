@@ -60,8 +60,7 @@ def respelled(column: Coded, bare: Callable[[str], str], where: str, remedy: obj
     if column.categories or not (changes := respellings(column, bare)):
         return column
     warn(f"{where}: read {told_together(changes)}. To keep them apart, pass {remedy}.")
-    kept = {text: i for i, text in enumerate(v for v in column.values if v not in changes)}
-    return Coded(column.recode([kept[changes.get(v, v)] for v in column.values]), list(kept))
+    return column.rewritten(lambda value: changes.get(value, value))
 
 
 def as_classes(labels: Sequence[Any], classes: Sequence[Any]) -> list[Any]:

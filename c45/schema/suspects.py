@@ -15,6 +15,7 @@ from c45.schema.values import IDENTIFIER_SHARE
 
 _FEWEST_NAMED, _FEWEST, _MANY = 5, 10, 30  # The fewer values, the more else must point to an id.
 _HEAD, _LONG_HEAD = 32, 4096  # The first rows clear most columns of numbers, and then the rest.
+_ROWS_FOR_EACH_CLASS = 5  # With fewer, a column can match the classes by chance.
 _OLDEST, _FIRST_YEAR, _LAST_YEAR = 120, 1500, 2100
 _NUMBERS_ROWS = "numbers the rows"
 _BETWEEN_WORDS = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])")
@@ -55,6 +56,27 @@ def left_out(cases: Cases, chosen: Container[int]) -> list[int]:
             f"{ {key: kind} } in Python, or --{kind} in a command."
         )
     return list(reasons)
+
+
+def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
+    """Warn of a column that has one value for each class, as "alive" has for "survived"."""
+    labels, n_classes, attributes = cases.labels, len(cases.schema.classes), cases.schema.attributes
+    if len(attributes) < 2 or n_classes < 2 or len(cases) < _ROWS_FOR_EACH_CLASS * n_classes:
+        return
+    example = np.zeros(n_classes, np.intp)  # A row of each class.
+    example[labels] = np.arange(len(labels))
+    sample = np.arange(0, len(labels), len(labels) // _HEAD + 1)
+    rows = np.append(sample, example[labels[sample]])
+    columns = cases.columns
+    cells = columns[:, rows] if isinstance(columns, np.ndarray) else [c[rows] for c in columns]
+    own, of_its_class = np.hsplit(np.asarray(cells), 2)
+    for i in np.flatnonzero((own == of_its_class).all(axis=1)).tolist():
+        values = columns[i][example]
+        if i not in chosen and len({*values}) == n_classes and (columns[i] == values[labels]).all():
+            warn(
+                f"Column {shown(attributes[i].name)} has one value for each class, so it may be a "
+                "copy of the classes. If it is not known before the class is, leave it out."
+            )
 
 
 def _suspects(cases: Cases) -> Iterator[int]:

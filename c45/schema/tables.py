@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45.errors import InputError, listing, shown, warn
@@ -73,7 +74,9 @@ def as_table(X: Any) -> RawTable:
     if library(X) == "polars" and hasattr(X, "get_columns"):
         return RawTable(X.get_columns(), len(X), X.columns, named=True)
     if hasattr(X, "column_names"):  # An Arrow table or batch.
-        return RawTable(X.columns, len(X), _checked_names(X.column_names), named=True)
+        pairs = zip(X.schema, X.columns, strict=True)
+        columns = [_unordered(column) if is_polars_enum(f) else column for f, column in pairs]
+        return RawTable(columns, len(X), _checked_names(X.column_names), named=True)
     if hasattr(X, "toarray"):
         raise InputError("X is a sparse matrix, which c45 does not take. Pass X.toarray().")
     if isinstance(X, list | tuple):
@@ -87,10 +90,19 @@ def as_table(X: Any) -> RawTable:
 
     frame = nw.from_native(X, pass_through=True)
     if isinstance(frame, nw.LazyFrame):
-        raise InputError("X is a lazy frame. Pass X.collect().")
+        return as_table(frame.collect().to_native())
     if isinstance(frame, nw.DataFrame):
         return _from_pandas(frame.to_pandas())
     return _from_matrix(as_numpy(X))
+
+
+def is_polars_enum(field: Any) -> bool:
+    """Arrow and Parquet call such a column ordered, although it only lists its categories."""
+    return any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
+
+
+def _unordered(column: Any) -> Any:
+    return column.cast(pa.dictionary(column.type.index_type, column.type.value_type))
 
 
 def check_same_order(X: Any, **columns: Any) -> None:

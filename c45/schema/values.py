@@ -29,6 +29,8 @@ def family(value: Any) -> str:
         return "numbers"
     if isinstance(value, datetime.date | np.datetime64):
         return "dates"
+    if isinstance(value, datetime.time | datetime.timedelta):
+        return "times"
     return f"{type(value).__name__} objects"
 
 
@@ -38,15 +40,6 @@ def to_number(value: Any) -> Real | Decimal | None:
         text = to_category(value).strip()
         return Decimal(text) if NUMBER.fullmatch(text) else None
     return value if isinstance(value, Real | Decimal) else None
-
-
-def to_date(value: Any) -> pd.Timestamp | None:
-    """The moment that a value is, or spells in ISO 8601, if any."""
-    try:
-        moment = datetime.datetime.fromisoformat(value) if isinstance(value, str) else value
-    except ValueError:
-        return None
-    return pd.Timestamp(moment) if family(moment) == "dates" else None
 
 
 def to_category(value: Any) -> Any:

@@ -23,4 +23,3 @@ def small_pieces(monkeypatch):
     """Make a small file take the path of a large one: many pieces, mostly split the fast way."""
     for name, size in {"HEAD": 1, "HEAD_LINES": 12, "PIECE": 200, "PIECE_PER_COLUMN": 1}.items():
         monkeypatch.setattr(text, name, size)
-    monkeypatch.setattr("c45.formats.delimited.HEAD", 1)

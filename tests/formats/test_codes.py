@@ -36,11 +36,9 @@ def test_a_code_far_down_a_file(write, small_pieces):
     assert "'zip' holds codes such as '02134'." in table.summary
 
 
-def test_a_code_far_below_fractions_asks_what_they_are(write, small_pieces):
+def test_a_code_far_below_fractions_keeps_their_spelling(write, small_pieces):
     path = write("t.csv", "icd,y\n" + "38.90,a\n38.9,a\n" * 300 + "038.9,a\n")
-    with pytest.raises(c45.InputError, match=r"'038\.9' has a leading zero.*categorical="):
-        c45.read(path)
-    assert c45.read(path, categorical="icd")[0]["icd"].nunique() == 3
+    assert c45.read(path)[0]["icd"].unique().tolist() == ["38.90", "38.9", "038.9"]
     assert c45.read(path, numeric="icd")[0]["icd"].unique().tolist() == [38.9]
 
 

@@ -52,6 +52,9 @@ FORMS = {
     "export details": "By,me,today\nRows,4\n\n" + CLEAN,
     "Excel's hint": "sep=;\n" + EUROPEAN,
     "row labels": "".join(f"{i or ''},{row}\n" for i, row in enumerate(CLEAN.splitlines())),
+    "day first": CLEAN.replace("2024-01-15", "15/01/2024").replace("2023-12-01", "1/12/2023"),
+    "month first": CLEAN.replace("2024-01-15", "1/15/24").replace("2023-12-01", "12/1/23"),
+    "R's marks": CLEAN.replace(",,", ",NA,"),
     "separate accents": unicodedata.normalize("NFD", CLEAN),
     "other minus and exponent": CLEAN.replace("-6.25", "\N{MINUS SIGN}625e-2"),
 }
@@ -78,8 +81,8 @@ def test_everyday_forms_give_one_table(write, small_pieces, form, copies):
         (CLEAN.encode("cp1252"), "line 4: .* not UTF-8", {"encoding": "cp1252"}),
         (CLEAN.encode("utf-16"), "not UTF-8", {"encoding": "utf-16"}),
         (CLEAN.replace(",", ":"), "found only", {"separator": ":"}),
-        (CLEAN.replace("2024-01-15", "15/01/2024"), "line 2", {"date_format": "%d/%m/%Y"}),
-        (CLEAN.replace("2024-01-15", "1/15/2024"), "line 2", {"date_format": "%m/%d/%Y"}),
+        (CLEAN.replace("2023-12-01", "01/12/2023"), "line 4", {"date_format": "%d/%m/%Y"}),
+        (CLEAN.replace("2023-12-01", "12/1/2023"), "line 4", {"date_format": "%m/%d/%Y"}),
     ],
 )
 def test_the_suggested_option_gives_the_table(write, content, message, remedy):
@@ -104,7 +107,6 @@ def test_one_mark_before_three_digits_is_ambiguous(write, text):
     ("text", "message"),
     [
         (CLEAN + "Total,214,37100,,2\n", "line 6: .* totals"),
-        (CLEAN + ",214,37100,,\n", "line 6: .* totals"),
         (CLEAN.replace("play\n", "play\n,°F,$,,\n"), "line 2: .* units"),
         (CLEAN + CLEAN, "line 6: this row repeats the header"),
         (CLEAN + "sun,1,2\n", "line 6: found 3 cells, but the table has 5 columns"),
@@ -115,13 +117,11 @@ def test_one_mark_before_three_digits_is_ambiguous(write, text):
         ("x,y\n5-,a\n6,b\n", "line 2, column 'x': '5-' is not a plain number"),
         ("x,y\n$5,a\n€6,b\n", r"line 3, column 'x': '€6' stands among numbers with \$"),
         ("x,y\n5%,a\n6,b\n", "line 2, column 'x': '5%' stands among numbers with no unit"),
-        ("x,y\n9007199254740992,a\n9007199254740993,b\n", "line 3.* told apart"),
         ("x,y\na,1.5\nb,2\n", "line 2, column 'y': the target has fractions"),
         ("x,y\na,$1.50\nb,$2\n", "line 2, column 'y': the target has fractions"),
         ("2019,2020,y\n1,2,a\n3,4,a\n", "line 1: cannot tell.*header=True.*header=False"),
         ("Report,,\n1,2,a\n3,4,a\n5,6,b\n", "line 1: .*skip=1.*skip=0"),
         ("By,me\n\nc,y\nu,a\nv,b\nu,a\n", "line 1: .*skip=2.*skip=0"),
-        (CLEAN + "Source: me,,,,\n", "line 6: .* a note"),
         ("x,y\n", "no rows of data"),
         ("", "no rows"),
     ],
@@ -168,6 +168,20 @@ def test_a_row_of_totals_with_no_class_is_skipped(write, small_pieces, copies, t
     pd.testing.assert_frame_equal(table.X, c45.read(write("clean.csv", text))[0])
 
 
+def test_a_note_below_the_table_is_skipped(write):
+    with pytest.warns(c45.InputWarning, match="skipped the note in line 6"):
+        pd.testing.assert_frame_equal(c45.read(write("t.csv", CLEAN + "By: me,,,,\n"))[0], EXPECTED)
+
+
+def test_a_row_of_sums_has_no_class_to_learn_from(write):
+    assert c45.read(write("t.csv", CLEAN + ",214,37100,,\n"))[1].isna().tolist() == [0, 0, 0, 0, 1]
+
+
+def test_integers_that_floats_would_merge_are_codes(write):
+    X, _ = c45.read(write("t.csv", "x,y\n9007199254740992,a\n9007199254740993,b\n"))
+    assert X["x"].tolist() == ["9007199254740992", "9007199254740993"]
+
+
 def test_percentages_are_the_doubles_that_a_spreadsheet_holds(write):
     X, _ = c45.read(write("t.csv", "x,y\n0,a\n" + "".join(f"{i / 10}%,a\n" for i in range(1, 999))))
     assert list(X["x"]) == [i / 1000 for i in range(999)]
@@ -192,7 +206,7 @@ def test_random_tables_come_back_as_written(write, small_pieces):
         labels = rng.choices(["01", "1", None], [9, 9, 1], k=len(words))
         written = pd.DataFrame({"n": numbers, "w": words, "y": labels, "z": 1.5})
         path = write("t.csv", written.to_csv(index=False, sep=separator))
-        X, y = c45.read(path, target="y")
+        X, y = c45.read(path, target="y", keep="NA")
         np.testing.assert_array_equal(X["n"], written["n"])
         assert [w if isinstance(w, str) else None for w in X["w"]] == words
         assert [label if isinstance(label, str) else None for label in y] == labels
@@ -243,5 +257,8 @@ def test_the_summary(write):
     assert read_table(write("t.csv", "Report\n" + EUROPEAN), ignore=["day"]).summary == (
         "Read 4 rows as semicolon-separated text with decimal commas: "
         "3 columns (2 numeric, 1 categorical), 1 unknown value, target 'play'.\n"
-        "Skipped 1 line above the table. Left out 'day'."
+        "Skipped 1 line above the table. To read them, pass skip=0.\n"
+        "Categorical: 'sky'. Numeric: 'heat', 'pay'. "
+        "To change a kind, pass categorical=['NAME'] or numeric=['NAME'].\n"
+        "Left out 'day'."
     )

@@ -71,9 +71,11 @@ def test_a_cell_merged_downwards_fills_its_rows(workbook):
 
 def test_decimal_commas_in_text_leave_real_numbers_alone(workbook):
     path = workbook(Data=[["x", "y"], [1.234, "a"], ["12,5", "b"]])
+    assert list(c45.read(path)[0]["x"]) == [1.234, 12.5]
+    path = workbook(Data=[["x", "y"], [0.5, "a"], ["1,250", "b"]])
     with pytest.raises(c45.InputError, match=r"row 3, column 'x'.*decimal=','"):
         c45.read(path)
-    assert list(c45.read(path, decimal=",")[0]["x"]) == [1.234, 12.5]
+    assert list(c45.read(path, decimal=",")[0]["x"]) == [0.5, 1.25]
 
 
 def test_a_number_that_excel_made_a_date_is_refused(workbook):
@@ -94,11 +96,9 @@ def test_a_damaged_file(write, name):
         c45.read(write(name, "x,y\n1,a\n"))
 
 
-def test_an_error_value_is_unknown_only_on_request(workbook):
+def test_an_error_value_is_unknown(workbook):
     path = workbook(Data=[["x", "y"], [1, "a"], [2, "b"], ["#DIV/0!", "a"], [4, "b"]])
-    with pytest.raises(c45.InputError, match=r"row 4, column 'x': '#DIV/0!'.*missing="):
-        c45.read(path)
-    assert c45.read(path, missing=["#DIV/0!"])[0]["x"].isna().tolist() == [0, 0, 1, 0]
+    assert c45.read(path)[0]["x"].isna().tolist() == [0, 0, 1, 0]
 
 
 @pytest.mark.parametrize("name", ["days.xls", "days.xlsb", "days.ods"])

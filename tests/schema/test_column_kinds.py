@@ -73,7 +73,7 @@ def test_categorical(values, categories):
         ([1, "1"], r"'c' mixes numbers \(1\) and text \('1'\)"),
         ([True, 2.5], "'c' mixes booleans"),
         ([*"12345", "n.a."], r"'c' is numeric except for 'n.a.'.*categorical_features=\['c'\]"),
-        (pd.to_timedelta([1, 2], "D"), "'c' holds Timedelta objects"),
+        (pd.period_range("2020", periods=2, freq="M"), "'c' holds Period objects"),
         (np.array([1j, 2j]), "Complex data not supported"),
         (pd.to_datetime([1, 2]), "'c' has times within one microsecond"),
         ([dt.datetime(2020, 1, 1), pd.Timestamp(0, tz="UTC")], "with and without a time zone"),
@@ -93,7 +93,6 @@ BIG = [2**53, 2**53 + 1, None]
         np.array([[2**53], [2**53 + 1], [0]]),
         np.array([[-(2**53)], [-(2**53) - 1], [0]]),
         [[value] for value in BIG],
-        [[str(value or "?")] for value in BIG],
         pd.DataFrame({"c": pd.array(BIG, "Int64")}),
         pl.DataFrame({"c": BIG}),
         pa.table({"c": BIG}),
@@ -170,13 +169,13 @@ def test_a_column_with_no_known_value_accepts_any_later():
         ([True, False], ["yes"], "has 'yes', but it held booleans"),
         ([1.0, 2.0], ["high"], "has 'high' where a number is expected"),
         ([1.0, 2.0], pd.to_datetime(["2020-01-01"]), "where a number is expected"),
-        ([dt.date(2020, 1, 1), None], [5], "has 5 where a date is expected"),
-        ([dt.date(2020, 1, 1), None], ["1/2/2020"], "where a date is expected"),
+        ([dt.date(2020, 1, 1), None], [5], "has '5' where a date is expected"),
+        ([dt.date(2020, 1, 1), None], ["1/2/2020"], "may have the day or the month first"),
         ([dt.date(2020, 1, 1), None], ["2020-01-01T00:00Z"], "had no time zone"),
     ],
 )
 def test_a_changed_type_is_reported(trained, given, message):
-    with pytest.raises(InputError, match=f"Column 'c' .*{message}"):
+    with pytest.raises(InputError, match=f"Column 'c'.*{message}"):
         encode_rows(learn(trained)[0], frame(given))
 
 

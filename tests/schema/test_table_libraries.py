@@ -145,7 +145,6 @@ def test_pandas_without_its_private_short_cuts():
     ("X", "message"),
     [
         (scipy.sparse.csr_array(np.eye(4)), r"sparse.*toarray"),
-        (pl.DataFrame(CELLS).lazy(), "collect"),
         (pd.DataFrame(np.eye(4), columns=list("abca")), "more than one column named 'a'"),
         (pd.DataFrame(np.eye(4), columns=[1, "1", "b", "c"]), "more than one column named '1'"),
         (pa.table([[1, 2, 3, 4]] * 2, names=["a", "a"]), "more than one column named 'a'"),

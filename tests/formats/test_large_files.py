@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 import c45
-from c45.formats.plain import PlainSplitter
+from c45.formats.delimited import _split_plainly
 
 
-def test_numbers_are_the_nearest_doubles():
+def test_numbers_are_the_nearest_doubles(write):
     rng = np.random.default_rng(0)
     values = (rng.normal(size=20_000) * 10.0 ** rng.integers(-50, 15, 20_000)).tolist()
     halfway = [(Decimal(v) + Decimal(np.nextafter(v, 0))) / 2 for v in values]
@@ -20,16 +20,14 @@ def test_numbers_are_the_nearest_doubles():
     texts += [f"{v:.{digits}e}" for v in halfway for digits in (16, 18, 19)]
     texts += ["4503599627370496.5", "4503599627370497.5", "-0", "0." + "0" * 70, ".5", "5.", "+1"]
     texts += [f"{2**bits + step}e-09" for bits in range(53, 64) for step in (-1, 0, 1)]
-    (numbers,) = PlainSplitter(1, [0], ()).split("\n".join([*texts, ""]).encode(), len(texts))
-    assert numbers.tobytes() == np.array(list(map(float, texts))).tobytes()
+    X, _ = c45.read(write("t.csv", "x,y\n" + "".join(f"{text},a\n" for text in texts)))
+    assert X["x"].to_numpy().tobytes() == np.array(list(map(float, texts))).tobytes()
 
 
-@pytest.mark.parametrize(
-    "text", ["-", ".", "1.2.3", "1e", "1e-0x", "1 2", "1234567:", "1_0", "--1"]
-)
-def test_what_is_no_number_stays_text(text):
-    (cells,) = PlainSplitter(1, [0], ()).split(f"1\n{text}\n".encode(), 2)
-    assert cells.values == ["1", text]
+@pytest.mark.parametrize("text", ["-", "1.2.3", "1e", "1e-0x", "1 2", "1234567:", "1_0", "--1"])
+def test_what_is_no_number_is_not_read_as_one(write, text):
+    with pytest.raises(c45.InputError, match=r"line 3, .* is not a plain number"):
+        c45.read(write("t.csv", f"x,y\n1,a\n{text},b\n"), numeric="x")
 
 
 def test_cells_are_those_of_the_csv_module_or_left_to_it():
@@ -37,8 +35,8 @@ def test_cells_are_those_of_the_csv_module_or_left_to_it():
     parts = ["a", "é", ",", ",", '"', '""', '"a,b"', " ", "abcdefgh", "\n"]
     for _ in range(20_000):
         text = "".join(rng.choices(parts, k=rng.randint(1, 7))) + "\n"
-        if cells := PlainSplitter(2, [], (), quoted=True).split(text.encode(), text.count("\n")):
-            columns = [[c.values[code].strip() for code in c.codes] for c in cells]
+        if cells := _split_plainly(text.encode(), text.count("\n"), 2, ","):
+            columns = [map(str.strip, column.to_pylist()) for column in cells]
             rows = csv.reader(text.splitlines(), skipinitialspace=True)
             assert list(zip(*columns, strict=True)) == [tuple(map(str.strip, r)) for r in rows]
             n_split += 1
