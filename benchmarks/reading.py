@@ -47,7 +47,7 @@ def reading(settings: Settings, names: list[str]) -> None:
     """Read CSV files of 100 MB beside pandas.read_csv, and ARFF files beside liac-arff.
 
     An ARFF file is a bundled set, as it is and with its rows repeated to fill 10 MB.
-    c45 splits a CSV file on up to four threads, so the ratio of processor time is shown too.
+    Both may use several threads, so the ratio of processor time is shown too.
     """
     report = Report(["file"], COLUMNS)
     with TemporaryDirectory() as folder:

@@ -50,7 +50,7 @@ def split(
     names = list(map(str, range(width)))
     try:
         table = csv.read_csv(
-            pa.py_buffer(b"\n" + text),  # At the very start, Arrow would drop a byte-order mark.
+            pa.py_buffer(text),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(text) + 2),
             csv.ParseOptions(delimiter=separator, quote_char=quote),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),

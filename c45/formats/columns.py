@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, listing, shown, warn
 from c45.formats.cells import written
-from c45.formats.plain import are_bare, plain_values
+from c45.formats.plain import are_identifiers, plain_values
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import QUOTED, Block, Source, tidy
 from c45.options.reading import ReadingOptions
@@ -48,11 +48,16 @@ class ColumnParser:
         self.notation: str | None = None
         # The rest is Arrow's part of the work, so parsers can be made on several threads.
         self.values = self._plain() if wanted.kind in (None, "numeric", "date") else None
-        self.coded: Any = self.cells.dictionary_encode() if self.values is None else None
+        needs_codes = self.values is None and not pa.types.is_dictionary(self.cells.type)
+        self.coded: Any = self.cells.dictionary_encode().combine_chunks() if needs_codes else None
 
-    def _plain(self) -> NDArray[Any] | None:
+    def _plain(self) -> Any:
         if not (plain := plain_values(self.cells, self.options.missing, self.decimal)):
-            return None
+            is_free = self.wanted.kind is None and not self.date_format
+            is_id = is_free and are_identifiers(
+                self.cells, [*self.source.marks, *self.options.missing]
+            )
+            return self.cells.to_pandas().array if is_id else None
         values, marks_met = plain
         kind = "date" if values.dtype.kind == "M" else "numeric"
         is_text = pa.types.is_string(self.cells.type)
@@ -110,12 +115,10 @@ class ColumnParser:
             column = cast(Coded, as_array(self.cells))
             self.listed = self.listed or [tidy(written(value)) for value in column.values]
         else:
-            coded = self.coded.combine_chunks()
+            coded = self.coded
             distinct = pd.arrays.ArrowExtensionArray(coded.dictionary)
-            column = Coded(coded.indices.fill_null(-1).to_numpy(), as_list(distinct))
-            has_many = is_text and self.source.decode is tidy and len(distinct) > _MANY
-            if has_many and are_bare(coded.dictionary, marks.union(self.options.missing)):
-                return column
+            codes = coded.indices.fill_null(-1) if coded.null_count else coded.indices
+            column = Coded(codes.to_numpy(), as_list(distinct))
         column = column.rewritten(self.source.decode if is_text else lambda v: tidy(written(v)))
         self._count_marks(column, marks)
         marks.update(self.options.missing)
