@@ -2,8 +2,8 @@
 
 cdef enum:
     UNKNOWN = -1
-    CASES_AHEAD = 16  # whose rows are fetched early
-    ROWS_PER_TILE = 128  # few enough to stay in the cache while we go from column to column
+    CASES_AHEAD = 16  # How many cases ahead a loop prefetches.
+    ROWS_PER_TILE = 128  # So many rows stay in the cache while we go from column to column.
 
 cdef struct Column:
     const char* data  # float64 with NaN for unknown, or int32 category codes with UNKNOWN
@@ -11,7 +11,7 @@ cdef struct Column:
 
 cdef struct Case:
     int32_t row
-    int32_t branch  # at the test that was applied last
+    int32_t branch  # Its branch at the test that was applied last.
     double weight
 
 cpdef enum TestKind:
@@ -24,10 +24,10 @@ cdef packed struct Test:  # Without padding, more of them fit in the cache.
     TestKind kind
     int32_t attribute
     int32_t n_branches  # 0 in a leaf
-    float alias  # one value above the threshold that takes the first branch too, or NaN
+    float alias  # The threshold as a 32-bit float, if that is higher, or NaN. It counts as equal.
     double threshold
     const int32_t* branch_of_value  # in a SUBSET test
-    int32_t unknown_branch  # for a value that the test cannot place, or UNKNOWN if it takes all
+    int32_t unknown_branch  # Where an unknown value goes. With UNKNOWN, it takes every branch.
 
 
 @cython.final
@@ -82,6 +82,7 @@ cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil
     if test.kind == THRESHOLD:
         number = (<const double*>cell)[0]
         code = (number > test.threshold) & (number != test.alias)
+        # Only NaN differs from itself, and its code is 0 so far.
         return code + (number != number) * test.unknown_branch
     code = (<const int32_t*>cell)[0]
     if test.kind == SUBSET and code != UNKNOWN:

@@ -1,7 +1,8 @@
 # Entropy, the Gini index and chi-square.
 #
 # The kernel works with *weighted* impurity: a group's weight times its entropy or Gini index.
-# That adds up over branches, and a gain is its fall divided by the node's weight.
+# That adds up over branches, and a gain is its fall divided by the node's weight. It is worked
+# out in two steps, `class_term` and `impurity_from_terms`, so that a scan can update one class.
 
 cpdef enum Impurity:
     ENTROPY
@@ -27,10 +28,10 @@ KNOT_STEP = [2.0 ** -52 / (1 + n / <double>N_KNOTS) for n in range(N_KNOTS + 1)]
 
 
 cdef inline double xlogx(double x) noexcept nogil:
-    """x log2 x, or about 0 for the rounding dust around 0.
+    """x log2 x. It is about 0 for a tiny x of either sign, which rounding can leave.
 
-    Three terms of the series from the nearest knot give the logarithm within 3e-14. With no branch
-    and no call, that is three times as fast as the C library.
+    The logarithm is tabulated at evenly spaced *knots* between 1 and 2. Three terms of the series
+    from the nearest knot give it within 3e-14, three times as fast as the C library does.
     """
     cdef uint64_t bits = bits_of(x)
     cdef int64_t fraction = bits & FRACTION_BITS
@@ -47,6 +48,7 @@ cdef inline double entropy_term(Impurity measure, double weight) noexcept nogil:
 
 
 cdef inline double class_term(Impurity measure, double weight) noexcept nogil:
+    """One class's part of a group's impurity. Rounding can make `weight` slightly negative."""
     return weight * weight if measure == GINI else entropy_term(measure, weight)
 
 

@@ -1,4 +1,7 @@
 # Growing a tree: the entry points that Python calls.
+#
+# `start` makes the root's task. `advance` repeats two steps: `expand` gives a node its test and
+# its children, and the partitioner divides the node's cases among them. `finish` makes the arrays.
 
 cdef enum:
     CELLS_PER_TURN = 1 << 20  # A few milliseconds, after which Python can stop or share the work.
@@ -37,8 +40,9 @@ cdef class Grower:
             task.unit_weights &= (weight == 1) | (weight == 0)
             task.node.distribution[table.labels[i]] += weight
             n_kept += weight > 0
-        weigh(self.root, table.n_classes, &self.chooser.settings, 0)
-        # A minimum gap rewrites the lists, so then the root needs its own even with every row.
+        weigh_and_stop(self.root, table.n_classes, &self.chooser.settings, 0)
+        # The root needs its own copy of the sorted lists if rows are left out, or if `min_gap` is
+        # going to rewrite them. To filter the rows, each case got branch 1 to stay or 0 to go.
         if n_kept < table.n_rows or self.chooser.settings.min_gap > 0:
             self.partitioner.side_of_branch[0], self.partitioner.side_of_branch[1] = 0, KEEP
             with nogil:
@@ -47,7 +51,7 @@ cdef class Grower:
         return pending
 
     def advance(self, PendingTask pending):
-        """Work on a task for one turn. Returns what is left of it, the smallest part last."""
+        """Grow a task for a few milliseconds. Returns the unfinished tasks, the smallest last."""
         cdef Py_ssize_t cells = 0
         cdef Task** stack = &pending.task
         cdef PendingTask part
@@ -142,7 +146,7 @@ cdef class Grower:
         if settings.branch_on_unknowns:
             place_unknowns(task, &self.table.attributes[attribute], self.table.view.columns)
         task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
-        task.waiting = open_siblings(node.children, 0, node.test.n_branches)
+        task.waiting = growing_siblings(node.children, 0, node.test.n_branches)
         memset(self.partitioner.side_of_branch, 0, node.test.n_branches)
         return task.waiting.n_known > 0
 
@@ -159,5 +163,5 @@ cdef class Grower:
             child.share = total(outcome + b * n, n) / known
             add(child.distribution, outcome + b * n, 1, n)
             add(child.distribution, outcome + UNKNOWN * n, child.share, n)
-            weigh(child, n, &self.chooser.settings, depth)
+            weigh_and_stop(child, n, &self.chooser.settings, depth)
         return 0

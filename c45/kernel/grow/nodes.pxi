@@ -27,7 +27,7 @@ cpdef enum Placement:  # Where a threshold goes, between the two values of its c
     MIDPOINT
     NODE
 
-cdef struct Settings:
+cdef struct Settings:  # It is filled from `GrowthOptions`, by name, in growth/indexed.py.
     Criterion criterion
     Grouping categorical_splits
     Placement threshold
@@ -53,17 +53,17 @@ cdef struct Node:
     Node* children
     double* distribution
     double weight
-    double loss  # while collapsing
-    double share  # of its parent's cases with an unknown value
+    double loss  # The least loss of its subtree. Only `collapse` uses it.
+    double share  # The part that it gets of each case whose value is unknown at its parent.
     double gain
     double split_info
     int32_t n_cuts
-    int32_t n_known  # cases that came to it by a known value
-    bint had_unknowns  # and has given them a branch
+    int32_t n_known  # The number of cases that came to it by a known value.
+    bint had_unknowns  # Whether its test met unknown values, and learned a branch for them.
     Stop stop
 
 
-cdef inline void weigh(
+cdef inline void weigh_and_stop(
     Node* node, Py_ssize_t n_classes, const Settings* settings, int depth
 ) noexcept nogil:
     """Sum up a new node's distribution, and stop it if that alone makes it a leaf."""
@@ -121,7 +121,10 @@ cdef void collapse(Node** nodes, Py_ssize_t n, ClassChooser class_chooser) noexc
 
 
 cdef double place_threshold(Placement placement, double below, double above) noexcept nogil:
-    """A t with below <= t < above, whatever their size. For TRAINING it is yet to be snapped."""
+    """A threshold t with below <= t < above, however large or close those values are.
+
+    For TRAINING the result is an upper limit, which `snap` then lowers to a training value.
+    """
     cdef double middle = below / 2 + above / 2
     cdef char digits[32]
     if placement == NODE or not below <= middle < above:

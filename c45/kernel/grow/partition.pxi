@@ -4,9 +4,9 @@
 # branch-free two-way filter serves every test, and cases with an unknown value are never copied
 # to all branches at once.
 
-cdef enum:  # Where a case goes. One with an unknown value goes both ways.
-    KEEP = 1
-    MOVE = 2
+cdef enum:  # The *side* to which a case goes. One with an unknown value has both bits.
+    KEEP = 1  # It stays in this task.
+    MOVE = 2  # It goes to a new task.
 
 cdef enum:
     ENTRIES_PER_BATCH = 4
@@ -17,14 +17,15 @@ cdef struct Filter:
     uint32_t* moved
     Py_ssize_t n_kept
     Py_ssize_t n_moved
-    uint32_t keep_owed  # NEW_VALUE, while this side has not had the current value
+    # When a value's first entry goes to one side, the other side is owed the NEW_VALUE bit.
+    uint32_t keep_owed
     uint32_t move_owed
 
 
 cdef inline void filter_entries(
     Filter* f, const uint32_t* entries, int n, bint has_ties, const uint8_t* side_of_row, int shift
 ) noexcept nogil:
-    """Loading a whole batch before storing any of it nearly doubles the speed."""
+    """Send `n` entries to their sides. Loading all before storing any nearly doubles the speed."""
     cdef uint32_t entry[ENTRIES_PER_BATCH]
     cdef size_t side[ENTRIES_PER_BATCH]
     cdef int i
@@ -52,7 +53,8 @@ cdef inline void filter_list(
     cdef Filter f = Filter(kept.entries, moved.entries, 0, 0, 0, 0)
     cdef const uint32_t* entries = source.entries
     cdef const uint32_t* end = entries + source.length
-    cdef int batch = ENTRIES_PER_BATCH // 2 if has_ties else ENTRIES_PER_BATCH  # to fit registers
+    # Ties need more variables, so only a smaller batch fits in the registers.
+    cdef int batch = ENTRIES_PER_BATCH // 2 if has_ties else ENTRIES_PER_BATCH
     while entries + batch <= end:
         prefetch(entries + ENTRIES_AHEAD)
         filter_entries(&f, entries, batch, has_ties, side_of_row, shift)
@@ -74,7 +76,7 @@ cdef class FilterLists(Loop):
     cdef void work(self, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
         cdef Py_ssize_t j
         for j in range(start, stop):
-            if self.source[j].has_ties:  # As a constant, this leaves a leaner loop for the rest.
+            if self.source[j].has_ties:  # A constant lets the compiler make a loop for each case.
                 filter_list(
                     self.source[j], True, self.kept + j, self.moved + j, self.sides, self.shift
                 )
@@ -86,6 +88,8 @@ cdef class FilterLists(Loop):
 
 @cython.final
 cdef class Partitioner(MemoryOwner):
+    """Divides tasks in two. `side_of_branch` starts one item early, with the UNKNOWN branch."""
+
     cdef TrainingTable table
     cdef uint8_t* side_of_row
     cdef uint8_t* side_of_branch
@@ -106,8 +110,8 @@ cdef class Partitioner(MemoryOwner):
         cdef Task* source = stack[0]
         cdef Siblings run = source.waiting
         cdef int32_t middle = (run.start + run.stop) // 2
-        cdef Siblings larger = open_siblings(source.node.children, run.start, middle)
-        cdef Siblings smaller = open_siblings(source.node.children, middle, run.stop)
+        cdef Siblings larger = growing_siblings(source.node.children, run.start, middle)
+        cdef Siblings smaller = growing_siblings(source.node.children, middle, run.stop)
         cdef Py_ssize_t b, n_shared = source.n_unknown
         if larger.n_known < smaller.n_known:
             larger, smaller = smaller, larger
@@ -120,11 +124,11 @@ cdef class Partitioner(MemoryOwner):
             stack, larger.n_known + n_shared, smaller.n_known + n_shared if smaller.n_known else 0
         )
         if smaller.n_known:
-            arrive(stack[0].next, larger)
-            arrive(stack[0], smaller)
+            assign_siblings(stack[0].next, larger)
+            assign_siblings(stack[0], smaller)
         else:
             pop(stack)
-            arrive(stack[0], larger)
+            assign_siblings(stack[0], larger)
         return 0
 
     cdef int divide(self, Task** stack, Py_ssize_t n_kept, Py_ssize_t n_moved) except -1 nogil:
@@ -162,7 +166,7 @@ cdef class Partitioner(MemoryOwner):
         kept.n_cases, moved.n_cases = to_keep - kept.cases, to_move - moved.cases
 
 
-cdef void arrive(Task* task, Siblings run) noexcept nogil:
+cdef void assign_siblings(Task* task, Siblings run) noexcept nogil:
     """Give a task its run of siblings. If that is one node, the task moves down to it."""
     cdef Py_ssize_t i
     cdef double scale[2]
@@ -172,7 +176,7 @@ cdef void arrive(Task* task, Siblings run) noexcept nogil:
     task.node = &task.node.children[run.start]
     task.waiting = Siblings(0, 0, 0)
     task.depth += 1
-    if task.n_unknown:
+    if task.n_unknown:  # A case with an unknown value keeps only this node's share of its weight.
         task.unit_weights, task.has_fractions = False, True
         scale[0], scale[1] = 1, task.node.share
         for i in range(task.n_cases):

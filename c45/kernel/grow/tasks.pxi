@@ -1,30 +1,34 @@
-# The cases that wait to be grown: those of one node, or of a run of sibling nodes.
+# A *task* holds the cases that wait to be grown: those of one node, or of a run of sibling nodes.
+# Tasks are linked into a stack, which takes the place of recursion.
 
 cdef struct Siblings:
-    int32_t start  # branch numbers
+    int32_t start  # The run has the children from branch `start` up to branch `stop`.
     int32_t stop
-    Py_ssize_t n_known
+    Py_ssize_t n_known  # The number of cases that come to them by a known value.
 
 cdef struct Task:
     Task* next
     Node* node
-    Siblings waiting  # empty until `node` has its test, then the children that are yet to grow
+    Siblings waiting  # The children that are yet to grow. It is empty until `node` has its test.
     int depth
-    bint unit_weights
+    bint unit_weights  # Every case weighs exactly 1.
     bint has_fractions  # Some of its cases are parts of rows.
-    bint owns_entries  # The root only borrows the table's.
+    bint owns_entries  # It has its own sorted lists. The root only borrows the table's.
     Py_ssize_t n_cases
-    Py_ssize_t n_unknown  # at the node's test
+    Py_ssize_t n_unknown  # The number of cases whose value is unknown at the node's test.
     Case* cases
-    SortedList* lists  # one per listed column
+    SortedList* lists  # There is one for each listed column.
     Py_ssize_t n_varying
-    int32_t* varying  # the places of the counted columns not yet found constant
+    int32_t* varying  # The places of the counted columns that may still have several values.
 
 
 cdef Task* new_task(
     TrainingTable table, Py_ssize_t n_cases, bint owns_entries
 ) except NULL nogil:
-    """One block with room for `n_cases`. Each array has a spare item for the filter to write."""
+    """A task and its arrays in one allocation, with room for `n_cases`.
+
+    Each array has a spare item, because a filter writes every item before it knows if it stays.
+    """
     cdef Py_ssize_t j, room = n_cases + 1
     cdef Task* task = <Task*>checked(malloc(
         sizeof(Task)
@@ -45,6 +49,7 @@ cdef Task* new_task(
 
 
 cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases) except NULL nogil:
+    """An empty task at the same node as `model`, with room for `n_cases`."""
     cdef Task* task = new_task(table, n_cases, True)
     task.node, task.depth, task.unit_weights = model.node, model.depth, model.unit_weights
     task.has_fractions = model.has_fractions
@@ -61,7 +66,7 @@ cdef void free_tasks(Task* task) noexcept nogil:
         task = following
 
 
-cdef Siblings open_siblings(const Node* children, int32_t start, int32_t stop) noexcept nogil:
+cdef Siblings growing_siblings(const Node* children, int32_t start, int32_t stop) noexcept nogil:
     """The shortest run that holds all the children from `start` to `stop` that are not leaves."""
     cdef Siblings run = Siblings(start, start, 0)
     cdef int32_t b

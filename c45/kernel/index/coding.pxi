@@ -15,15 +15,16 @@ cdef struct SortedList:
 
 cdef struct IndexedColumn:
     int32_t n_categories  # -1 if numeric
-    double filler  # the value or code that stands for unknown in it, or NaN if none does
-    bint counted
-    bint needs_doubles  # numeric: two of its values are `too_close_for_floats`
-    int32_t place  # among the counted columns, or among the listed ones
-    int32_t n_values  # counted: codes run from 1 to this, and 0 is unknown
-    int32_t first_bin  # counted: its code 0 among the codes of all counted columns
-    int32_t usual_code  # counted: the code of most rows, which is not stored, or -1
-    double* numbers  # counted and numeric: the value of code 1, 2, ...
-    SortedList rows  # listed
+    double filler  # The value or code that stands for unknown in it, or NaN if none does.
+    bint counted  # If not, it is listed. table.pxi explains both.
+    bint needs_doubles  # Whether two of its numbers are `too_close_for_floats`.
+    int32_t place  # Its position among the counted columns, or among the listed ones.
+    # Only a counted column has the next four.
+    int32_t n_values  # Its codes run from 1 to this, and 0 is unknown.
+    int32_t first_bin  # The histogram's bin for its code 0. Those of its other codes follow.
+    int32_t usual_code  # The code of most rows, which is not stored, or -1.
+    double* numbers  # If it is numeric, the values of the codes from 1 on.
+    SortedList rows  # Only a listed column has this.
 
 
 cdef void code_categories(

@@ -1,11 +1,11 @@
 # The counted columns, row by row.
 #
-# Every code of every counted column has a *bin* in the histogram, and a row is stored as its
-# class and its bins.
-# A row leaves out a column's usual code, whose counts follow from the others.
+# Every code of every counted column has a *bin* in the histogram, and a row is stored as a
+# *record* of its class and its bins. A record leaves out a column's usual code, whose counts follow
+# from the others.
 
 cdef enum:
-    BINS_PER_GROUP = 4  # A record is padded to whole groups with the bins below this, unused.
+    BINS_PER_GROUP = 4  # Records are padded to whole groups. The first bins are only for padding.
     MAX_BINS = 1 << 16
 
 ctypedef fused amount:

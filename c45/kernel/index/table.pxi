@@ -16,11 +16,11 @@ cdef class TrainingTable(MemoryOwner):
     cdef Py_ssize_t n_rows, n_classes, n_attributes, n_counted, n_listed, max_branches
     cdef bint count_numbers
     cdef IndexedColumn* attributes
-    cdef int32_t* counted  # the attribute at each place
-    cdef int32_t* listed
+    cdef int32_t* counted  # The attributes that are counted, in column order,
+    cdef int32_t* listed  # and those that are listed.
     cdef Packing packing
     cdef uint32_t* entries
-    cdef uint8_t[:, ::1] codes  # by attribute and row, until `finish`
+    cdef uint8_t[:, ::1] codes  # By attribute and row. `finish` turns them into `records`.
     cdef Records records
     cdef Py_ssize_t n_bins
 
@@ -44,7 +44,7 @@ cdef class TrainingTable(MemoryOwner):
         if label_bits + (<object>self.n_rows - 1).bit_length() > 31:
             label_bits = 0
         self.packing = Packing(label_bits + 1, (1 << label_bits) - 1, &self.labels[0])
-        # Each column touches its share of one of these, and untouched pages cost nothing.
+        # A column uses only one of these two arrays. Pages that are never touched take no memory.
         self.entries = <uint32_t*>self.integers(self.n_attributes * self.n_rows)
         self.codes = np.empty((self.n_attributes, self.n_rows), np.uint8)
 

@@ -1,6 +1,6 @@
 # Classifying rows, each of which may reach several leaves.
 
-cdef struct Visit:
+cdef struct Visit:  # A part of a row at a node.
     int32_t node
     double share
 
@@ -9,11 +9,11 @@ cdef struct Visit:
 cdef class Router(RoutingTable):
     """Classifies rows. One that cannot answer a test takes every branch, by training weight."""
 
-    cdef const double[::1] share  # of its parent's weight
+    cdef const double[::1] share  # Each node's part of a row whose value is unknown above it.
     cdef const double[:, ::1] probabilities
     cdef ClassChooser class_chooser
     cdef const int32_t[::1] prediction
-    cdef const double[:, ::1] soft  # by node, the ends of its soft threshold; or None
+    cdef const double[:, ::1] soft  # The two ends of each node's soft threshold, or None.
     cdef const double[::1] threshold
     cdef Py_ssize_t max_branches
 
@@ -65,7 +65,7 @@ cdef class Router(RoutingTable):
         return n + 1
 
     cdef inline Visit* room(self, Buffer buffer, Py_ssize_t n) except NULL nogil:
-        """For `n` visits and those that may follow one of them."""
+        """Make room for `n` visits, and for those that one more test can add."""
         return <Visit*>buffer.reserve((n + self.max_branches) * sizeof(Visit))
 
     cdef Py_ssize_t spread(
@@ -97,9 +97,9 @@ cdef class Router(RoutingTable):
     ):
         """Fill in the given outputs for a range of rows, or of `rows`, from the root or `tops`.
 
-        `leaves` gets each row's likeliest.
+        `leaves` gets the leaf that has the largest share of each row.
         """
-        cdef int32_t rests[ROWS_IN_FLIGHT]
+        cdef int32_t reached[ROWS_IN_FLIGHT]
         cdef Buffer buffer = Buffer(), scratch = Buffer()
         cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
         cdef ClassChooser class_chooser = self.class_chooser.for_thread()
@@ -111,12 +111,12 @@ cdef class Router(RoutingTable):
             while start < stop:
                 n = min(stop - start, ROWS_IN_FLIGHT)
                 for i in range(n):
-                    rests[i] = 0 if tops is None else tops[start + i]
+                    reached[i] = 0 if tops is None else tops[start + i]
                 if rows is not None:
                     chosen = &rows[start]
-                self.advance(view.columns, chosen, start, n, rests)
+                self.advance(view.columns, chosen, start, n, reached)
                 for i in range(n):
-                    leaf = rests[i]
+                    leaf = reached[i]
                     result, prediction = &self.probabilities[leaf, 0], self.prediction[leaf]
                     if self.routes[leaf].test.n_branches:
                         row = start + i if rows is None else rows[start + i]
@@ -141,20 +141,20 @@ cdef class Router(RoutingTable):
         double[:, ::1] totals,
     ):
         """For a range of rows, add to their `totals` the `votes` of the leaves that they reach."""
-        cdef int32_t rests[ROWS_IN_FLIGHT]
+        cdef int32_t reached[ROWS_IN_FLIGHT]
         cdef Buffer buffer = Buffer()
         cdef Visit visit
         cdef Py_ssize_t i, j, n
         with nogil:
             while start < stop:
                 n = min(stop - start, ROWS_IN_FLIGHT)
-                memset(rests, 0, sizeof(rests))
-                self.advance(view.columns, NULL, start, n, rests)
+                memset(reached, 0, sizeof(reached))
+                self.advance(view.columns, NULL, start, n, reached)
                 for i in range(n):
-                    if self.routes[rests[i]].test.n_branches == 0:
-                        add(&totals[start + i, 0], &votes[rests[i], 0], 1, self.n_classes)
+                    if self.routes[reached[i]].test.n_branches == 0:
+                        add(&totals[start + i, 0], &votes[reached[i], 0], 1, self.n_classes)
                         continue
-                    for j in range(self.spread(view.columns, start + i, rests[i], buffer)):
+                    for j in range(self.spread(view.columns, start + i, reached[i], buffer)):
                         visit = (<Visit*>buffer.data)[j]
                         add(
                             &totals[start + i, 0], &votes[visit.node, 0], visit.share,
@@ -179,16 +179,16 @@ cdef class Router(RoutingTable):
     def count(self, ColumnView view, const int32_t[::1] labels, const double[::1] weights):
         """Weight by leaf and class. A last column takes the classes that the tree has not seen."""
         cdef double[:, ::1] counts = np.zeros((self.n_nodes, self.n_classes + 1))
-        cdef int32_t[::1] rests = np.zeros(view.n_rows, np.int32)
+        cdef int32_t[::1] reached = np.zeros(view.n_rows, np.int32)
         cdef Buffer buffer = Buffer()
         cdef InterruptCheck interrupts = InterruptCheck()
         cdef Visit visit
         cdef Py_ssize_t row, i, label, n_leaves
         with nogil:
-            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            self.advance(view.columns, NULL, 0, view.n_rows, &reached[0])
             for row in range(view.n_rows):
                 label = labels[row] if labels[row] >= 0 else self.n_classes
-                n_leaves = self.spread(view.columns, row, rests[row], buffer)
+                n_leaves = self.spread(view.columns, row, reached[row], buffer)
                 interrupts.count(n_leaves)
                 for i in range(n_leaves):
                     visit = (<Visit*>buffer.data)[i]
@@ -215,7 +215,7 @@ cdef class Router(RoutingTable):
         """By row, the share of it at each node that it visits: the three arrays of a CSR matrix."""
         cdef Buffer buffer = Buffer()
         cdef Py_ssize_t[::1] starts = np.zeros(view.n_rows + 1, np.intp)
-        cdef int32_t[::1] rests = np.zeros(view.n_rows + 1, np.int32)
+        cdef int32_t[::1] reached = np.zeros(view.n_rows + 1, np.int32)
         cdef int32_t[::1] depth = np.zeros(self.n_nodes, np.int32)
         cdef InterruptCheck interrupts = InterruptCheck()
         cdef Visit* visits = NULL
@@ -223,9 +223,9 @@ cdef class Router(RoutingTable):
         with nogil:
             for node in range(1, self.n_nodes):
                 depth[node] = depth[parent[node]] + 1
-            self.advance(view.columns, NULL, 0, view.n_rows, &rests[0])
+            self.advance(view.columns, NULL, 0, view.n_rows, &reached[0])
             for row in range(view.n_rows):
-                node = rests[row]
+                node = reached[row]
                 n += depth[node] + 1
                 visits = self.room(buffer, n)
                 for i in reversed(range(starts[row], n)):

@@ -9,9 +9,9 @@ cdef struct Route:
 
 cdef struct RowInFlight:
     int32_t row
-    int32_t position
+    int32_t position  # Where its result goes in `nodes`.
     const Route* step
-    const char* cell  # that its step tests
+    const char* cell  # The value that the step is going to test.
 
 
 cdef class RoutingTable(MemoryOwner):
@@ -65,7 +65,7 @@ cdef void descend(
     const int32_t* rows,  # NULL for the rows from `first` on
     Py_ssize_t first,
     Py_ssize_t n,
-    int32_t* nodes,  # where each row is
+    int32_t* nodes,  # The node at which each row starts. It is updated as the row moves.
 ) noexcept nogil:
     """Move rows down until they come to rest: at a leaf, or at a test that they cannot answer.
 

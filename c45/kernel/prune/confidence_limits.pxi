@@ -13,7 +13,10 @@ cdef inline double wilson(double n, double e, double z) noexcept nogil:
 
 
 cdef inline double corrected(double n, double e, double z, double crowded) noexcept nogil:
-    """With half an error more. If that leaves no right case, a share `crowded` of them is wrong."""
+    """Wilson's limit with a continuity correction of half an error.
+
+    If no more than half a case is right, the share `crowded` of the right ones is added instead.
+    """
     return e + crowded * (n - e) if e + 0.5 >= n else wilson(n, e + 0.5, z)
 
 

@@ -1,10 +1,11 @@
 # Sending fractional cases down a subtree, with the shares of each test taken afresh.
 #
-# Placed rows are already counted, so only fractional cases ever have to be sent down again.
+# Placed rows are already counted, so only fractional cases ever have to be sent down again. They
+# wait in the *arena*, one buffer that is used as a stack. whole_cases.pxi explains the other terms.
 
 cdef struct Flow:  # The fractional cases bound for one node: two ranges of the arena.
     int32_t node
-    double share  # of the unknown ones' weight
+    double share  # The part of their weight that the cases with an unknown value keep.
     Py_ssize_t known_start
     Py_ssize_t known_stop
     Py_ssize_t unknown_start
@@ -13,7 +14,7 @@ cdef struct Flow:  # The fractional cases bound for one node: two ranges of the 
 
 
 cdef class FractionalCases(WholeCases):
-    cdef double* flowed  # out: class weights by node
+    cdef double* recounted  # The class weights by node, after more cases have been sent down.
     cdef BranchTable outcome
     cdef Py_ssize_t* group_start
     cdef Flow* flows
@@ -25,7 +26,7 @@ cdef class FractionalCases(WholeCases):
     def __init__(self, tree, columns, labels, weights, n_threads):
         WholeCases.__init__(self, tree, columns, labels, weights, n_threads)
         cdef Py_ssize_t n = self.n_nodes, max_branches = tree.shape.n_children.max()
-        self.flowed, self.path = self.doubles(n * self.n_classes), self.integers(n)
+        self.recounted, self.path = self.doubles(n * self.n_classes), self.integers(n)
         self.outcome = BranchTable(labels, self.n_classes, max_branches)
         self.group_start = <Py_ssize_t*>self.allocate((max_branches + 1) * sizeof(Py_ssize_t)) + 1
         self.flows = <Flow*>self.allocate(n * sizeof(Flow))
@@ -50,31 +51,31 @@ cdef class FractionalCases(WholeCases):
                 self.forget(node)
         self.place_rows(top, n)
         if self.has_fractional_cases():
-            self.flow(top, self.gather_fractional(top))
+            self.send_fractional(top, self.gather_fractional(top))
             for i in range(n):
                 node = self.subtree[i]
                 memcpy(
                     self.distribution + node * n_classes,
-                    self.flowed + node * n_classes,
+                    self.recounted + node * n_classes,
                     n_classes * sizeof(double),
                 )
         return n
 
     @cython.final
-    cdef int flow(self, int32_t top, Py_ssize_t n_fractional) except -1 nogil:
-        """Fill in `flowed` for a subtree, from its placed rows and the cases in the arena."""
+    cdef int send_fractional(self, int32_t top, Py_ssize_t n_fractional) except -1 nogil:
+        """Fill in `recounted` for a subtree, from its placed rows and the cases in the arena."""
         cdef Py_ssize_t n_flows = 1, n = self.n_classes, i
         cdef const Case* fractional = <Case*>self.arena.data
-        memcpy(self.flowed + top * n, self.placed + top * n, n * sizeof(double))
+        memcpy(self.recounted + top * n, self.placed + top * n, n * sizeof(double))
         for i in range(n_fractional):
-            self.flowed[top * n + self.labels[fractional[i].row]] += fractional[i].weight
+            self.recounted[top * n + self.labels[fractional[i].row]] += fractional[i].weight
         self.flows[0] = Flow(top, 0, 0, n_fractional, 0, 0, 0)
         while n_flows and self.routes[top].test.n_branches:
-            n_flows = self.fork(self.flows[n_flows - 1], n_flows - 1)
+            n_flows = self.divide_flow(self.flows[n_flows - 1], n_flows - 1)
         return 0
 
     @cython.final
-    cdef Py_ssize_t fork(self, Flow flow, Py_ssize_t n_flows) except -1 nogil:
+    cdef Py_ssize_t divide_flow(self, Flow flow, Py_ssize_t n_flows) except -1 nogil:
         """Take a flow through its node's test, and stack one for each child that has a test."""
         cdef const Route* step = &self.routes[flow.node]
         cdef Py_ssize_t n = self.n_classes, n_cases = self.gather(flow), i, first_flow = n_flows
@@ -93,8 +94,8 @@ cdef class FractionalCases(WholeCases):
         for b in range(step.test.n_branches):
             child = step.first_child + b
             share = total(outcome + b * n, n) / known if known else 0
-            memcpy(self.flowed + child * n, outcome + b * n, n * sizeof(double))
-            add(self.flowed + child * n, outcome + UNKNOWN * n, share, n)
+            memcpy(self.recounted + child * n, outcome + b * n, n * sizeof(double))
+            add(self.recounted + child * n, outcome + UNKNOWN * n, share, n)
             if self.routes[child].test.n_branches:
                 self.flows[n_flows] = Flow(
                     child, share, start[b], start[b] + self.outcome.counts[b],

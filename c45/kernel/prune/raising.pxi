@@ -1,4 +1,7 @@
 # The part of subtree raising that touches rows. The decisions are made in pruning/ebp.py.
+#
+# In each round, Python asks which tests are `ready`, gets the leaves of their `alternatives`, and
+# tells `decide` which alternative has won. A *trial* gives a node's cases to its largest branch.
 
 
 @cython.final
@@ -9,13 +12,13 @@ cdef class RaisingTree(FractionalCases):
     """
 
     cdef readonly object origin
-    cdef readonly object estimate  # the caller's, for each test that it has kept
+    cdef readonly object estimate  # Python writes here the estimated errors of each kept subtree.
     cdef const double[::1] estimates
     cdef int32_t[::1] origins, label
-    cdef int32_t* last_changed  # by the trial with this number
+    cdef int32_t* last_changed  # For each node, the number of the last trial that changed it.
     cdef int32_t trial
     cdef ClassChooser class_chooser
-    cdef int32_t* n_unjudged  # children
+    cdef int32_t* n_unjudged  # For each node, the number of its children that await judgement.
     cdef int32_t[::1] queue
     cdef Py_ssize_t n_ready, n_leaves
     cdef Buffer leaves  # rows of (alternative, weight, errors, price of an error)
@@ -62,7 +65,7 @@ cdef class RaisingTree(FractionalCases):
                     n_others = self.node_rows[nodes[i]].n_rows - self.node_rows[branch].n_rows
                     whole = self.add_whole(branch, n_seen, n_others)
                     if not whole:
-                        self.flow_into(branch, nodes[i], n_seen, n_others)
+                        self.send_into(branch, nodes[i], n_seen, n_others)
                     carried[2 * n + i] = self.report_leaves(2 * n + i, branch, not whole)
                     n_seen += n_others
                 else:
@@ -72,14 +75,14 @@ cdef class RaisingTree(FractionalCases):
         )
         return alternatives.astype(np.intp), weights, errors, prices, carried.base
 
-    def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] lift):
-        """Make each node a leaf, lift its largest child to be judged again, or keep it."""
+    def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] raised):
+        """Make each node a leaf, raise its largest child to be judged again, or keep it."""
         cdef Py_ssize_t i
         cdef int32_t node, child, parent
         with nogil:
             for i in range(nodes.shape[0]):
                 node = nodes[i]
-                if lift[i]:
+                if raised[i]:
                     child = self.largest_child(node)
                     self.routes[node] = self.routes[child]
                     self.origins[node], self.label[node] = self.origins[child], self.label[child]
@@ -139,7 +142,7 @@ cdef class RaisingTree(FractionalCases):
         self.n_ready += 1
 
     cdef int32_t largest_child(self, int32_t node) noexcept nogil:
-        """The last of the heaviest."""
+        """The child with the most weight. The last one wins a tie."""
         cdef int32_t child, first = self.routes[node].first_child, best = first
         cdef double weight, most = 0, tolerance = weight_tolerance(self.weight_of(node))
         for child in range(first, first + self.routes[node].test.n_branches):
@@ -159,21 +162,21 @@ cdef class RaisingTree(FractionalCases):
             if self.routes[branch].test.n_branches:
                 for j in range(outer.start, outer.start + outer.n_rows - inner.n_rows):
                     self.sent[n] = self.order[j if j < inner.start else j + inner.n_rows]
-                    self.rests[n] = branch
+                    self.reached[n] = branch
                     n += 1
         return 0 if self.has_fractional_cases() else self.send(n)
 
-    cdef int flow_into(
+    cdef int send_into(
         self, int32_t branch, int32_t parent, Py_ssize_t first, Py_ssize_t n_rows
     ) except -1 nogil:
-        """Fill in `flowed` for a branch that gets its parent's fractions and some sent rows."""
+        """Fill in `recounted` for a branch that gets its parent's fractions and some sent rows."""
         cdef Py_ssize_t i, n_fractional = self.gather_fractional(parent)
         for i in range(n_rows):
             (<Case*>self.arena.data)[n_fractional + i] = self.whole_case(self.sent[first + i])
-        return self.flow(branch, n_fractional + n_rows)
+        return self.send_fractional(branch, n_fractional + n_rows)
 
     cdef bint add_whole(self, int32_t top, Py_ssize_t first, Py_ssize_t n) noexcept nogil:
-        """Fill in `flowed` for the leaves that some sent rows reached, if they all reached one."""
+        """Fill in `recounted` for the leaves that sent rows reached. False if any row is stuck."""
         cdef Py_ssize_t i, n_classes = self.n_classes
         cdef int32_t node
         cdef Case case
@@ -181,13 +184,13 @@ cdef class RaisingTree(FractionalCases):
             return False
         self.last_changed[top] = self.trial
         for i in range(first, first + n):
-            node = self.rests[i]
+            node = self.reached[i]
             prefetch(&self.labels[self.sent[i]])
             if self.routes[node].test.n_branches:
                 return False
             if self.last_changed[node] != self.trial:
                 memcpy(
-                    self.flowed + node * n_classes,
+                    self.recounted + node * n_classes,
                     self.placed + node * n_classes,
                     n_classes * sizeof(double),
                 )
@@ -196,7 +199,7 @@ cdef class RaisingTree(FractionalCases):
                     node = self.node_rows[node].parent
         for i in range(first, first + n):
             case = self.whole_case(self.sent[i])
-            self.flowed[self.rests[i] * n_classes + self.labels[case.row]] += case.weight
+            self.recounted[self.reached[i] * n_classes + self.labels[case.row]] += case.weight
         return True
 
     cdef double report_leaves(
@@ -215,7 +218,7 @@ cdef class RaisingTree(FractionalCases):
                 if self.routes[child].test.n_branches == 0:
                     self.report(
                         alternative,
-                        (self.flowed if changed else self.distribution)
+                        (self.recounted if changed else self.distribution)
                         + child * self.n_classes,
                     )
                 elif changed:

@@ -1,19 +1,19 @@
 # Keeping track of the training cases in a tree whose tests change.
 #
 # Every row is *placed* at the node where it comes to rest, and the rows are ordered so that each
-# subtree's are contiguous. A row placed at a test could not answer it, and reaches the nodes below
-# as a *fractional* case with part of its weight.
+# subtree's are contiguous. A row whose value is unknown at a test is *stuck* there, and reaches
+# the nodes below as a *fractional* case with part of its weight.
 
 cdef enum:
     MIN_ROWS_TO_SHARE = 1 << 11
 
 cdef struct NodeRows:
     int32_t parent
-    int32_t start  # of its subtree's rows, those stuck at its own test first
+    int32_t start  # Where its subtree's rows start in `order`. Its own stuck rows come first.
     int32_t n_rows
     int32_t n_stuck
     double placed_weight
-    Case* fractional  # a cache, valid if n_fractional >= 0
+    Case* fractional  # A cache of the fractional cases that reach it, if n_fractional >= 0.
     int32_t n_fractional
 
 
@@ -33,15 +33,15 @@ cdef class WholeCases(RoutingTable):
     cdef const int32_t[::1] labels
     cdef const double[::1] weights
     cdef NodeRows* node_rows
-    cdef double* placed  # class weights of each subtree's rows
-    cdef double* distribution  # the same with the fractional cases, and `placed` itself if none are
-    cdef double* spare
+    cdef double* placed  # The class weights of the rows that are placed in each subtree.
+    cdef double* distribution  # Those plus the fractional cases. With none, it is `placed` itself.
+    cdef double* spare  # It becomes `distribution` when the first fractional case appears.
     cdef int32_t* order
-    cdef int32_t* sent  # rows on their way down
-    cdef int32_t* rests  # and the node that each has reached
+    cdef int32_t* sent  # The rows that are on their way down,
+    cdef int32_t* reached  # and the node that each has reached.
     cdef Descent descent
 
-    cdef int32_t* subtree  # out: nodes, parents first
+    cdef int32_t* subtree  # The nodes that `list_subtree` found, parents first.
 
     def __init__(self, tree, columns, labels, weights, n_threads):
         RoutingTable.__init__(self, tree)
@@ -51,10 +51,10 @@ cdef class WholeCases(RoutingTable):
         self.placed = self.doubles(n * self.n_classes)
         self.distribution, self.spare = self.placed, self.doubles(n * self.n_classes)
         self.order = self.integers(3 * self.view.n_rows)
-        self.rests, self.sent = self.order + self.view.n_rows, self.order + 2 * self.view.n_rows
+        self.reached, self.sent = self.order + self.view.n_rows, self.order + 2 * self.view.n_rows
         self.descent = Descent(n_threads)
         self.descent.routes, self.descent.columns = self.routes, self.view.columns
-        self.descent.rows, self.descent.nodes = self.sent, self.rests
+        self.descent.rows, self.descent.nodes = self.sent, self.reached
         self.subtree = self.integers(n)
         for i in range(self.view.n_rows):
             self.order[i] = i
@@ -94,14 +94,14 @@ cdef class WholeCases(RoutingTable):
         cdef int32_t node, child
         cdef Case case
         for i in range(n):
-            self.sent[i], self.rests[i] = self.order[first + i], top
+            self.sent[i], self.reached[i] = self.order[first + i], top
         self.send(n)
         for i in range(n_nodes):
             node_rows[self.subtree[i]].n_rows = node_rows[self.subtree[i]].n_stuck = 0
         for i in range(n):
             case = self.whole_case(self.sent[i])
-            self.placed[self.rests[i] * n_classes + self.labels[case.row]] += case.weight
-            node_rows[self.rests[i]].n_rows += 1
+            self.placed[self.reached[i] * n_classes + self.labels[case.row]] += case.weight
+            node_rows[self.reached[i]].n_rows += 1
         for i in reversed(range(n_nodes)):
             node = self.subtree[i]
             node_rows[node].placed_weight = total(self.placed + node * n_classes, n_classes)
@@ -120,7 +120,7 @@ cdef class WholeCases(RoutingTable):
             if self.routes[node].test.n_branches and start > node_rows[node].start:
                 self.expect_fractional_cases()
         for i in range(n):
-            node = self.rests[i]
+            node = self.reached[i]
             self.order[node_rows[node].start + node_rows[node].n_stuck] = self.sent[i]
             node_rows[node].n_stuck += 1
         return 0

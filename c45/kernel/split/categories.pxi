@@ -4,7 +4,7 @@ cdef enum:
     MAX_VALUES_TO_ENUMERATE = 12
 
 cdef struct Ranked:
-    int64_t key  # a share, in units of DELTA
+    int64_t key  # One class's share of a value's weight, in units of DELTA.
     int32_t row
 
 
@@ -19,13 +19,13 @@ cdef int compare_ranked(const void* a, const void* b) noexcept nogil:
 cdef class CategorySearch(MemoryOwner):
     cdef Tallier tallier
     cdef const Settings* settings
-    cdef double* known  # class weights
-    cdef double* group
-    cdef double* rest
+    cdef double* known  # The class weights of the cases with a known value,
+    cdef double* group  # of those in the group that is being tried,
+    cdef double* rest  # and of the others.
 
     cdef Ranked* present
     cdef Py_ssize_t n_present
-    cdef int32_t* branch_of_row  # out: the best division, with UNKNOWN for absent values
+    cdef int32_t* branch_of_tallied  # The result: a branch, or UNKNOWN, for each row of the tally.
     cdef double known_weight, lightest, to_beat, best_weight
 
     def __init__(self, Tallier tallier):
@@ -34,7 +34,7 @@ cdef class CategorySearch(MemoryOwner):
         self.known = self.doubles(3 * n_classes)
         self.group, self.rest = self.known + n_classes, self.known + 2 * n_classes
         self.present = <Ranked*>self.allocate(tallier.max_rows * sizeof(Ranked))
-        self.branch_of_row = self.integers(tallier.max_rows)
+        self.branch_of_tallied = self.integers(tallier.max_rows)
 
     cdef void score_multiway(self, Tally tally, Score* score) noexcept nogil:
         cdef Py_ssize_t i, k, n = self.tallier.n_classes, n_present = 0, n_large = 0, n_viable = 0
@@ -98,9 +98,9 @@ cdef class CategorySearch(MemoryOwner):
         self.charge(score, self.n_present)
         k = UNKNOWN  # The first value's group becomes the first branch.
         for i in range(tally.n_rows):
-            if self.branch_of_row[i] != UNKNOWN:
-                k = self.branch_of_row[i] if k == UNKNOWN else k
-                self.branch_of_row[i] ^= k
+            if self.branch_of_tallied[i] != UNKNOWN:
+                k = self.branch_of_tallied[i] if k == UNKNOWN else k
+                self.branch_of_tallied[i] ^= k
         return 0
 
     cdef inline void charge(self, Score* score, Py_ssize_t n_present) noexcept nogil:
@@ -116,7 +116,7 @@ cdef class CategorySearch(MemoryOwner):
         memset(self.known, 0, n * sizeof(double))
         self.n_present = 0
         for i in range(tally.n_rows):
-            self.branch_of_row[i] = UNKNOWN
+            self.branch_of_tallied[i] = UNKNOWN
             if total(tally.rows + i * n, n) > 0:
                 add(self.known, tally.rows + i * n, 1, n)
                 self.present[self.n_present].row = i
@@ -143,7 +143,7 @@ cdef class CategorySearch(MemoryOwner):
             if self.takes_lead(impurity):
                 best = i
         for i in range(self.n_present if best >= 0 else 0):
-            self.branch_of_row[self.present[i].row] = i > best
+            self.branch_of_tallied[self.present[i].row] = i > best
         return self.to_beat <= lowest + DELTA * self.known_weight
 
     cdef void try_all(self, Tally tally) noexcept nogil:
@@ -159,7 +159,7 @@ cdef class CategorySearch(MemoryOwner):
             if self.takes_lead(self.impurity_of_division()):
                 best = members
         for i in range(self.n_present if best else 0):
-            self.branch_of_row[self.present[i].row] = best >> i & 1
+            self.branch_of_tallied[self.present[i].row] = best >> i & 1
 
     cdef inline double impurity_of_division(self) noexcept nogil:
         cdef Py_ssize_t k, n = self.tallier.n_classes

@@ -1,21 +1,23 @@
 # Scoring every attribute at a node, and choosing its test (Quinlan, 1993, chapter 2).
+#
+# Every usable test starts with the verdict LOWER_SCORE, and `pick` promotes the best to CHOSEN.
 
-cdef const double MANY_VALUES_SHARE = 0.3
+cdef const double MANY_VALUES_SHARE = 0.3  # Categories for each training case: see `average_gain`.
 
 
 @cython.final
 cdef class TestChooser(MemoryOwner):
     cdef TrainingTable table
     cdef Settings settings
-    cdef const double[::1] critical_values  # of chi-square by degrees of freedom; may be empty
+    cdef const double[::1] critical_values  # Chi-square by degrees of freedom. Empty if unused.
     cdef Tallier tallier
     cdef CutSearch cuts
     cdef CategorySearch categories
     cdef SubsetSearch subsets
 
-    cdef Score* scores  # by attribute
-    cdef Tally* tallies  # of the counted ones
-    cdef int32_t* usable  # the attributes with a usable test, in column order
+    cdef Score* scores  # One for each attribute.
+    cdef Tally* tallies  # One for each attribute, but filled in only for the counted ones.
+    cdef int32_t* usable  # The attributes with a usable test, in column order.
     cdef Py_ssize_t n_usable
 
     # The test that was last applied.
@@ -45,7 +47,7 @@ cdef class TestChooser(MemoryOwner):
         self.score_attributes(task)
         self.n_usable = 0
         for j in range(self.table.n_attributes):
-            if self.scores[j].verdict == LOWER_SCORE and self.has_twin(task, j):
+            if self.scores[j].verdict == LOWER_SCORE and self.repeats_twin(task, j):
                 self.scores[j].verdict = NO_GAIN
             if self.critical_values.shape[0] and self.scores[j].verdict == LOWER_SCORE:
                 self.check_significance(task, j)
@@ -53,8 +55,12 @@ cdef class TestChooser(MemoryOwner):
             self.n_usable += self.scores[j].verdict == LOWER_SCORE
         return self.pick()
 
-    cdef inline bint has_twin(self, Task* task, int32_t j) noexcept nogil:
-        """Whether its cut sets the unknown values apart, as the column with them on top does."""
+    cdef inline bint repeats_twin(self, Task* task, int32_t j) noexcept nogil:
+        """Whether a column's cut only parts the unknown values from the known ones.
+
+        With unknowns="branch", a column with gaps has a twin (see growth/unknowns.py). Both find
+        that same cut, so only the twin with the unknown values on top may offer it.
+        """
         return (
             self.table.attributes[j].filler == -INFINITY
             and self.value_at(task, j, self.scores[j].below) == -INFINITY
@@ -109,6 +115,7 @@ cdef class TestChooser(MemoryOwner):
         return 0
 
     cdef void score_with_gap(self, int32_t j, SortedList rows, Score* score) noexcept nogil:
+        """Score a list in which values no more than `min_gap` apart count as the same."""
         cdef Py_ssize_t i
         cdef double value, previous = NAN
         for i in range(rows.length):
@@ -130,6 +137,7 @@ cdef class TestChooser(MemoryOwner):
         return 0
 
     cdef int32_t pick(self) noexcept nogil:
+        """The usable attribute with the best score, or -1. The earliest column wins a tie."""
         cdef bint by_ratio = self.settings.criterion.is_ratio
         cdef double merit, best_merit = -INFINITY, least_gain = -INFINITY
         cdef int32_t best = -1
@@ -152,7 +160,10 @@ cdef class TestChooser(MemoryOwner):
         return best
 
     cdef double average_gain(self) noexcept nogil:
-        """Attributes with very many values would inflate it, so they count only if alone."""
+        """The mean gain of the usable tests.
+
+        Columns with very many categories would inflate it, so they count only if no others do.
+        """
         cdef double many = MANY_VALUES_SHARE * self.settings.training_weight - DELTA
         cdef double all_gains = 0, gains = 0, gain
         cdef Py_ssize_t i, n = 0
@@ -178,14 +189,14 @@ cdef class TestChooser(MemoryOwner):
         else:
             self.find_groups(task, j)
         if attribute.n_categories < 0 and not attribute.counted:
-            self.mark_cut(task, task.lists[attribute.place], self.scores[j].above)
+            self.read_branches(task, task.lists[attribute.place], self.scores[j].above)
             self.outcome.apply(self.test, column, self.branch_of_row, task.cases, task.n_cases)
         else:
             self.outcome.apply(self.test, column, NULL, task.cases, task.n_cases)
         return 0
 
-    cdef void mark_cut(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
-        """Read the branches off a list, which is in the cache where the column is not."""
+    cdef void read_branches(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
+        """Fill in `branch_of_row` from a sorted list. That is in the cache, unlike the column."""
         cdef int8_t* branch_of_row = self.branch_of_row
         cdef Packing packing = self.table.packing
         cdef Case* cases = task.cases
@@ -203,13 +214,16 @@ cdef class TestChooser(MemoryOwner):
         return self.table.value_in_order(j, entries, position)
 
     cdef int find_groups(self, Task* task, int32_t j) except -1 nogil:
-        """Search an attribute's groups again, which is quicker than keeping every attribute's."""
+        """Fill in `branch_of_value` with the best groups of an attribute's categories.
+
+        It repeats the search, which is quicker than storing the groups of every attribute.
+        """
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
         cdef Tally tally = self.tallies[j]
         cdef Score unused
         cdef bint merged = self.grouping_of(j) == BY_MERGING
         cdef int32_t* groups = (
-            self.subsets.block_of_row if merged else self.categories.branch_of_row
+            self.subsets.group_of_tallied if merged else self.categories.branch_of_tallied
         )
         cdef Py_ssize_t i, value
         if not attribute.counted:
@@ -226,11 +240,11 @@ cdef class TestChooser(MemoryOwner):
                 ),
             )
             self.branch_of_value[value] = groups[i]
-        if merged:  # The values in no block get a last branch.
-            self.test.n_branches = self.subsets.n_blocks
+        if merged:  # The values in no group get a last branch.
+            self.test.n_branches = self.subsets.n_groups
             for i in range(attribute.n_categories):
                 if self.branch_of_value[i] == UNKNOWN:
-                    self.branch_of_value[i] = self.subsets.n_blocks
-                    self.test.n_branches = self.subsets.n_blocks + 1
+                    self.branch_of_value[i] = self.subsets.n_groups
+                    self.test.n_branches = self.subsets.n_groups + 1
         self.test.kind, self.test.branch_of_value = SUBSET, self.branch_of_value
         return 0

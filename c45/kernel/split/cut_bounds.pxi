@@ -5,28 +5,28 @@
 # between two marks rules out most blocks without a look at their entries.
 
 cdef struct Span:
-    int32_t first  # marks
+    int32_t first  # The marks at its two ends.
     int32_t last
     double floor  # No cut between them has a lower impurity.
 
-cdef const double MAX_SAG = 1.07  # 2 / (e ln 2), rounded up
+cdef const double MAX_SAG = 1.07  # It is 2 / (e ln 2), rounded up. See `bounded`.
 
 
 cdef class CutBounds(MemoryOwner):
     cdef Tallier tallier
     cdef Py_ssize_t n_classes, last_mark
 
-    # By mark.
-    cdef int32_t* row  # the tally row that follows it
-    cdef double* left  # class weights before it
-    cdef double* reach  # their sum
-    cdef double* terms  # by class, both sides together
-    cdef double* impurity
+    # These have an item, or a row of classes, for each mark.
+    cdef int32_t* row  # The row of the tally that follows the mark.
+    cdef double* left  # The class weights on its left.
+    cdef double* on_left  # The total weight on its left.
+    cdef double* terms  # Each class's `class_term` on the left, plus that on the right.
+    cdef double* impurity  # The weighted impurity that a cut there leaves.
 
     cdef Span* spans
     cdef Span* next_spans
 
-    cdef double lightest, heaviest  # the range of `reach` in which a cut may be chosen
+    cdef double lightest, heaviest  # A cut must leave a weight between these on its left.
     cdef double margin  # Impurities this close tie.
     cdef double to_beat  # The lowest impurity so far.
 
@@ -35,7 +35,7 @@ cdef class CutBounds(MemoryOwner):
         self.tallier = tallier
         self.row = self.integers(n)
         self.left, self.terms = self.doubles(n * n_classes), self.doubles(n * n_classes)
-        self.reach, self.impurity = self.doubles(n), self.doubles(n)
+        self.on_left, self.impurity = self.doubles(n), self.doubles(n)
         self.spans = <Span*>self.allocate(n * sizeof(Span))
         self.next_spans = <Span*>self.allocate(n * sizeof(Span))
 
@@ -47,21 +47,21 @@ cdef class CutBounds(MemoryOwner):
         cdef double weight
         for k in range(n):
             left[k] = 0
-        self.reach[0] = 0
+        self.on_left[0] = 0
         for i in range(tally.n_rows):
             weight = 0
             for k in range(n):
                 left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
                 weight += tally.rows[i * n + k]
             self.row[mark] = i
-            self.reach[mark + 1] = self.reach[mark] + weight
+            self.on_left[mark + 1] = self.on_left[mark] + weight
             mark += weight > 0
         self.row[mark] = tally.n_rows
         self.n_classes, self.last_mark = n, mark
 
     @cython.final
-    cdef inline bint allows(self, double reach) noexcept nogil:
-        return self.lightest <= reach <= self.heaviest
+    cdef inline bint allows(self, double on_left) noexcept nogil:
+        return self.lightest <= on_left <= self.heaviest
 
     @cython.final
     cdef inline double evaluate(self, Py_ssize_t mark) noexcept nogil:
@@ -76,9 +76,9 @@ cdef class CutBounds(MemoryOwner):
             self.terms[mark * n + k] = before + after
             all_before += before
             all_after += after
-        before = impurity_from_terms(measure, self.reach[mark], all_before)
+        before = impurity_from_terms(measure, self.on_left[mark], all_before)
         after = impurity_from_terms(
-            measure, self.reach[self.last_mark] - self.reach[mark], all_after
+            measure, self.on_left[self.last_mark] - self.on_left[mark], all_after
         )
         self.impurity[mark] = before + after
         return self.impurity[mark]
@@ -103,7 +103,7 @@ cdef class CutBounds(MemoryOwner):
                     continue
                 middle = (span.first + span.last) // 2
                 self.evaluate(middle)
-                if self.allows(self.reach[middle]):
+                if self.allows(self.on_left[middle]):
                     # Leave room for this cut itself, and for lower ones that tie with it.
                     self.to_beat = min(self.to_beat, self.impurity[middle] + 2 * self.margin)
                 self.next_spans[n_next] = self.bounded(span.first, middle)
@@ -123,8 +123,8 @@ cdef class CutBounds(MemoryOwner):
         class's range.
         """
         cdef Py_ssize_t k, n = self.n_classes
-        cdef double low = self.reach[first], high = self.reach[last], width = high - low
-        cdef double known = self.reach[self.last_mark], floor = self.impurity[first]
+        cdef double low = self.on_left[first], high = self.on_left[last], width = high - low
+        cdef double known = self.on_left[self.last_mark], floor = self.impurity[first]
         cdef double slope, narrowest
         cdef const double* terms = self.terms
         if high < self.lightest or low > self.heaviest:
@@ -154,8 +154,8 @@ cdef class CutBounds(MemoryOwner):
         The surplus is greatest if the class's cases come first in the span, and least if last.
         """
         cdef Py_ssize_t k, n = self.n_classes
-        cdef double start = self.reach[first], width = self.reach[last] - start
-        cdef double known = self.reach[self.last_mark], share, own, surplus, squares = 0
+        cdef double start = self.on_left[first], width = self.on_left[last] - start
+        cdef double known = self.on_left[self.last_mark], share, own, surplus, squares = 0
         cdef double low = max(start, self.lightest), high = min(start + width, self.heaviest)
         cdef double narrowest = min(low * (known - low), high * (known - high))
         if narrowest <= 0:

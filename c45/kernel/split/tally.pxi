@@ -1,4 +1,5 @@
-# From a node's cases to tables of class weights, with a row per value or per block of a list.
+# A *tally* is a table of the class weights of a node's cases, for one attribute. It has a row for
+# each value of a counted column, or for each block of consecutive entries in a sorted list.
 #
 # Only the classes present at the node get a column, so deep nodes stay cheap with many classes.
 
@@ -9,7 +10,7 @@ cdef enum:
 cdef struct Tally:
     const double* rows
     Py_ssize_t n_rows
-    Py_ssize_t n_values  # distinct values; filled in for lists only
+    Py_ssize_t n_values  # The number of distinct values. It is filled in for lists only.
 
 
 @cython.final
@@ -17,11 +18,11 @@ cdef class Tallier(MemoryOwner):
     cdef TrainingTable table
     cdef Task* task
     cdef InterruptCheck interrupts
-    cdef Py_ssize_t n_classes  # present at the node
-    cdef int32_t* column_of_label
-    cdef double* distribution  # the node's, over those classes
-    cdef double* weight_of_row  # negative for the first class
-    cdef uint64_t* byte_of_label  # a 1 in the byte of its column
+    cdef Py_ssize_t n_classes  # Only those that are present at the node.
+    cdef int32_t* column_of_label  # Each class's column in a tally.
+    cdef double* distribution  # The node's class weights, in those columns.
+    cdef double* weight_of_row  # It is negated for the first class: see `weigh_two_classes`.
+    cdef uint64_t* byte_of_label  # What a case of each class adds in `count_in_bytes`.
     cdef Impurity impurity
     cdef Impurity measure  # The same, or the faster form of it that suits this node.
 
@@ -85,12 +86,12 @@ cdef class Tallier(MemoryOwner):
             count_bins(self.table.records, cases, n_cases, self.column_of_label, n_classes, counts)
 
     cdef inline Tally counted(self, const IndexedColumn* attribute) noexcept nogil:
-        """The known rows of a counted column's table."""
+        """A counted column's tally, without the row of its unknown values."""
         cdef Py_ssize_t k, n = self.n_classes
         cdef double* rows = self.counts + attribute.first_bin * n
         cdef double rest
         cdef int32_t rare_code = 2 if attribute.usual_code == 1 else 1
-        if attribute.usual_code >= 0:  # Its cases were not counted: they are all that is left.
+        if attribute.usual_code >= 0:  # That code was not counted, so subtract all the others.
             for k in range(n):
                 rest = self.distribution[k] - rows[k] - rows[rare_code * n + k]
                 rows[attribute.usual_code * n + k] = rest * (rest > DELTA)
@@ -131,6 +132,7 @@ cdef class Tallier(MemoryOwner):
     cdef inline void count_in_bytes(
         self, const uint32_t* entries, Py_ssize_t n, double* out
     ) noexcept nogil:
+        """Count up to eight classes in one word, a byte each, and empty it before it overflows."""
         cdef Packing packing = self.table.packing
         cdef Py_ssize_t tile, first, i
         cdef uint64_t counts
@@ -172,6 +174,7 @@ cdef inline void count_two_classes(
 cdef inline void weigh_two_classes(
     const uint32_t* entries, Py_ssize_t n, const double* weight_of_row, double* out
 ) noexcept nogil:
+    """The sign of a weight tells its class, so both totals follow from a sum and a difference."""
     cdef double both = 0, difference = 0
     cdef Py_ssize_t i
     for i in range(n):

@@ -13,24 +13,25 @@ cpdef enum Verdict:  # What became of an attribute at a node. The first four hav
 cdef struct Score:
     Verdict verdict
     double gain
-    double threshold_cost  # already taken off the gain
+    double threshold_cost  # The charge for its cuts or categories. `gain` is net of it.
     double split_info
     int32_t n_cuts
-    int32_t below  # the positions, in the list or among the counted values, beside the cut
+    int32_t below  # The positions on each side of the cut, in the list or the counted values.
     int32_t above
 
+# With `scale_min_cases`, each side needs this share of the mean weight of a class, up to the cap.
 cdef const double MIN_SIDE_SHARE = 0.1
 cdef const double MIN_SIDE_CAP = 25
-cdef double[2] NO_CUT = [INFINITY, 0]  # by the NEW_VALUE bit
+cdef double[2] NO_CUT = [INFINITY, 0]  # Indexed by the NEW_VALUE bit, it bars a cut in a tie.
 
 
 @cython.final
 cdef class CutSearch(CutBounds):
     cdef const Settings* settings
     cdef bint exhaustive  # Find the best cut even if it cannot repay the threshold cost.
-    cdef double* sides  # scratch for the scans
+    cdef double* sides  # Scratch space for the scans.
     cdef double* block_impurities
-    cdef double best_reach
+    cdef double best_on_left
     cdef Py_ssize_t best_cut
 
     def __init__(self, Tallier tallier):
@@ -46,12 +47,12 @@ cdef class CutSearch(CutBounds):
             return
         side = self.min_side()
         for mark in range(1, self.last_mark):
-            score.n_cuts += side <= self.reach[mark] <= self.reach[self.last_mark] - side
+            score.n_cuts += side <= self.on_left[mark] <= self.on_left[self.last_mark] - side
         if not self.begin(side, score):
             return
         for mark in range(1, self.last_mark):
-            if self.allows(self.reach[mark]):
-                self.offer(self.evaluate(mark), self.reach[mark], mark)
+            if self.allows(self.on_left[mark]):
+                self.offer(self.evaluate(mark), self.on_left[mark], mark)
         if self.conclude(score):
             score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
 
@@ -65,7 +66,8 @@ cdef class CutSearch(CutBounds):
             return
         self.set_marks(tally)
         side = self.min_side()
-        start, stop = self.passing(rows, side, 0, 1), self.passing(rows, side, rows.length - 1, -1)
+        start = self.n_to_pass(rows, side, 0, 1)
+        stop = self.n_to_pass(rows, side, rows.length - 1, -1)
         if start + stop <= rows.length:
             score.n_cuts = (
                 tally.n_values
@@ -87,13 +89,13 @@ cdef class CutSearch(CutBounds):
                 self.scan_whole(span.first, rows.entries, start, end)
             else:
                 self.scan(span.first, rows.entries, start, end)
-            if span.last < self.last_mark and self.allows(self.reach[span.last]):
-                self.offer(self.impurity[span.last], self.reach[span.last], stop)
+            if span.last < self.last_mark and self.allows(self.on_left[span.last]):
+                self.offer(self.impurity[span.last], self.on_left[span.last], stop)
         if self.conclude(score):
             score.below, score.above = self.best_cut - 1, self.best_cut
 
     cdef inline Py_ssize_t block_size(self, Py_ssize_t length) noexcept nogil:
-        """Long enough to repay a mark, which takes as long as an entry for every class."""
+        """The entries in a block. A mark costs as much as an entry per class, and must pay off."""
         cdef Py_ssize_t block = 2 * (self.tallier.n_classes + 2), shortest_list = 4 * block
         if self.tallier.measure == TABULATED_ENTROPY:  # Its entries are the quickest to scan.
             block, shortest_list = 4 * block, 24 * block
@@ -103,13 +105,13 @@ cdef class CutSearch(CutBounds):
         """The weight that a candidate cut leaves on each side, with the tolerance applied."""
         cdef double side = self.settings.min_cases
         cdef double scaled = (
-            MIN_SIDE_SHARE * self.reach[self.last_mark] / self.settings.n_classes_present
+            MIN_SIDE_SHARE * self.on_left[self.last_mark] / self.settings.n_classes_present
         )
         if self.settings.scale_min_cases and scaled > side + DELTA:
             side = min(scaled, MIN_SIDE_CAP)
         return at_least(side, self.tallier.task.node.weight)
 
-    cdef inline Py_ssize_t passing(
+    cdef inline Py_ssize_t n_to_pass(
         self, SortedList rows, double weight, Py_ssize_t end, Py_ssize_t step
     ) noexcept nogil:
         """How many entries it takes, from one end of a list, to pass a weight."""
@@ -127,7 +129,7 @@ cdef class CutSearch(CutBounds):
         self.lightest = max(
             side, at_least(max(self.settings.min_cases, self.settings.min_samples_leaf), weight)
         )
-        self.heaviest = self.reach[self.last_mark] - self.lightest
+        self.heaviest = self.on_left[self.last_mark] - self.lightest
         score.verdict = SMALL_BRANCHES
         if score.n_cuts == 0 or self.heaviest < self.lightest:
             return False
@@ -144,13 +146,14 @@ cdef class CutSearch(CutBounds):
             self.to_beat = self.impurity[0] - score.threshold_cost * weight
         return self.to_beat > 0
 
-    cdef inline void offer(self, double impurity, double reach, Py_ssize_t cut) noexcept nogil:
+    cdef inline void offer(self, double impurity, double on_left, Py_ssize_t cut) noexcept nogil:
         """Cuts must be offered in rising order: the lowest wins a tie."""
         if impurity < self.to_beat - self.margin:
-            self.to_beat, self.best_reach, self.best_cut = impurity, reach, cut
+            self.to_beat, self.best_on_left, self.best_cut = impurity, on_left, cut
 
     cdef inline bint conclude(self, Score* score) noexcept nogil:
-        cdef double weight = self.tallier.task.node.weight, known = self.reach[self.last_mark]
+        """Give `score` the figures of the best cut, or return False if there is none."""
+        cdef double weight = self.tallier.task.node.weight, known = self.on_left[self.last_mark]
         cdef Impurity measure = self.tallier.measure
         if self.best_cut < 0:
             return False
@@ -159,7 +162,8 @@ cdef class CutSearch(CutBounds):
             measure,
             weight,
             known,
-            entropy_term(measure, self.best_reach) + entropy_term(measure, known - self.best_reach),
+            entropy_term(measure, self.best_on_left)
+            + entropy_term(measure, known - self.best_on_left),
         )
         score.verdict = LOWER_SCORE if score.gain > DELTA else NO_GAIN
         return True
@@ -173,7 +177,7 @@ cdef class CutSearch(CutBounds):
         cdef double* left = self.sides
         cdef double* term_before = left + n
         cdef double* term_after = left + 2 * n
-        cdef double reach = self.reach[mark], known_weight = self.reach[self.last_mark]
+        cdef double on_left = self.on_left[mark], known_weight = self.on_left[self.last_mark]
         cdef double all_before = 0, all_after = 0, weight, before, after, impurity
         cdef Impurity measure = self.tallier.measure
         for k in range(n):
@@ -185,24 +189,28 @@ cdef class CutSearch(CutBounds):
         for i in range(start + 1, stop):
             k = self.tallier.column_of(entries[i - 1])
             weight = self.tallier.weight_of(entries[i - 1])
-            reach += weight
+            on_left += weight
             left[k] += weight
             before, after = class_term(measure, left[k]), class_term(measure, known[k] - left[k])
             all_before += before - term_before[k]
             all_after += after - term_after[k]
             term_before[k], term_after[k] = before, after
-            impurity = impurity_from_terms(measure, reach, all_before)
-            impurity += impurity_from_terms(measure, known_weight - reach, all_after)
-            if impurity < self.to_beat and entries[i] & NEW_VALUE and self.allows(reach):
-                self.offer(impurity, reach, i)
+            impurity = impurity_from_terms(measure, on_left, all_before)
+            impurity += impurity_from_terms(measure, known_weight - on_left, all_after)
+            if impurity < self.to_beat and entries[i] & NEW_VALUE and self.allows(on_left):
+                self.offer(impurity, on_left, i)
 
     cdef void scan_whole(
         self, Py_ssize_t mark, const uint32_t* entries, Py_ssize_t start, Py_ssize_t stop
     ) noexcept nogil:
-        """For whole cases: a position is a weight, and a move is a step in a table."""
-        cdef Py_ssize_t i, k, n = self.n_classes, known = <Py_ssize_t>self.reach[self.last_mark]
+        """A faster `scan`, for cases that all weigh 1.
+
+        The weight on the left is then the position in the list, and every entropy term is in a
+        table. A class's counts share one word: the left in the low half, the right in the high.
+        """
+        cdef Py_ssize_t i, k, n = self.n_classes, known = <Py_ssize_t>self.on_left[self.last_mark]
         cdef Py_ssize_t first = <Py_ssize_t>self.lightest + 1, last = known - first
-        cdef uint32_t* sides = <uint32_t*>self.sides  # by class: left in the low half, right above
+        cdef uint32_t* sides = <uint32_t*>self.sides
         cdef const int32_t* column_of_label = self.tallier.column_of_label
         cdef Packing packing = self.tallier.table.packing
         cdef double* impurities = self.block_impurities - start
