@@ -12,7 +12,7 @@ import numpy as np
 from c45.persistence.checks import require, within
 from c45.persistence.values import read_numbers, write_numbers
 from c45.rules import Rule, RuleSet
-from c45.rules.trace import COLUMNS, REASONS, Drops
+from c45.rules.dropping import COLUMNS, REASONS, Drops
 from c45.schema import Schema
 from c45.tree import Condition
 

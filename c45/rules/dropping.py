@@ -4,23 +4,47 @@ All rules advance together, by one dropped condition a round.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from c45._util.threads import count_threads, for_each_range
 from c45.options.rules import RuleOptions
 from c45.pruning.bounds import error_bound
 from c45.rules import _cover
 from c45.rules.coverage import Body, Coverage, RowSets, row_sets, starts_of
-from c45.rules.trace import COLUMNS, REASONS
 from c45.schema import Cases
-from c45.tree import Floats, Indices
+from c45.tree import Condition, Floats, Indices
 from c45.tree.shape import sum_by
 
 TIE = 1e-9
 _ROWS_PER_TASK = 1 << 25  # counted once for each rule
+
+REASONS = ("bound", "observed", "fisher")
+COLUMNS = (
+    *("leaf", "dropped", "reason"),
+    *("right", "wrong", "right_added", "wrong_added", "bound_with", "bound_without"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Drops:
+    """The record of dropped conditions, a row of `COLUMNS` for each.
+
+    `dropped` is a position in `conditions`, and `reason` one in `REASONS`.
+    """
+
+    conditions: tuple[Condition, ...] = ()
+    table: Floats = field(default_factory=lambda: np.empty((0, len(COLUMNS))))
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.table, columns=COLUMNS).astype({"leaf": int})
+        for name, choices in (("dropped", self.conditions), ("reason", REASONS)):
+            frame[name] = np.array(list(map(str, choices)), object)[frame[name].to_numpy(int)]
+        return frame.sort_values("leaf", kind="stable", ignore_index=True)
 
 
 class Candidate(NamedTuple):
@@ -81,7 +105,7 @@ def judge(
 
 
 class Generaliser:
-    """Drops conditions, and records each drop as a row of `trace.COLUMNS` in `drops`."""
+    """Drops conditions, and records each drop as a row of `COLUMNS` in `drops`."""
 
     def __init__(
         self, coverage: Coverage, cases: Cases, options: RuleOptions, n_jobs: int | None = None

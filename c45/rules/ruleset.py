@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from c45._util.text import printable
 from c45._util.threads import count_threads, for_each_range
 from c45.rules.coverage import Body, Coverage, first_covering
-from c45.rules.trace import Drops
+from c45.rules.dropping import Drops
 from c45.schema import Columns, Schema
 from c45.tree import Condition, Floats, Indices, Mask, Predictor
 

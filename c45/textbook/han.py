@@ -1,7 +1,6 @@
 """Han, Kamber and Pei's AllElectronics customers."""
 
-from c45.textbook.exhibits import beside, figures, gini_by_value
-from c45.textbook.grown import id3
+from c45.textbook.exhibits import beside, figures, gini_by_value, id3
 from c45.textbook.lesson import Step, Steps, example
 
 

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from c45.learners import TreeLearner
-from c45.textbook.exhibits import KANTARDZIC
-from c45.textbook.grown import Grown, id3, release8
+from c45.textbook.exhibits import KANTARDZIC, Grown, id3, release8
 from c45.textbook.lesson import Step, Steps, example
 
 

@@ -1,7 +1,6 @@
 """Li Hang's loan applications."""
 
-from c45.textbook.exhibits import beside, figures, gini_by_value
-from c45.textbook.grown import id3
+from c45.textbook.exhibits import beside, figures, gini_by_value, id3
 from c45.textbook.lesson import Step, Steps, example
 
 

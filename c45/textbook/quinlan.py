@@ -4,8 +4,7 @@ import pandas as pd
 
 from c45.growth.scores import split_scores
 from c45.pruning import EBP
-from c45.textbook.exhibits import QUINLAN, beside, decisions, figures, fork, leaf
-from c45.textbook.grown import id3, release8
+from c45.textbook.exhibits import QUINLAN, beside, decisions, figures, fork, id3, leaf, release8
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Tree
 

@@ -7,8 +7,7 @@ from c45.learners import TreeLearner
 from c45.options.rules import RuleOptions
 from c45.rules import RuleSet, from_tree, make_rules
 from c45.rules.dropping import judge, pessimistic
-from c45.textbook.exhibits import KANTARDZIC, QUINLAN, beside
-from c45.textbook.grown import Grown, release8
+from c45.textbook.exhibits import KANTARDZIC, QUINLAN, Grown, beside, release8
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Floats
 

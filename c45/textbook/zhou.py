@@ -5,8 +5,7 @@ import pandas as pd
 from c45.datasets import load
 from c45.learners.tree import ID3Learner
 from c45.pruning import REP, Cut, EarlyStopping
-from c45.textbook.exhibits import beside, decisions, figures, numbered
-from c45.textbook.grown import Grown, id3
+from c45.textbook.exhibits import Grown, beside, decisions, figures, id3, numbered
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Tree
 

@@ -14,7 +14,7 @@ from c45.errors import InputError, warn
 from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
 from c45.schema import Columns, Schema
 from c45.schema.costs import CostMatrix, DecisionRule, read_costs
-from c45.tree import dicts, evidence, explanation, routing, text, typed_in
+from c45.tree import dicts, evidence, explanation, routing, text
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
@@ -87,7 +87,7 @@ class Tree(Predictor, ReadOnly):
         age <= 30: no (7.0/1.0)
         age > 30: yes (9.0)
         """
-        tree = cls(**typed_in.read_nested(root, classes)).with_costs(root.get("cost_matrix"))
+        tree = cls(**dicts.read_nested(root, classes)).with_costs(root.get("cost_matrix"))
         return tree.smoothed(root.get("smoothing"), root.get("smoothing_weight"))
 
     def to_dict(self) -> dict[str, Any]:
