@@ -28,7 +28,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
 
     def __init_subclass__(cls, learner: str | None = None, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        if learner is not None:
+        if learner is not None:  # As in `class C45Classifier(..., learner="c45")`.
             cls._learner_class = LEARNERS[learner]
             cls._learner_class.document(cls, order=inspect.signature(cls).parameters)
 
@@ -50,6 +50,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         return learner, learner.encode(X, y, sample_weight)
 
     def _keep_fitted(self, models: tuple[Predictor, ...]) -> Self:
+        """Store the learner's models under the names of its stages, such as `tree_`."""
         for stage, model in zip(self._learner_class.stages, models, strict=True):
             setattr(self, stage, model)
         return self
@@ -108,7 +109,7 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         return self
 
     def __getattr__(self, name: str) -> Any:
-        """Python calls this only for what is absent. It says why the unpruned tree can be."""
+        """Explain why a loaded model lacks its unpruned tree. Only absent names come here."""
         if name in self._learner_class.stages and self._learner_class.stages[-1] in vars(self):
             raise AttributeError(
                 f"This model has no {name}. A model file keeps that only if saved with full=True."

@@ -41,51 +41,53 @@ class IndexedCases:
         if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
             self._n_threads = 1
         self._table, self._attributes = _index(cases, options, self._n_threads)
-        self._settings: dict[GrowthOptions, dict[str, Any]] = {}
         needing_doubles = self._attributes[self._table.needing_doubles()].tolist()
         self._schema = _with_precisions(cases.schema, needing_doubles)
 
     def grow(
         self, weights: NDArray[np.float64] | None, options: GrowthOptions | None = None
     ) -> Tree:
-        """Other `options` must agree with the first on `unknowns` and `min_gap`."""
+        """Grow a tree. New `options` must keep `unknowns` and `min_gap`, which shaped the index."""
         options = options or self.options
-        growers = [self._grower(options) for _ in range(self._n_threads)]
+        growers = self._growers(options)
 
         def cancel() -> None:
             for grower in growers:
                 grower.cancel()
 
-        def take_turn(grower: _core.Grower, task: Any) -> list[Any]:
-            n_waiting, parts = task.n_cases, grower.advance(task)
-            done(max(n_waiting - sum(part.n_cases for part in parts), 0))
-            return parts
+        def take_turn(grower: _core.Grower, task: _core.PendingTask) -> list[_core.PendingTask]:
+            n_before = task.n_cases
+            unfinished = grower.advance(task)
+            show_progress(max(n_before - sum(part.n_cases for part in unfinished), 0))
+            return unfinished
 
         root = growers[0].start(weights)
-        with progress("Growing", root.n_cases) as done:
+        with progress("Growing", root.n_cases) as show_progress:
             work_through([root], [partial(take_turn, grower) for grower in growers], cancel)
         costs = self.cases.cost_matrix
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
-        shape, counts, labels = map(arrays.pop, ("n_children", "distribution", "label"))
+        n_children, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
         arrays["attribute"] = self._attributes[arrays["attribute"]]
         history = History(options, class_weight=self.cases.class_weight)
-        nodes = Shape(shape), Tests(**arrays), counts, labels
+        nodes = Shape(n_children), Tests(**arrays), distribution, label
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
-        """Each attribute's score at a node that the cases reach with these weights."""
-        grower, best = self._grower(self.options), dict[int, Any]()
+        """Each attribute's score at a node that the cases reach with these weights.
+
+        An attribute that is searched as two columns gets the better of their scores.
+        """
+        grower, best = self._growers(self.options)[0], dict[int, Any]()
         for j, score in enumerate(grower.score(grower.start(weights))):
             rival = best.setdefault(self._attributes[j], score)
             best[self._attributes[j]] = min(rival, score, key=lambda s: (s["verdict"], -s["gain"]))
         return list(best.values())
 
-    def _grower(self, options: GrowthOptions) -> _core.Grower:
+    def _growers(self, options: GrowthOptions) -> list[_core.Grower]:
+        """One for each thread."""
+        settings, n = _kernel_settings(self.cases, options), self._n_threads
         critical_values = _critical_values(self.cases, options.chi_square)
-        if options not in self._settings:
-            self._settings[options] = _kernel_settings(self.cases, options)
-        settings = self._settings[options]
-        return _core.Grower(self._table, settings, critical_values, self._n_threads)
+        return [_core.Grower(self._table, settings, critical_values, n) for _ in range(n)]
 
 
 def _check_mergeable(cases: Cases) -> None:
@@ -102,7 +104,10 @@ def _check_mergeable(cases: Cases) -> None:
 def _index(
     cases: Cases, options: GrowthOptions, n_threads: int
 ) -> tuple[_core.TrainingTable, NDArray[np.int32]]:
-    """The kernel's table, and the attribute of each of its columns. A last -1 serves the leaves."""
+    """The kernel's table, and the attribute behind each of its columns.
+
+    The attributes end with an extra -1, so that looking up a leaf's column, -1, gives -1 again.
+    """
     columns: Any = cases.columns
     n_categories: Any = [len(a.values) if a.is_categorical else -1 for a in cases.schema.attributes]
     attributes: Any = range(len(columns))
@@ -123,6 +128,7 @@ def _index(
 
 
 def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
+    """Mark the columns in which indexing found values too close for 32-bit floats."""
     attributes = list(schema.attributes)
     for position in needing_doubles:
         if attributes[position].precision == "either":
@@ -131,7 +137,7 @@ def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
 
 
 def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
-    """The fields of the kernel's `Settings`."""
+    """The fields of the kernel's `Settings`. An option that is not named here passes as it is."""
     impurity, is_ratio = CRITERIA[options.criterion]
     class_totals = np.bincount(cases.labels, cases.weights)
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth

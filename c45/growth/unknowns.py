@@ -1,7 +1,7 @@
 """The columns that growth searches, in which an unknown value may stand as a value of its own.
 
-With unknowns="branch", it becomes one more category. A numeric column with gaps is searched twice:
-once with its unknown values above all others, and once below (Twala, Jones and Hand, 2008).
+With unknowns="branch", it becomes one more category. A numeric column with gaps is searched as two
+twins: one has its unknown values above all others, and one below (Twala, Jones and Hand, 2008).
 """
 
 from collections.abc import Iterator

@@ -29,8 +29,8 @@ class Learner(DataOptions, ABC):
 
     name: ClassVar[str]  # As in `c45 fit --NAME` and `c45 compare -l NAME`.
     estimator: ClassVar[str]  # The class in `c45.estimators`, as model files name it.
-    stages: ClassVar[tuple[str, ...]]  # The estimator's names for what `fit` returns.
-    command: ClassVar[str] = "fit"
+    stages: ClassVar[tuple[str, ...]]  # The attributes in which the estimator keeps its models.
+    command: ClassVar[str] = "fit"  # The subcommand of `c45` that runs it.
     flag_sets: ClassVar[str | None] = None  # The option, if any, that `--NAME` takes a value for.
     also_takes: ClassVar[tuple[str, ...]] = ()  # Flags, beyond its options, for `from_settings`.
 
@@ -50,6 +50,7 @@ class Learner(DataOptions, ABC):
         return cls.from_names(cls.name, settings)
 
     def encode(self, X: Any, y: Any, sample_weight: Any = None) -> Cases:
+        """Check a table and its classes, and turn them into the cases that `fit` takes."""
         from c45.schema import encode_training
 
         costs = getattr(self, "cost_matrix", None)

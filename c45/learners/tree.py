@@ -43,7 +43,7 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:
-        """Those that are not the learner's own go to its pruning method."""
+        """The learner with these settings. Any that it lacks go to its pruning method."""
         from c45.pruning import METHODS, make_pruner
 
         own = {name: value for name, value in settings.items() if name in cls.declarations()}
@@ -61,19 +61,20 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
     def fit(
         self, cases: Cases, holdout: Cases | None = None, grow: Callable[..., Tree] | None = None
     ) -> Trees:
-        """`grow` can stand in for `c45.growth.grow`, so that learners share a grown tree."""
+        """Grow and prune. `compare` passes its own `grow`, so that learners can share a tree."""
         from c45 import growth
         from c45.pruning import EBP
 
         pruner, evidence = self._pruner_and_evidence(cases, holdout)
         assert evidence.train is not None
-        # Collapsing would throw away the tests that change only the probabilities.
+        # A pruner that weighs an impurity values the tests that change only the probabilities.
+        # Collapsing would throw those away.
         collapse = self.collapse and not getattr(pruner, "impurity", None)
         cases, options = evidence.train, self.group(GrowthOptions, collapse=collapse)
         if not self.window_trials:
-            return self._finish(
-                (grow or growth.grow)(cases, options, self.n_jobs), pruner, evidence
-            )
+            grown = (grow or growth.grow)(cases, options, self.n_jobs)
+            return self._finish(grown, pruner, evidence)
+        # Each trial of windowing gives a tree. The one with the fewest estimated errors wins.
         trees = growth.windowed_trees(cases, options, self, self.random_state, self.n_jobs)
         judge = pruner if isinstance(pruner, EBP) else EBP()
         return min(
@@ -84,9 +85,10 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
     def _pruner_and_evidence(
         self, cases: Cases, holdout: Cases | None
     ) -> tuple[Pruner | None, Evidence]:
-        """A method that needs a hold-out set and gets none has a share of the cases kept for it.
+        """The pruning method, and the cases to grow on and to hold out.
 
-        If the table is too small to spare a row, such a method leaves the tree as it was grown.
+        If the method needs a hold-out set and none is given, some of the cases are set aside.
+        If the table is too small to spare a row, the tree is not pruned.
         """
         from c45.pruning import make_pruner
         from c45.schema import Resampler

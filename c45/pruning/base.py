@@ -25,7 +25,7 @@ class Pruner(Options, ABC):
         """Decide which nodes become leaves, and record why."""
 
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
-        """Call this through `Tree.prune`, which encodes the rows."""
+        """The pruned tree. Users call `Tree.prune`, which encodes their rows as the evidence."""
         trace = self.judge(tree.smoothed(None), evidence)  # Pruning weighs the raw counts.
         cut = np.zeros(tree.n_nodes, dtype=bool)
         cut[trace.nodes] = trace.decisions
@@ -43,7 +43,7 @@ class Pruner(Options, ABC):
         label: NDArray[np.int32],
     ) -> Tree:
         """The pruned tree. Its nodes, level by level, have the tests of the nodes in `origin`."""
-        # With its own history, the source would keep every earlier tree alive.
+        # The trace refers to the unpruned tree. A bare copy keeps no earlier trees in memory.
         source = Tree(
             tree.schema, tree.shape, replace(tree.tests, soft=None), tree.distribution, tree.label
         )

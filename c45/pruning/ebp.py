@@ -78,34 +78,26 @@ class EBP(Pruner):
         return error_bound(self.bound, self.confidence, self.z)
 
     def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
+        """Judge from the leaves up, in rounds. The kernel holds the tree while it changes."""
         draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads)
         bound, rounds = self._bound(), []
         while len(nodes := draft.ready()):
+            # Each node has three alternatives. These arrays list the leaves of all of them.
             alternative, n, e, price, carried = draft.alternatives(nodes)
             estimates = carried + sum_by(alternative, bound(n, e) * price, len(carried))
             as_leaf, as_subtree, as_branch = estimates.reshape(3, -1)
             good_enough = as_subtree + self.slack
             cut = no_more(as_leaf, np.minimum(good_enough, as_branch + self.slack))
-            lift = ~cut & no_more(as_branch, good_enough)
-            k = len(nodes)  # The nodes themselves come first among the leaves.
-            rounds.append(
-                (
-                    draft.origin[nodes],
-                    cut,
-                    lift,
-                    n[:k].copy(),
-                    e[:k].copy(),
-                    as_leaf,
-                    as_subtree,
-                    as_branch,
-                )
-            )
+            raised = ~cut & no_more(as_branch, good_enough)
+            own = slice(len(nodes))  # The first leaves are the nodes themselves.
+            compared = n[own].copy(), e[own].copy(), as_leaf, as_subtree, as_branch
+            rounds.append((draft.origin[nodes], cut, raised, *compared))
             draft.estimate[nodes] = as_subtree
-            draft.decide(nodes, cut, lift)
-        nodes, cut, lift, *figures = map(np.concatenate, zip(*rounds, strict=True))
+            draft.decide(nodes, cut, raised)
+        nodes, cut, raised, *figures = map(np.concatenate, zip(*rounds, strict=True))
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
         by_name = dict(zip(names, figures, strict=True))
-        record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * lift)
+        record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * raised)
         return self._rebuild(tree, record, *draft.finish())
 
 

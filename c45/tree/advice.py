@@ -16,7 +16,7 @@ _MANY_CATEGORIES, _FEW_CASES_IN_A_CATEGORY = 10, 20
 
 
 def advice(tree: "Tree", leaf: int | None = None) -> str:
-    """On the whole tree, or on what bears on one leaf. Most trees need none."""
+    """Advice on the whole tree, or only what bears on one leaf. For most trees it is empty."""
     if not (tree.growth and tree.growth.collapse) or tree.cost_matrix is not None:
         return ""
     on_many_values = _on_many_values(tree, leaf)
@@ -26,7 +26,7 @@ def advice(tree: "Tree", leaf: int | None = None) -> str:
 
 
 def _on_many_values(tree: "Tree", leaf: int | None) -> str:
-    """Such a column fits the training cases by chance, and crowds out the others."""
+    """A column with many categories fits the cases by chance, and crowds out the others."""
     tests = tree.shape.inner if leaf is None else tree.shape.path(leaf)[:-1]
     tested = tree.tests.attribute[tests].tolist()
     if tree.n_nodes == 1 and tree.history.trace:  # The test that pruning has removed.

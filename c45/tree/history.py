@@ -23,11 +23,11 @@ _DECISION_NAMES = np.array(["keep", "prune", "raise"])
 class Trace:
     """The judgements of one pass, in the order they were made. It becomes a table on request."""
 
-    source: "Tree"  # the tree that was pruned
+    source: "Tree"  # The tree before the pass.
     nodes: Indices
     figures: dict[str, NDArray[Any]]
     decisions: NDArray[Any]
-    candidates: dict[str, NDArray[Any]] | None = None  # the trees that the pass chose from
+    candidates: dict[str, NDArray[Any]] | None = None  # The trees that the pass chose from.
 
     @classmethod
     def of(

@@ -73,7 +73,7 @@ class Predictor(ABC):
 
     @cached_property
     def _watched_columns(self) -> frozenset[str]:
-        """Where an unseen category is worth a warning. In a column of names it is expected."""
+        """The columns in which an unseen category gets a warning. Untested names get none."""
         few = (
             a.name for a in self.schema.attributes if 1 < len(a.values) <= MOST_PUBLIC_CATEGORIES
         )

@@ -32,7 +32,7 @@ class Level(NamedTuple):
 
     inner: Indices
     children: slice
-    offsets: Indices  # of each one's first child within `children`
+    offsets: Indices  # Where each inner node's first child is, within `children`.
 
     def sum_children(self, values: NDArray[Any]) -> NDArray[Any]:
         """For each inner node, the sum of `values` over its children."""

@@ -91,7 +91,7 @@ class Test(NamedTuple):
 
     @property
     def is_on_gaps(self) -> bool:
-        """Whether it asks only if the value is known."""
+        """Whether its only question is if the value is known."""
         if not self.had_unknowns or self.kind == TestKind.MULTIWAY:
             return False
         if self.groups is None:
