@@ -15,19 +15,13 @@ from c45.schema import Resampler
 from c45.schema.rows import Rows
 from c45.tree import Floats, Predictor
 
-SMALLEST_CHANCE = float(np.finfo(float).eps)  # In a log loss, as in scikit-learn.
+_SMALLEST_CHANCE = float(np.finfo(float).eps)  # In a log loss, as in scikit-learn.
 
 
-def mean_log_loss(
-    chances: Floats,
-    classes: NDArray[Any],
-    y: NDArray[Any],
-    weights: Any,
-    least: float = SMALLEST_CHANCE,
-) -> float:
+def mean_log_loss(chances: Floats, classes: NDArray[Any], y: NDArray[Any], weights: Any) -> float:
     """`chances` are by row and by the model's `classes`, which may differ from those in `y`."""
     given = (chances * (y[:, None] == classes)).sum(axis=1)
-    return float(np.average(-np.log(given.clip(least, 1)), weights=weights))
+    return float(np.average(-np.log(given.clip(_SMALLEST_CHANCE, 1)), weights=weights))
 
 
 def mean_auc(chances: Floats, classes: NDArray[Any], y: NDArray[Any], weights: Any) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import get_scorer, get_scorer_names
 
-from c45.comparison.confusion import SMALLEST_CHANCE, mean_auc, mean_log_loss
+from c45.comparison.confusion import mean_auc, mean_log_loss
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import size
 from c45.errors import InputError, InputWarning, Option
@@ -22,15 +22,9 @@ PLACE = ("dataset", "learner", "repeat", "fold")
 ALWAYS = ("error", "nodes", "leaves", "fit_seconds")
 
 
-def log_loss(
-    model: Any,
-    X: Any,
-    y: NDArray[Any],
-    sample_weight: Any = None,
-    least: float = SMALLEST_CHANCE,
-) -> float:
+def log_loss(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:
     """Unlike scikit-learn's scorer, this allows for classes that either side of a fold lacks."""
-    return mean_log_loss(model.predict_proba(X), model.classes_, y, sample_weight, least)
+    return mean_log_loss(model.predict_proba(X), model.classes_, y, sample_weight)
 
 
 def auc(model: Any, X: Any, y: NDArray[Any], sample_weight: Any = None) -> float:

@@ -14,9 +14,9 @@ from c45.tree.routing import count_cases
 from c45.tree.shape import row_sums
 
 
-def impurity_option(default: str | None = None) -> Any:
+def impurity_option() -> Any:
     help = "Weigh each leaf's cases times this impurity, in place of its errors or their cost."
-    return option(default, one_of(["entropy", "gini"]), help)
+    return option(None, one_of(["entropy", "gini"]), help)
 
 
 def training_loss(tree: Tree, impurity: str | None) -> Floats:

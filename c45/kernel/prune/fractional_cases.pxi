@@ -78,7 +78,7 @@ cdef class FractionalCases(WholeCases):
     cdef Py_ssize_t divide_flow(self, Flow flow, Py_ssize_t n_flows) except -1 nogil:
         """Take a flow through its node's test, and stack one for each child that has a test."""
         cdef const Route* step = &self.routes[flow.node]
-        cdef Py_ssize_t n = self.n_classes, n_cases = self.gather(flow), i, first_flow = n_flows
+        cdef Py_ssize_t n = self.n_classes, n_cases = self.gather(flow), first_flow = n_flows
         cdef Case* cases = <Case*>self.arrivals.data
         cdef Py_ssize_t* start = self.group_start
         cdef double* outcome = self.outcome.table

@@ -78,7 +78,7 @@ cdef class RaisingTree(FractionalCases):
     def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] raised):
         """Make each node a leaf, raise its largest child to be judged again, or keep it."""
         cdef Py_ssize_t i
-        cdef int32_t node, child, parent
+        cdef int32_t node, child
         with nogil:
             for i in range(nodes.shape[0]):
                 node = nodes[i]

@@ -12,7 +12,6 @@ cdef struct NodeRows:
     int32_t start  # Where its subtree's rows start in `order`. Its own stuck rows come first.
     int32_t n_rows
     int32_t n_stuck
-    double placed_weight
     Case* fractional  # A cache of the fractional cases that reach it, if n_fractional >= 0.
     int32_t n_fractional
 
@@ -104,7 +103,6 @@ cdef class WholeCases(RoutingTable):
             node_rows[self.reached[i]].n_rows += 1
         for i in reversed(range(n_nodes)):
             node = self.subtree[i]
-            node_rows[node].placed_weight = total(self.placed + node * n_classes, n_classes)
             if i:
                 node_rows[node_rows[node].parent].n_rows += node_rows[node].n_rows
                 add(
