@@ -9,7 +9,7 @@ from typing import Any
 from c45 import datasets
 from c45.errors import InputError, Option
 from c45.formats import read_table
-from c45.formats.files import rows_file
+from c45.formats.files import is_partitioned, rows_file
 from c45.options.reading import LayoutOptions
 from c45.schema import Schema
 from c45.schema.rows import Rows
@@ -55,7 +55,9 @@ def locate(data: str) -> AbstractContextManager[Path]:
 
 def names_no_file(data: str) -> bool:
     """Whether this is a bare word, and neither a file nor the stem of a C4.5 file set."""
-    return bool(re.fullmatch(r"\w[\w-]*", data)) and not os.path.isfile(rows_file(Path(data)))
+    if not re.fullmatch(r"\w[\w-]*", data):
+        return False
+    return not (os.path.isfile(rows_file(Path(data))) or is_partitioned(Path(data)))
 
 
 def _bundled(name: str) -> AbstractContextManager[Path]:

@@ -119,4 +119,9 @@ def as_flag(option: Option, params: Iterable[click.Parameter]) -> str:
     if isinstance(param, click.Option) and param.is_flag:
         return (param.opts if option.value else param.secondary_opts)[0]
     values = option.value if isinstance(option.value, list) else [option.value]
-    return " ".join(f"{param.opts[0]} {shlex.quote(str(value))}" for value in values)
+    return " ".join(f"{param.opts[0]} {_as_word(str(value))}" for value in values)
+
+
+def _as_word(text: str) -> str:
+    """A final point is quoted too, or it would pass for the end of the sentence."""
+    return f"'{text}'" if text.endswith(".") and shlex.quote(text) == text else shlex.quote(text)

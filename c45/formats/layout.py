@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Collection, Iterable, Iterator
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from c45._util.text import counted
@@ -197,6 +197,8 @@ def _has_header(
     top = rows[0].cells
     if known and 2 * len(set(known) & set(top)) > len(known):
         return True
+    if options.target in top and options.target not in chain(*(row.cells for row in rows[1:])):
+        return True
     if len(top) > 2 and top == [str(i) for i in range(len(top))]:  # pandas' default names.
         return True
     if len(rows) == 1:
@@ -221,9 +223,8 @@ def _has_header(
 
 def _refuse_second_header(place: Place, body: list[Row], options: ReadingOptions) -> None:
     verdicts = _compare(body, options)
-    pairs = zip(_edges(body[0].cells), verdicts, strict=False)
-    words = {text for text, verdict in pairs if verdict == "word over numbers"}
-    is_foreign = len(words) > 1 or (words and verdicts.count("new") > 1)
+    n_words = verdicts.count("word over numbers")
+    is_foreign = n_words > 1 or (n_words and verdicts.count("new") > 1)
     if is_foreign and "number" not in verdicts and "repeated" not in verdicts:
         raise place.error(
             "this looks like a second header or a row of units. Delete it, or if it names the "

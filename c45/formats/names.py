@@ -43,21 +43,23 @@ def read_names(text: Text) -> Declarations | None:
     if not text.head.strip():
         raise text.place.error("the file is empty. Declare the classes and columns, or delete it.")
     everything = list(_entries(text)) or [Entry(1, None, [])]
+    typed = [i for i, e in enumerate(everything) if e.name and e.values[:1] == ["continuous"]]
     # Prose may stand above the declarations. The classes are then the last entry with no name.
-    last_unnamed = max((i for i, entry in enumerate(everything) if entry.name is None), default=0)
-    for start in (0, last_unnamed):
+    unnamed = [
+        i for i, entry in enumerate(everything[: min(typed, default=None)]) if not entry.name
+    ]
+    for start in (max(unnamed, default=0), 0):
         first, *entries = everything[start:]
         names_target = len(first.values) == 1 and first.values[0] in (e.name for e in entries)
         starts_well = first.name is None and (len(first.values) > 1 or names_target)
         n_faulty = sum(_column(entry) is None for entry in entries)
-        may_be_faulty = len(entries) / 2 if starts_well and not start and entries[:1] else 0
-        is_prose = bool(may_be_faulty) and entries[0].name is None
-        if entries and not is_prose and n_faulty <= may_be_faulty and (starts_well or not start):
+        may_be_faulty = len(entries) / 2 if starts_well and not start else 0
+        if entries and n_faulty <= may_be_faulty and (starts_well or not start):
             return _declarations(text.place, first, entries, names_target)
-    if typed := next((e for e in everything if e.name and e.values[:1] == ["continuous"]), None):
+    if typed:
         found = "this declares a column, but the file is not a list of classes and then of columns"
         remedy = "The rows are read as CSV. To use the declarations, delete all other text."
-        warn(str(text.place.error(f"{found}. {remedy}", line=typed.line)))
+        warn(str(text.place.error(f"{found}. {remedy}", line=everything[typed[0]].line)))
     return None
 
 

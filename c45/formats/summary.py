@@ -1,5 +1,6 @@
 """What was decided in reading a file, and how to overrule it."""
 
+import re
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -12,6 +13,7 @@ from c45.formats.plan import Plan
 from c45.formats.source import Source
 from c45.schema.values import UNKNOWN_MARKS
 
+_DAY = re.compile("date|datum|day|fecha|日期", re.I)
 _KINDS = {"f": "numeric", "M": "date", "b": "boolean", "O": "categorical"}
 
 
@@ -33,7 +35,7 @@ def summarise(
     first += f", target {shown(y.name)}." if plan.target else "."
     guessed = {w.name: kinds[w.name] for w in plan.attributes if w.kind is None}
     lines = [source.notes, _on_kinds(guessed), *(parser.notes for parser in parsers)]
-    lines += [_on_marks(parsers), _on_the_rest(plan, y)]
+    lines += [_on_serial_dates(X, guessed), _on_marks(parsers), _on_the_rest(source, plan, y)]
     return first, *(part for line in lines if line for part in ("\n", *_trimmed(line)))
 
 
@@ -46,8 +48,20 @@ def _on_kinds(guessed: dict[str, str]) -> list[str | Option]:
     for name, kind in guessed.items():
         names[kind].append(name)
     found = "".join(f"{kind.title()}: {listing(listed)}. " for kind, listed in names.items())
-    options = Option("categorical", ["NAME"]), " or ", Option("numeric", ["NAME"])
-    return [found, "To change a kind, pass ", *options, "."] if guessed else []
+    kinds = Option("categorical", ["NAME"]), ", ", Option("numeric", ["NAME"])
+    return (
+        [found, "To overrule, pass ", *kinds, " or ", Option("target", "NAME"), "."]
+        if names
+        else []
+    )
+
+
+def _on_serial_dates(X: pd.DataFrame, guessed: dict[str, str]) -> list[str | Option]:
+    """A spreadsheet counts days from 1900, and shows that count if a cell loses its format."""
+    names = [name for name, kind in guessed.items() if kind == "numeric" and _DAY.search(name)]
+    names = [name for name in names if 20_000 < X[name].min() <= X[name].max() < 60_000]
+    found = f"{listing(names)} may hold a spreadsheet's numbers for days. "
+    return [found, "To see dates in the tree, format those cells as dates."] if names else []
 
 
 def _on_marks(parsers: list[ColumnParser]) -> list[str | Option]:
@@ -58,8 +72,15 @@ def _on_marks(parsers: list[ColumnParser]) -> list[str | Option]:
     return [found, " To keep one as a category, pass ", Option("keep", marks[:1]), "."]
 
 
-def _on_the_rest(plan: Plan, y: pd.Series) -> list[str | Option]:
+def _on_the_rest(source: Source, plan: Plan, y: pd.Series) -> list[str | Option]:
     notes: list[str | Option] = [f"Left out {listing(plan.left_out)}. "] if plan.left_out else []
+    first = source.columns[0]
+    if source.laid_out_by_hand and first.kind == "ignored" and first.name in plan.left_out:
+        notes += [
+            "The first labels the rows. To use it, pass ",
+            Option("categorical", [first.name]),
+            ". ",
+        ]
     if plan.target:
         if len(y) > 1 and len(y.cat.categories) == 1:
             notes.append("There is only one class. Check that this is the target. ")

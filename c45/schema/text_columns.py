@@ -18,7 +18,7 @@ UNSETTLED = "unsettled"  # As the decimal mark: a column's own cells are not eno
 
 _SAMPLE = 200  # So many distinct cells show what a column holds.
 _FEW_LEVELS, _NUMBERS_PER_WORD, _ENOUGH_CODES = 20, 4, 3
-_DIGIT, _LETTERED = re.compile(r"\d"), re.compile(r"[^\W\d].*\d")
+_DIGIT, _LETTERED = re.compile(r"\d"), re.compile(r"[^\W\d].*\d|(?<=\d)[^\W\d]$")
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
 
 
@@ -60,7 +60,12 @@ def read_text(
         return kind is None and 2 * sum(map(bool, map(fits, cells))) >= len(cells) > 0
 
     if kind == "numeric" or prevails(notation.looks_numeric):
-        return _read_numbers(column, decimal, may_be_codes=kind is None)
+        try:
+            return _read_numbers(column, decimal, may_be_codes=kind is None)
+        except Doubt:
+            if kind or not prevails(lambda text: ":" in text):
+                raise
+            return Reading("categorical", remark="holds times in several forms, kept as text")
     in_format = (
         kind is None and date_format and prevails(bool, ~np.isnat(_in_format(sample, date_format)))
     )
@@ -114,10 +119,13 @@ def _example_of_codes(column: Coded, numbers: list[float | None]) -> str | None:
         n is None and not notation.looks_numeric(t) for t, n in zip(texts, numbers, strict=True)
     ]
     words = [text for text, word in zip(texts, is_word, strict=True) if word]
-    if not words or sum(map(bool, map(_LETTERED.match, words))) >= _ENOUGH_CODES:  # V27, PC 17
-        return next(iter(words), None)
+    if not words:
+        return None
     known = {number for number in numbers if number is not None and not math.isnan(number)}
     are_whole = all(number.is_integer() for number in known)
+    is_code = _LETTERED.search if are_whole else _LETTERED.match  # 207a or V27, but not 1.5kg.
+    if sum(map(bool, map(is_code, words))) >= _ENOUGH_CODES:
+        return str(next(filter(is_code, words)))
     is_alone = np.append(is_word, False)[column.codes].sum() == 1
     are_few = len(known) <= _NUMBERS_PER_WORD * len(words)
     repeat = len(known) <= min(_FEW_LEVELS, len(column) / 3)

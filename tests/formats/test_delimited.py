@@ -259,6 +259,6 @@ def test_the_summary(write):
         "3 columns (2 numeric, 1 categorical), 1 unknown value, target 'play'.\n"
         "Skipped 1 line above the table. To read them, pass skip=0.\n"
         "Categorical: 'sky'. Numeric: 'heat', 'pay'. "
-        "To change a kind, pass categorical=['NAME'] or numeric=['NAME'].\n"
+        "To overrule, pass categorical=['NAME'], numeric=['NAME'] or target='NAME'.\n"
         "Left out 'day'."
     )
