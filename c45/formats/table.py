@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, pairwise, starmap
 from os import PathLike
 from os.path import exists
@@ -118,9 +118,7 @@ class _Reading:
     source: Source
     options: ReadingOptions
     plan: Plan
-    notations: dict[str, str | None] = field(
-        default_factory=dict
-    )  # As earlier chunks settled them.
+    notations: dict[str, str | None]  # By column, as earlier chunks have settled them.
 
     def blocks(self) -> Iterator[Block]:
         n_rows = 0
@@ -196,4 +194,4 @@ def _open(
     options = ReadingOptions.from_names("read", given)
     known = [attribute.name for attribute in like.used] if like else []
     with open_source(Path(path), options, known) as source:
-        yield _Reading(source, options, make_plan(source, options, like))
+        yield _Reading(source, options, make_plan(source, options, like), {})

@@ -1,6 +1,6 @@
 """A rule for each leaf of a tree."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,17 +52,19 @@ def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
     """Keep for each attribute its tightest bounds, or the categories that all its tests allow."""
     kept: dict[tuple[str, str], Condition] = {}
     conditions = list(conditions)
-    must_be_known = {c.attribute for c in conditions if not c.or_unknown}
-    must_be_unknown = {c.attribute for c in conditions if c.op == "is" and c.or_unknown}
-    compared = {c.attribute for c in conditions if c.op != "is"}
+
+    def has(name: str, fits: Callable[[Condition], bool]) -> bool:
+        return any(fits(other) for other in conditions if other.attribute == name)
+
     for condition in conditions:
-        column, op, value, _ = condition
-        or_unknown = column.name not in must_be_known
-        if op == "is":
-            if value == "unknown" or column.name not in compared - must_be_unknown:
+        column, op, value, or_unknown = condition
+        if op == "is":  # A comparison already says that the value is known.
+            is_implied = has(column.name, lambda c: c.op != "is")
+            if or_unknown or not is_implied or has(column.name, _asks_for_a_gap):
                 kept[column.name, value] = condition
             continue
-        if or_unknown and column.name in must_be_unknown:
+        or_unknown = or_unknown and not has(column.name, lambda c: not c.or_unknown)
+        if or_unknown and has(column.name, _asks_for_a_gap):
             continue
         key = column.name, "in" if column.is_categorical else op
         old = kept.get(key)
@@ -80,6 +82,10 @@ def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
             bound = tightest(value, old.value, key=column.encode_threshold) if old else value
             kept[key] = Condition(column, op, bound, or_unknown)
     return tuple(kept.values())
+
+
+def _asks_for_a_gap(condition: Condition) -> bool:
+    return condition.op == "is" and condition.or_unknown
 
 
 def from_tree(tree: Tree) -> RuleSet:

@@ -63,16 +63,16 @@ def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
     labels, n_classes, attributes = cases.labels, len(cases.schema.classes), cases.schema.attributes
     if len(attributes) < 2 or n_classes < 2 or len(cases) < _ROWS_FOR_EACH_CLASS * n_classes:
         return
-    example = np.zeros(n_classes, np.intp)  # A row of each class.
-    example[labels] = np.arange(len(labels))
-    sample = np.arange(0, len(labels), len(labels) // _HEAD + 1)
-    rows = np.append(sample, example[labels[sample]])
-    columns = cases.columns
-    cells = columns[:, rows] if isinstance(columns, np.ndarray) else [c[rows] for c in columns]
-    own, of_its_class = np.hsplit(np.asarray(cells), 2)
-    for i in np.flatnonzero((own == of_its_class).all(axis=1)).tolist():
-        values = columns[i][example]
-        if i not in chosen and len({*values}) == n_classes and (columns[i] == values[labels]).all():
+    head = labels[: n_classes + _HEAD].tolist()
+    last_rows = {label: row for row, label in enumerate(head)}
+    alike = [(row, last_rows[label]) for row, label in enumerate(head) if row < last_rows[label]]
+    for i, column in enumerate(cases.columns):
+        # Rows of one class must have one value, so the first few clear almost any column.
+        if i in chosen or any(column[row] != column[other] for row, other in alike):
+            continue
+        values = np.zeros(n_classes, column.dtype)
+        values[labels] = column
+        if len({*values}) == n_classes and (column == values[labels]).all():
             warn(
                 f"Column {shown(attributes[i].name)} has one value for each class, so it may be a "
                 "copy of the classes. If it is not known before the class is, leave it out."

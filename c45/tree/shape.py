@@ -140,7 +140,7 @@ class Shape(ReadOnly):
 
     def branch(self, node: int) -> int:
         """A node's position among its parent's children."""
-        return int(node - self.first_child[self.parent[node]])
+        return int(node - self.first_child.item(self.parent.item(node)))
 
     def sum_over_children(self, values: Floats) -> Floats:
         """For each node, the sum of `values` over its children."""

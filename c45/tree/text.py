@@ -57,7 +57,8 @@ def class_position(schema: "Schema", event: Any) -> int:
 def branch_text(tree: "Tree", node: int) -> str:
     """The condition that leads to a node. A soft threshold's first branch adds its range."""
     condition = tree.condition(node)
-    soft = condition.op == "<=" and soft_text(tree, tree.shape.parent[node])
+    may_be_soft = condition.op == "<=" and tree.tests.soft is not None
+    soft = may_be_soft and soft_text(tree, tree.shape.parent[node])
     return f"{condition} [{soft}]" if soft else str(condition)
 
 

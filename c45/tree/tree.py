@@ -323,11 +323,18 @@ class Tree(Predictor, ReadOnly):
 
     def test(self, node: int) -> Test:
         """The test at a node that is not a leaf."""
-        return self.tests.at(node, self.schema.attributes)
+        if (test := self._tests_made.get(node)) is None:
+            test = self._tests_made[node] = self.tests.at(node, self.schema.attributes)
+        return test
+
+    @cached_property
+    def _tests_made(self) -> dict[int, Test]:
+        """Printing and exporting ask for a node's test once for each of its branches."""
+        return {}
 
     def condition(self, node: int) -> Condition:
         """What a case must meet to pass from a node's parent to the node."""
-        return self.test(int(self.shape.parent[node])).condition(self.shape.branch(node))
+        return self.test(self.shape.parent.item(node)).condition(self.shape.branch(node))
 
     def conditions(self, node: int) -> list[Condition]:
         """The conditions on the way from the root to a node.
