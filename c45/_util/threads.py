@@ -1,16 +1,17 @@
-"""Spreading kernel calls over threads. The kernel releases the GIL, so plain threads scale."""
+"""Spreading work over threads. The kernel and Arrow release the GIL, so plain threads scale."""
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from numbers import Integral
 from threading import Condition
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from c45.errors import refuse
 
 Task = TypeVar("Task")
+Result = TypeVar("Result")
 Worker = Callable[[Task], Iterable[Task] | None]
 
 
@@ -109,3 +110,15 @@ class Team:
             wait(started)
         for other in started:
             other.result()
+
+
+def in_threads(work: Callable[..., Result], jobs: Iterable[Iterable[Any]]) -> Iterator[Result]:
+    """The results in order, with only a few jobs begun ahead."""
+    n_threads = min(count_threads(-1), 4)
+    with ThreadPoolExecutor(n_threads) as pool:
+        pending: deque[Future[Result]] = deque()
+        for arguments in jobs:
+            pending.append(pool.submit(work, *arguments))
+            if len(pending) > n_threads:
+                yield pending.popleft().result()
+        yield from (future.result() for future in pending)

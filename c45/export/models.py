@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from c45.errors import InputError
+from c45.errors import InputError, listing, warn
 from c45.rules import RuleSet
 from c45.schema import Attribute, Schema
 from c45.schema.values import to_category
@@ -26,9 +26,16 @@ def tree_of(model: object) -> Tree:
 
 
 def predictor(model: Any) -> Tree | RuleSet:
-    """The part of a model that predicts."""
+    """The part of a model that predicts, for an export that will run without c45's readers."""
     rules = getattr(model, "rules_", model)
-    return rules if isinstance(rules, RuleSet) else tree_of(model)
+    found = rules if isinstance(rules, RuleSet) else tree_of(model)
+    from_text = (a.name for a in found.schema.attributes if a.notation is not None)
+    if names := [name for name in from_text if name in found.tested_columns]:
+        warn(
+            f"The model learned {listing(names)} from text that an export cannot read. Give it "
+            "plain numbers, with times as hours, and dates as dates or in ISO 8601."
+        )
+    return found
 
 
 def plain_classes(schema: Schema) -> list[Any]:

@@ -1,11 +1,8 @@
 """From lines of text, or rows of cells, to blocks of columns."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import date
+from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyarrow import csv
@@ -13,9 +10,6 @@ from pyarrow import csv
 from c45.formats.source import Block
 
 BLOCK_CELLS, BLOCK_ROWS = 2**20, 2**10
-MAX_THREADS = 4
-
-Result = TypeVar("Result")
 
 
 class Row(NamedTuple):
@@ -58,24 +52,3 @@ def split(
     except ValueError:
         return None
     return [column.chunk(0) for column in table.columns] if len(table) == n_rows > 0 else None
-
-
-def in_threads(work: Callable[..., Result], jobs: Iterable[Iterable[Any]]) -> Iterator[Result]:
-    """The results in order, with only a few jobs begun ahead. Arrow's work needs no GIL."""
-    n_threads = min(pa.cpu_count(), MAX_THREADS)
-    with ThreadPoolExecutor(n_threads) as pool:
-        pending: deque[Future[Result]] = deque()
-        for arguments in jobs:
-            pending.append(pool.submit(work, *arguments))
-            if len(pending) > n_threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-
-
-def written(value: object, decimal: str | None = None) -> str:
-    """A typed value, as a CSV file would hold it."""
-    if isinstance(value, float):
-        return str(value).removesuffix(".0").replace(".", "," if decimal == "," else ".")
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else str(value)

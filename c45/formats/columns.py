@@ -12,21 +12,19 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, listing, shown, warn
-from c45.formats.cells import written
 from c45.formats.plain import are_identifiers, plain_values
 from c45.formats.plan import Wanted, not_classes
 from c45.formats.source import QUOTED, Block, Source, tidy
 from c45.options.reading import ReadingOptions
-from c45.schema import notation, spellings
+from c45.schema import Attribute, notation, spellings
 from c45.schema.arrays import Coded, as_array, as_list
 from c45.schema.labels import are_amounts
-from c45.schema.text_columns import Doubt, StrayWords, read_text
-from c45.schema.values import IDENTIFIER_SHARE, PADDED, UNKNOWN_MARKS
+from c45.schema.text_columns import UNSETTLED, Doubt, StrayWords, read_text
+from c45.schema.values import IDENTIFIER_SHARE, PADDED, UNKNOWN_MARKS, written
 
-_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
-_MANY, _MOST_MARKS_TO_SUGGEST = 1000, 8
+_TRUTHS = Attribute("", "boolean", (False, True))
+_MANY = 1000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_ZERO_FRACTION = re.compile(r"(?<=\d)[.,]0+$")
 
 
 class ColumnParser:
@@ -39,44 +37,46 @@ class ColumnParser:
         self.column = source.columns[wanted.position]
         self.cells = pa.chunked_array([block.cells[wanted.position] for block in blocks])
         self.decimal = options.decimal or source.decimal
-        self.listed = wanted.order or self.column.values  # The only categories allowed.
         self.date_format = options.date_format or self.column.date_format
+        if wanted.kind == "date":
+            self.date_format = self.date_format or wanted.notation
+        elif wanted.notation and self.decimal in (None, UNSETTLED):
+            self.decimal = wanted.notation
+        self.listed = wanted.order or self.column.values  # The only categories allowed.
         numbers = map(notation.number, options.missing)
         self.numeric_marks = {number for number in numbers if number is not None}
         self.notes: list[str | Option] = []  # These two are for the summary.
         self.marks_met: Counter[str] = Counter()
-        self.notation: str | None = None
         # The rest is Arrow's part of the work, so parsers can be made on several threads.
         self.values = self._plain() if wanted.kind in (None, "numeric", "date") else None
         needs_codes = self.values is None and not pa.types.is_dictionary(self.cells.type)
         self.coded: Any = self.cells.dictionary_encode().combine_chunks() if needs_codes else None
 
     def _plain(self) -> Any:
-        if not (plain := plain_values(self.cells, self.options.missing, self.decimal)):
+        cells, missing = self.cells, self.options.missing
+        if not (plain := plain_values(cells, missing, self.decimal)):
             is_free = self.wanted.kind is None and not self.date_format
-            is_id = is_free and are_identifiers(
-                self.cells, [*self.source.marks, *self.options.missing]
-            )
-            return self.cells.to_pandas().array if is_id else None
+            is_id = is_free and are_identifiers(cells, [*self.source.marks, *missing])
+            return cells.to_pandas().array if is_id else None
         values, marks_met = plain
         kind = "date" if values.dtype.kind == "M" else "numeric"
-        is_text = pa.types.is_string(self.cells.type)
-        if self.wanted.kind not in (None, kind) or (
-            kind == "date" and is_text and self.date_format
-        ):
+        has_own_format = kind == "date" and self.date_format and pa.types.is_string(cells.type)
+        if self.wanted.kind not in (None, kind) or has_own_format:
             return None
         self.marks_met = marks_met
+        if kind == "numeric" and self.decimal == ",":
+            self.wanted.notation = ","
         if kind == "numeric" and self.numeric_marks:  # So that -999 covers -999.0.
             values[np.isin(values, list(self.numeric_marks))] = np.nan
         return values
 
-    def attribute(self, notation: str | None = None) -> Any:
-        """Floats, dates, booleans, categories or identifiers. Rows above may settle `notation`."""
+    def attribute(self) -> Any:
+        """Floats, dates, booleans, categories or identifiers."""
         kind, values = self.wanted.kind, self.values
         if kind == "boolean":
             return self._booleans()
         if values is None and kind in (None, "numeric", "date"):
-            values = self._read(notation)
+            values = self._read()
         if values is not None and values.dtype.kind == "M":
             return pd.DatetimeIndex(values, tz="UTC" if self.wanted.utc else None).array
         if values is not None:
@@ -128,31 +128,32 @@ class ColumnParser:
         for mark in marks.intersection(column.values):
             self.marks_met[mark] += int((column.codes == column.values.index(mark)).sum())
 
-    def _read(self, settled: str | None) -> NDArray[Any] | None:
+    def _read(self) -> NDArray[Any] | None:
         """Numbers or dates, or None for categories."""
         if marks := self.numeric_marks:
             self.words = self.words.rewritten(lambda t: None if notation.number(t) in marks else t)
-        date_format = self.date_format or (settled if self.wanted.kind == "date" else None)
         kind = self.wanted.kind if self.words.values else self.wanted.kind or "numeric"
         try:
-            reading = read_text(self.words, kind, self.decimal or settled, date_format)
+            reading = read_text(self.words, kind, self.decimal, self.date_format)
         except Doubt as doubt:
             raise self._doubted(doubt) from None
         if reading.remark and self.wanted.kind is None:
             self.notes.append(f"{shown(self.column.name)} {reading.remark}. ")
         if reading.values is None:
             return None
-        self.notation = reading.notation
+        self.wanted.notation = self.wanted.notation or reading.notation
         self._count_marks(self.words, notation.MARKS_AMONG_NUMBERS)
         return reading.values.take(self.words.codes)
 
     def _doubted(self, doubt: Doubt) -> InputError:
-        advice, categorical = list(doubt.advice), Option("categorical", [self.column.name])
-        if isinstance(doubt, StrayWords) and len(doubt.texts) > _MOST_MARKS_TO_SUGGEST:
-            advice = [f" Correct it, and the {len(doubt.texts) - 1:,} other such cells."]
-        if not self.wanted.is_chosen:
-            advice += [" If the column holds categories, pass ", categorical, "."]
-        return self._error(doubt.text, doubt.finding, *advice)
+        advice = (
+            " If the column holds categories, pass ",
+            Option("categorical", [self.column.name]),
+            ".",
+        )
+        return self._error(
+            doubt.text, doubt.finding, *doubt.advice, *advice * (not self.wanted.is_chosen)
+        )
 
     def _respell(self, bare: Callable[[str], str]) -> None:
         """Join the spellings of each value, unless the file or the user has listed the column."""
@@ -165,10 +166,10 @@ class ColumnParser:
             ]
 
     def _booleans(self) -> Any:
-        truths = {text: _TRUTHS.get(_loosely(text)) for text in self.words.values}
-        if strays := [text for text, truth in truths.items() if truth is None]:
+        codes = {text: _TRUTHS.loose_code(text) for text in self.words.values}
+        if strays := [text for text, code in codes.items() if code < 0]:
             raise self._doubted(StrayWords(strays, "neither True nor False"))
-        return pd.array([*truths.values(), None], "boolean").take(self.words.codes)
+        return pd.array([*map(bool, codes.values()), None], "boolean").take(self.words.codes)
 
     def _categories(
         self, *, ordered: bool = False, are_classes: bool = False
@@ -179,9 +180,13 @@ class ColumnParser:
             found = f"{shown(text)} is not among the declared values ({listing(listed)})"
             raise self._error(text, f"{found}. Correct it or declare it.")
         if (in_model := self.wanted.model_values) is not None:
+            exact = {written(value): value for value in in_model}
             if are_classes:
-                cells = spellings.as_classes(cells, list(map(written, in_model)))
-            cells = _as_in_model(cells, in_model)
+                cells = spellings.as_classes(cells, list(exact))
+            else:  # Programs change cells in saving them: TRUE for True, 1.0 for 1.
+                code = Attribute("", "categorical", in_model).loose_code
+                exact = {c: in_model[code(c)] for c in cells if code(c) >= 0} | exact
+            cells = [exact.get(cell, cell) for cell in cells]
             values = [*in_model, *sorted(set(cells).difference(in_model))]
         elif listed:
             unknown = {*self.options.missing, *(set(UNKNOWN_MARKS) & set(self.source.marks))}
@@ -215,16 +220,3 @@ class ColumnParser:
         lines = np.concatenate([block.lines for block in self.blocks])
         line = int(lines[self._rows_with(text).argmax()])
         return self.source.place.error(*parts, line=line, column=self.column.name)
-
-
-def _loosely(text: str) -> str:
-    """The text without what programs change in saving it: TRUE for True, 1.0 for 1."""
-    text = tidy(text)
-    return text.lower() if text.lower() in ("true", "false") else _ZERO_FRACTION.sub("", text)
-
-
-def _as_in_model(cells: list[str], values: tuple[Any, ...]) -> list[Any]:
-    """The model's own value for each cell, of whatever type. An unseen cell stays as it is."""
-    exact = {written(value): value for value in values}
-    loose = {_loosely(spelling): value for spelling, value in exact.items()}
-    return [exact.get(cell, loose.get(_loosely(cell), cell)) for cell in cells]

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
+from c45._util.threads import in_threads
 from c45.errors import InputError
-from c45.formats.cells import Row, blocks_of, in_threads, split
+from c45.formats.cells import Row, blocks_of, split
 from c45.formats.layout import MARKS, SAMPLE_ROWS, Layout, find_decimal, find_layout, is_empty
 from c45.formats.source import QUOTED, Block, Place, Source
 from c45.formats.text import Text
@@ -22,6 +23,8 @@ from c45.schema.notation import PROGRAM_MARKS
 
 # On a tie the earlier wins: commas and spaces are common inside cells, the others are not.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+# Those who save with semicolons often write 1.250 for 1250. Between commas, "1,2" may be a list.
+_DOUBTED_MARKS: dict[str, dict[str | None, str]] = {";": {None: "."}, ",": {",": "."}}
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?\n')
 _ANY_MARK = "|".join(map(re.escape, PROGRAM_MARKS))
 _BEFORE_QUOTED_MARK = re.compile(f'"(?<!"")(?=(?:{_ANY_MARK})"(?!"))'.encode())
@@ -43,8 +46,7 @@ def open_delimited(
     if text.is_all_head:  # A quote that is open then stays open.
         deque(_rows(text.place, io.StringIO(text.head), 1, separator), 0)
     layout = find_layout(text.place, head, options, known, suffix not in (".data", ".test"))
-    # Those who save with semicolons often write 1.250 for 1250.
-    decimal = find_decimal(layout.samples, options, doubted="." if separator == ";" else None)
+    decimal = find_decimal(layout.samples, options, _DOUBTED_MARKS.get(separator, {}))
     name = f"{SEPARATORS.get(separator, repr(separator))}-separated text"
     name += " with decimal commas" * (decimal == ",")
     source = Source(text.place, name, layout.columns, _blocks(text, layout, separator), MARKS)
@@ -67,7 +69,7 @@ def _blocks(text: Text, layout: Layout, separator: str) -> Iterator[Block]:
         if piece.cells:
             yield Block(piece.lines, piece.cells)
         else:
-            rows = _rows_onward(text.place, piece.lines.start, chain([piece], pieces), separator)
+            rows = _rows_onward(text.place, piece, pieces, separator)
             yield from blocks_of(layout.body(text.place, rows), width)
 
 
@@ -90,7 +92,7 @@ def _split_plainly(text: bytes, n_rows: int, width: int, separator: str) -> list
 
 
 def _rows_onward(
-    place: Place, start: int, pieces: Iterator[_Piece], separator: str
+    place: Place, first: _Piece, more: Iterator[_Piece], separator: str
 ) -> Iterator[Row]:
     """Rows up to the first that ends with a piece and is not empty.
 
@@ -100,11 +102,11 @@ def _rows_onward(
 
     def lines() -> Iterator[str]:
         nonlocal end
-        for piece in pieces:
+        for piece in chain([first], more):
             end = piece.lines.stop
             yield from io.StringIO(piece.text.decode())
 
-    return _rows(place, lines(), start, separator, lambda line: line == end)
+    return _rows(place, lines(), first.lines.start, separator, lambda line: line == end)
 
 
 def _rows(
@@ -115,6 +117,8 @@ def _rows(
     stops_at: Callable[[int], bool] = lambda line: False,
 ) -> Iterator[Row]:
     """Split lines with the standard library, which is slow but minds each one."""
+    if separator in " \t":  # R's write.table puts a backslash before a quote inside a cell.
+        lines = (re.sub(r'\\"(?![\t\n]| ["\d])', '""', line) for line in lines)
     if separator == " ":
         lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
     else:  # A strict reader would refuse spaces after a closing quote.

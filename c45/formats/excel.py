@@ -15,10 +15,11 @@ from python_calamine import (
 )
 
 from c45.errors import Option, listing, shown
-from c45.formats.cells import Row, blocks_of, written
+from c45.formats.cells import Row, blocks_of
 from c45.formats.layout import MARKS, find_decimal, find_layout
 from c45.formats.source import Place, Source
 from c45.options.reading import ReadingOptions
+from c45.schema.values import written
 
 
 def open_workbook(path: Path, options: ReadingOptions, known: Collection[str]) -> Source:
@@ -36,7 +37,9 @@ def open_workbook(path: Path, options: ReadingOptions, known: Collection[str]) -
         raise place.error(f"cannot open the workbook ({error}). Save it again.") from None
     grid = sheet.to_python(preserve_errors=True)
     texts = [[c for c in column if isinstance(c, str)] for column in zip(*grid[1:200], strict=True)]
-    decimal = find_decimal(texts, options, doubted=",")  # Real numbers say nothing of the mark.
+    decimal = find_decimal(
+        texts, options, doubted={None: ","}
+    )  # Real numbers say nothing of the mark.
     rows = _rows(sheet, grid, has_merges, decimal)
     layout = find_layout(place, rows, options, known, expect_header=True)
     blocks = blocks_of(layout.body(place, rows), len(layout.columns))
@@ -59,7 +62,8 @@ def _find_sheet(
         if sheet.visible == SheetVisibleEnum.Visible
     ]
     tables = [sheet for sheet in sheets if sheet.width > 1 and sheet.height > 1]
-    tables = [sheet for sheet in tables if not _holds_notes(sheet)] or tables
+    tallest = max(sheets, key=lambda sheet: sheet.height, default=None)
+    tables = [sheet for sheet in tables if not _holds_notes(sheet, tallest)] or tables
     tables = tables or [sheet for sheet in sheets if sheet.height]
     if not tables:
         raise place.error("found no rows. Check that the table was saved.")
@@ -72,21 +76,26 @@ def _find_sheet(
     return tables[0]
 
 
-def _holds_notes(sheet: CalamineSheet) -> bool:
-    """Notes, and lists of what the columns mean, are narrow and start each row with a new text."""
-    if sheet.width > 3 or sheet.height > 1000:
+def _holds_notes(sheet: CalamineSheet, tallest: Any) -> bool:
+    """Notes start each row with a new text. Data has classes that repeat, or is the longest."""
+    if sheet.height > 1000:
         return False
-    labels = [row[0] for row in sheet.to_python() if row[0] != ""]
-    return all(isinstance(label, str) for label in labels) and len({*labels}) == len(labels)
+    rows = [row for row in sheet.to_python() if row[0] != ""]
+    if len({row[0] for row in rows if isinstance(row[0], str)}) < len(rows):
+        return False
+    is_lesser = sheet.height < tallest.height and rows[:1] != tallest.to_python(nrows=1)
+    return bool(is_lesser or len({row[-1] for row in rows}) == len(rows))
 
 
 def _rows(
     sheet: CalamineSheet, values: list[list[Any]], has_merges: bool, decimal: str | None
 ) -> list[Row]:
-    grid = [
-        [value.value if isinstance(value, CellError) else written(value, decimal) for value in row]
-        for row in values
-    ]
+    def text(value: Any) -> str:
+        if isinstance(value, float) and decimal == ",":
+            return written(value).replace(".", ",")
+        return value.value if isinstance(value, CellError) else written(value)
+
+    grid = [list(map(text, row)) for row in values]
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in sheet.merged_cell_ranges if has_merges else ():
         # A cell merged downwards shows its value in every row. One merged across is a title.

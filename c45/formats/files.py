@@ -9,7 +9,7 @@ from pathlib import Path
 from c45.formats.arff import is_arff, open_arff
 from c45.formats.delimited import open_delimited
 from c45.formats.names import open_data, read_names
-from c45.formats.source import Place, Source
+from c45.formats.source import Source
 from c45.formats.text import Text, open_text, place_of
 from c45.options.reading import ReadingOptions
 
@@ -21,38 +21,30 @@ OTHER_ARCHIVES = (".zip", ".bz2", ".xz", ".zst", ".7z", ".tar", ".tgz", ".z")
 @contextmanager
 def open_source(path: Path, options: ReadingOptions, known: Collection[str]) -> Iterator[Source]:
     """Open a file of any format. `known` holds the columns' names if a model gives them."""
-    place = place_of(path)
+    place, path = place_of(path), rows_file(path)
+    suffix = _unzipped(path).suffix.lower()
+    if suffix in OTHER_ARCHIVES or (suffix in WORKBOOKS + PARQUET and path != _unzipped(path)):
+        raise place.error("only text is read compressed, and only from .gz. Unpack it first.")
+    if suffix in WORKBOOKS and find_spec("python_calamine") is None:
+        raise place.error("this format needs an extra. Run: pip install 'c45[excel]'")
     try:
-        with _open(rows_file(path), place, options, known) as source:
-            yield source
+        if suffix in WORKBOOKS:
+            from c45.formats.excel import open_workbook
+
+            yield open_workbook(path, options, known)
+        elif suffix in PARQUET or is_partitioned(path):
+            from c45.formats.parquet import open_parquet
+
+            with open_parquet(path) as source:
+                yield source
+        else:
+            with open_text(path, options.encoding) as text:
+                yield _from_text(text, _unzipped(path), options, known)
     except FileNotFoundError:
         raise place.error("no such file. Check the name and the folder.") from None
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise place.error(f"cannot be read ({reason}). Check the file.") from None
-
-
-@contextmanager
-def _open(
-    path: Path, place: Place, options: ReadingOptions, known: Collection[str]
-) -> Iterator[Source]:
-    suffix = _unzipped(path).suffix.lower()
-    if suffix in OTHER_ARCHIVES or (suffix in WORKBOOKS + PARQUET and path != _unzipped(path)):
-        raise place.error("only text is read compressed, and only from .gz. Unpack it first.")
-    if suffix in WORKBOOKS:
-        if find_spec("python_calamine") is None:
-            raise place.error("this format needs an extra. Run: pip install 'c45[excel]'")
-        from c45.formats.excel import open_workbook
-
-        yield open_workbook(path, options, known)
-    elif suffix in PARQUET or is_partitioned(path):
-        from c45.formats.parquet import open_parquet
-
-        with open_parquet(path) as source:
-            yield source
-    else:
-        with open_text(path, options.encoding) as text:
-            yield _from_text(text, _unzipped(path), options, known)
 
 
 def _from_text(text: Text, path: Path, options: ReadingOptions, known: Collection[str]) -> Source:

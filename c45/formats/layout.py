@@ -1,7 +1,7 @@
 """Finding the table among the first rows of a CSV file or a sheet."""
 
 from array import array
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -17,7 +17,8 @@ from c45.schema.values import UNKNOWN_MARKS
 MARKS = (*UNKNOWN_MARKS, *notation.PROGRAM_MARKS)
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
 TITLE_ROWS = 30
-EDGE_COLUMNS = 200  # The header of a wider table is judged by so many columns at either end.
+_AS_IN_A_HEADER = {"new", "word over numbers"}
+EDGE = 400  # A wider table is judged by so many of its last columns.
 
 
 class Layout(NamedTuple):
@@ -105,19 +106,14 @@ def find_layout(
 
 
 def find_decimal(
-    samples: list[list[str]], options: ReadingOptions, doubted: str | None
+    samples: list[list[str]], options: ReadingOptions, doubted: Mapping[str | None, str]
 ) -> str | None:
-    """The mark that the numbers show. If they do not, one with the `doubted` mark is refused."""
-    numeric = (
-        s
-        for s in samples[:EDGE_COLUMNS]
-        if 2 * sum(map(notation.looks_numeric, s[:9])) > len(s[:9])
-    )
+    """The mark that the numbers show. `doubted` has, by that finding, a mark to ask about."""
+    numeric = (s for s in samples[-EDGE:] if 2 * sum(map(_is_measure, s[:9])) > len(s[:9]))
     cells = {text for sample in numeric for text in sample}
-    if decimal := options.decimal or notation.likely_decimal(cells):
-        return decimal
-    doubtful = filter(notation.EITHER_WAY.fullmatch, cells)
-    return UNSETTLED if doubted and any(doubted in text for text in doubtful) else None
+    decimal = notation.likely_decimal(cells)
+    doubtful = "".join(filter(notation.EITHER_WAY.fullmatch, cells))
+    return options.decimal or (UNSETTLED if doubted.get(decimal, "?") in doubtful else decimal)
 
 
 def is_empty(cells: list[str]) -> bool:
@@ -142,10 +138,7 @@ def _count_titles(place: Place, rows: list[Row], options: ReadingOptions) -> int
         if rows[i].line > rows[i - 1].line + 1 and not any(map(_is_measure, rows[i].cells)):
             if filled[i] > max(filled[:i]):
                 return i
-            if 2 * i < len(rows) and set(_compare(rows[i:], options)) <= {
-                "new",
-                "word over numbers",
-            }:
+            if 2 * i < len(rows) and _AS_IN_A_HEADER.issuperset(_compare(rows[i:], options)):
                 raise _title_or_data(place, rows, i)
     return start
 
@@ -172,13 +165,9 @@ def _is_measure(text: str) -> bool:
     return notation.looks_numeric(text) or notation.looks_like_date(text)
 
 
-def _edges(cells: list[str]) -> list[str]:
-    return cells[:EDGE_COLUMNS] + cells[EDGE_COLUMNS:][-EDGE_COLUMNS:]
-
-
 def _compare(rows: list[Row], options: ReadingOptions) -> list[str]:
     """How each cell of the first row stands to the cells below it."""
-    rows = [Row(line, _edges(cells)) for line, cells in rows]
+    rows = [Row(line, cells[-EDGE:]) for line, cells in rows]
     verdicts = []
     for text, below in zip(rows[0].cells, _samples(rows[1:], options), strict=False):
         distinct = list(dict.fromkeys(below))[:9]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ _KINDS = {"continuous": "numeric", "ignore": "ignored", "label": "ignored", "tim
 _KINDS |= {"date": "date", "timestamp": "date"}
 _ORDERED, _CASE_WEIGHT = "[ordered]", "case weight"
 
+Declarations = tuple[list[Column], str]  # The columns, and the one that holds the classes.
+
 
 class Entry(NamedTuple):
     """`name: value, value.` The list of classes has no name."""
@@ -29,13 +32,6 @@ class Entry(NamedTuple):
     line: int
     name: str | None
     values: list[str]
-
-
-class Declarations(NamedTuple):
-    """The columns of a .names file, and which of them holds the classes."""
-
-    columns: list[Column]
-    target: str
 
 
 def read_names(text: Text) -> Declarations | None:
@@ -68,22 +64,14 @@ def _declarations(
 ) -> Declarations:
     if first.name is not None:
         raise place.error("the classes must come first, as in 'yes, no.'", line=first.line)
-    if (last := entries[-1]).name in ("attributes included", "attributes excluded"):
-        is_kept, listed, entries = last.name.endswith("included"), last.values, entries[:-1]
-        entries = [
-            entry
-            if (entry.name in listed) == is_kept or entry.name in (first.values[0], _CASE_WEIGHT)
-            else entry._replace(values=["ignore"])
-            for entry in entries
-        ]
     columns = [_checked_column(place, entry) for entry in entries]
     if names_target:  # As C5.0 allows.
-        return Declarations(columns, first.values[0])
+        return columns, first.values[0]
     target = "class"
     while target in (column.name for column in columns):
         target += "_"
     classes = Column(target, "categorical", list(dict.fromkeys(first.values)))
-    return Declarations([*columns, classes], target)
+    return [*columns, classes], target
 
 
 def open_data(text: Text, declared: Declarations) -> Source:
@@ -124,8 +112,6 @@ def _column(entry: Entry) -> Column | None:
         case [first, _, *_] if first.startswith(_ORDERED):
             values = [entry.values[0][len(_ORDERED) :].strip(), *entry.values[1:]]
             return Column(entry.name, "ordered", list(dict.fromkeys(values)))
-        case [_] if entry.name.startswith("attributes "):
-            return Column(entry.name)
         case [word] if re.fullmatch(r"discrete \d+", word):
             return Column(entry.name, "categorical", keeps_order=True)
         case [_, _, *_]:
@@ -136,6 +122,12 @@ def _column(entry: Entry) -> Column | None:
 def _checked_column(place: Place, entry: Entry) -> Column:
     if column := _column(entry):
         return column
+    if (
+        entry.name
+        and entry.values
+        and not get_close_matches(entry.values[0], [*_KINDS, "discrete"])
+    ):
+        return Column(entry.name, "categorical", entry.values)  # R writes a constant column so.
     raise place.error(
         f"found {shown(', '.join(entry.values))}. Write a name, a colon and then continuous, "
         "ignore, discrete N, or two or more values with commas between them.",

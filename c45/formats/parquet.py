@@ -1,5 +1,6 @@
 """Parquet files, and folders of them that are partitioned by some columns."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,7 @@ from c45.formats.cells import block_rows
 from c45.formats.source import Block, Column, Place, Source
 from c45.schema.notation import composed
 from c45.schema.tables import is_polars_enum
-from c45.schema.values import UNKNOWN_MARKS
+from c45.schema.values import UNKNOWN_MARKS, written
 
 
 @contextmanager
@@ -19,7 +20,13 @@ def open_parquet(path: Path) -> Iterator[Source]:
     """Lists, records and the index of a pandas frame are left out."""
     place = Place(str(path), "row")
     try:
-        data = dataset.dataset(path.absolute(), format="parquet", partitioning="hive")
+        data = dataset.dataset(root := path.absolute())
+        if path.is_dir():  # Its files may differ in their columns, and its keys may be codes.
+            keys = re.findall(r"([^/\\]+)=", str(Path(data.files[0]).parent.relative_to(root)))
+            schemas = [file.physical_schema for file in data.get_fragments()]
+            by = pa.schema([(key, pa.string()) for key in keys if key not in schemas[0].names])
+            schema = pa.unify_schemas([*schemas, by], promote_options="permissive")
+            data = dataset.dataset(root, schema, partitioning=dataset.HivePartitioning(by))
         place.check_cell_count(data.count_rows() * len(data.schema))
         for group in (group for file in data.get_fragments() for group in file.row_groups):
             place.check_unpacked_size(group.total_byte_size)
@@ -34,12 +41,19 @@ def open_parquet(path: Path) -> Iterator[Source]:
             start, size = 1, block_rows(len(fields))
             for file in data.get_fragments():
                 for batch in file.to_batches(data.schema, batch_size=size, batch_readahead=0):
-                    yield Block(range(start, start + len(batch)), [batch[f.name] for f in fields])
-                    start += len(batch)
+                    lines, start = range(start, start + len(batch)), start + len(batch)
+                    yield Block(lines, [_cells(batch[field.name]) for field in fields])
 
         yield Source(place, "Parquet", columns, blocks(), UNKNOWN_MARKS)
     except pa.ArrowException as error:
         raise place.error(f"cannot read it as Parquet ({error}). Save it again.") from None
+
+
+def _cells(array: pa.Array) -> pa.Array:
+    """Periods, intervals and the like become their text."""
+    if not isinstance(array, pa.ExtensionArray):
+        return array
+    return pa.array(array.to_pandas().astype(object).map(written, "ignore"), pa.string())
 
 
 def _kind(field: pa.Field, is_index: bool) -> str | None:

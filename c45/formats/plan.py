@@ -2,17 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from c45.errors import Option, listing, shown
 from c45.formats.source import Source, tidy
 from c45.options.reading import ReadingOptions
-
-if TYPE_CHECKING:
-    from c45.schema import Schema
+from c45.schema import Schema
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Wanted:
     """A column of the result."""
 
@@ -22,6 +21,7 @@ class Wanted:
     model_values: tuple[Any, ...] | None = None
     is_chosen: bool = False  # The user or a model gave the kind, so it is not doubted.
     utc: bool = False  # The model's dates have a time zone.
+    notation: str | None = None  # As a model, or the chunks that have been read, settled it.
     order: list[str] | None = None  # The categories, if the user has put them in order.
 
 
@@ -68,7 +68,7 @@ def _loose_name(name: str) -> str:
     return " ".join(tidy(name).split()).casefold()
 
 
-def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") -> Plan:
+def make_plan(source: Source, options: ReadingOptions, like: Schema | None) -> Plan:
     """Decide on the columns. With `like`, the target may be absent."""
     names = Names(source)
     chosen = _chosen_kinds(names, options)
@@ -99,8 +99,9 @@ def make_plan(source: Source, options: ReadingOptions, like: "Schema | None") ->
                 ".",
             )
     else:
+        find = partial(names.find, needed_by="the model")
         attributes = [
-            Wanted(a.name, names.find(a.name, "the model"), a.kind, tuple(a.values), True, a.utc)
+            Wanted(a.name, find(a.name), a.kind, a.values, True, a.utc, a.notation)
             for a in like.used or like.attributes
         ]
         if target is None and (name := like.target or source.target):
@@ -127,7 +128,7 @@ def _chosen_kinds(names: Names, options: ReadingOptions) -> dict[int, str]:
     return chosen
 
 
-def _target(source: Source, position: int, chosen: str | None, like: "Schema | None") -> Wanted:
+def _target(source: Source, position: int, chosen: str | None, like: Schema | None) -> Wanted:
     column = source.columns[position]
     if like is not None:
         return Wanted(column.name, position, "categorical", tuple(like.classes.tolist()), True)

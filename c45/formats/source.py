@@ -43,9 +43,7 @@ class Place(NamedTuple):
     def check_cell_count(self, count: int) -> None:
         """Refuse a file that is small only because it leaves out repeated cells."""
         if count > MAX_CELLS:
-            raise self.error(
-                f"it has more than the limit of {MAX_CELLS:,} cells. Use a part of it."
-            )
+            raise self.error(f"it is past the limit of {MAX_CELLS:,} cells. Use a part of it.")
 
 
 class Column(NamedTuple):

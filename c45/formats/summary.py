@@ -49,11 +49,8 @@ def _on_kinds(guessed: dict[str, str]) -> list[str | Option]:
         names[kind].append(name)
     found = "".join(f"{kind.title()}: {listing(listed)}. " for kind, listed in names.items())
     kinds = Option("categorical", ["NAME"]), ", ", Option("numeric", ["NAME"])
-    return (
-        [found, "To overrule, pass ", *kinds, " or ", Option("target", "NAME"), "."]
-        if names
-        else []
-    )
+    advice = "To overrule, pass ", *kinds, " or ", Option("target", "NAME"), "."
+    return [found, *advice] if names else []
 
 
 def _on_serial_dates(X: pd.DataFrame, guessed: dict[str, str]) -> list[str | Option]:
@@ -69,18 +66,15 @@ def _on_marks(parsers: list[ColumnParser]) -> list[str | Option]:
     if not (marks := [mark for mark, _ in met.most_common() if mark not in UNKNOWN_MARKS]):
         return []
     found = f"Read {listing(marks)} as unknown in {counted(sum(met[m] for m in marks), 'cell')}."
-    return [found, " To keep one as a category, pass ", Option("keep", marks[:1]), "."]
+    return [found, " To keep one among categories, pass ", Option("keep", marks[:1]), "."]
 
 
 def _on_the_rest(source: Source, plan: Plan, y: pd.Series) -> list[str | Option]:
     notes: list[str | Option] = [f"Left out {listing(plan.left_out)}. "] if plan.left_out else []
     first = source.columns[0]
     if source.laid_out_by_hand and first.kind == "ignored" and first.name in plan.left_out:
-        notes += [
-            "The first labels the rows. To use it, pass ",
-            Option("categorical", [first.name]),
-            ". ",
-        ]
+        remedy = Option("categorical", [first.name])
+        notes += ["The first labels the rows. To use it, pass ", remedy, ". "]
     if plan.target:
         if len(y) > 1 and len(y.cat.categories) == 1:
             notes.append("There is only one class. Check that this is the target. ")

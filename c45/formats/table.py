@@ -7,14 +7,14 @@ from itertools import chain, pairwise, starmap
 from os import PathLike
 from os.path import exists
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from c45._util.threads import in_threads
 from c45.errors import InputError, Option, all_together, shown
-from c45.formats.cells import in_threads
 from c45.formats.columns import ColumnParser
 from c45.formats.files import open_source
 from c45.formats.plan import Plan, Wanted, make_plan
@@ -22,10 +22,9 @@ from c45.formats.source import Block, Source
 from c45.formats.strays import refuse_repeated_header, without_footer
 from c45.formats.summary import summarise
 from c45.options.reading import ReadingOptions
+from c45.schema import Schema
 from c45.schema.labels import no_such_classes
-
-if TYPE_CHECKING:
-    from c45.schema import Schema
+from c45.schema.tables import NOTATIONS
 
 _MOST_FAULTS_IN_A_COLUMN, _ROWS_WORTH_THREADS = 3, 20_000
 
@@ -79,9 +78,7 @@ def read(source: str | PathLike[str], **options: Any) -> tuple[pd.DataFrame, pd.
     return table.X, table.y
 
 
-def read_table(
-    source: str | PathLike[str], *, like: "Schema | None" = None, **options: Any
-) -> Table:
+def read_table(source: str | PathLike[str], *, like: Schema | None = None, **options: Any) -> Table:
     """Read a file as `read` does, with its weights and a summary.
 
     With `like`, a model's schema, the result has the model's columns and types.
@@ -104,7 +101,7 @@ def read_table(
         return table
 
 
-def read_chunks(source: str | PathLike[str], like: "Schema", **options: Any) -> Iterator[Table]:
+def read_chunks(source: str | PathLike[str], like: Schema, **options: Any) -> Iterator[Table]:
     """Read a file piece by piece with a model's types. With no target, `y` is all unknown."""
     with _open(source, like, options) as reading:
         start = 0
@@ -118,7 +115,6 @@ class _Reading:
     source: Source
     options: ReadingOptions
     plan: Plan
-    notations: dict[str, str | None]  # By column, as earlier chunks have settled them.
 
     def blocks(self) -> Iterator[Block]:
         n_rows = 0
@@ -137,6 +133,8 @@ class _Reading:
         plan, index = self.plan, pd.RangeIndex(start, start + sum(len(b.lines) for b in blocks))
         columns, parsers = self._parsed(blocks)
         X = pd.DataFrame({w.name: columns[w] for w in plan.attributes}, index, copy=False)
+        if notations := {w.name: w.notation for w in plan.attributes if w.notation is not None}:
+            X.attrs = {NOTATIONS: notations}  # For the model to keep.
         y = pd.Series(np.nan, index, "category")
         if plan.target:
             y = pd.Series(columns[plan.target], index, name=plan.target.name)
@@ -161,16 +159,15 @@ class _Reading:
         """A faulty column is tried again as its error advises, so that all faults are told."""
         columns: dict[Wanted | None, Any] = {}
         parsers, errors = [], []
-        jobs = [(self.source, self.options, w, blocks) for w in self.plan.columns]
-        jobs += [(self.source, self.options, w, blocks) for w in [self.plan.weights] if w]
+        wanteds = filter(None, [*self.plan.columns, self.plan.weights])
+        jobs = [(self.source, self.options, wanted, blocks) for wanted in wanteds]
         is_long = sum(len(block.lines) for block in blocks) > _ROWS_WORTH_THREADS
         for parser in (in_threads if is_long else starmap)(ColumnParser, jobs):
-            wanted, settled = parser.wanted, self.notations.get(parser.wanted.name)
+            wanted = parser.wanted
             for _ in range(_MOST_FAULTS_IN_A_COLUMN):
                 try:
                     is_target = wanted is self.plan.target
-                    columns[wanted] = parser.classes() if is_target else parser.attribute(settled)
-                    self.notations[wanted.name] = settled or parser.notation
+                    columns[wanted] = parser.classes() if is_target else parser.attribute()
                     parsers.append(parser)
                     break
                 except InputError as error:
@@ -186,7 +183,7 @@ class _Reading:
 
 @contextmanager
 def _open(
-    path: str | PathLike[str], like: "Schema | None", given: dict[str, Any]
+    path: str | PathLike[str], like: Schema | None, given: dict[str, Any]
 ) -> Iterator[_Reading]:
     if not isinstance(path, str | PathLike) or ("\n" in str(path) and not exists(path)):
         found = shown(path) if isinstance(path, str) else f"This {type(path).__name__}"
@@ -194,4 +191,4 @@ def _open(
     options = ReadingOptions.from_names("read", given)
     known = [attribute.name for attribute in like.used] if like else []
     with open_source(Path(path), options, known) as source:
-        yield _Reading(source, options, make_plan(source, options, like), {})
+        yield _Reading(source, options, make_plan(source, options, like))

@@ -45,11 +45,8 @@ class Text:
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines, one at a time. What is not taken stays for `pieces`."""
-        while True:
-            self._waiting = self._waiting or self._read(HEAD)
-            if not self._waiting:
-                return
-            line, _, self._waiting = self._waiting.partition("\n")
+        while text := self._waiting or self._read(HEAD):
+            line, _, self._waiting = text.partition("\n")
             self.line += 1
             yield self.line - 1, line
 

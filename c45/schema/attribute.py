@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -49,7 +49,9 @@ class Attribute:
     values: tuple[Any, ...] = ()
     utc: bool = False  # Whether dates came with a time zone.
     precision: Precision = "either"
-    notation: str | None = None  # The decimal mark or date format, if it was learned from text.
+    # The decimal mark or date format, if the training cells were text that is not plain, such as
+    # "1,5" or "1/31/2024". It is "" if they settled none, as with "9:30".
+    notation: str | None = field(default=None, compare=False)
 
     @property
     def is_categorical(self) -> bool:

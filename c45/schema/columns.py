@@ -12,7 +12,7 @@ from c45.schema.arrays import Array, Coded, as_coded, native
 from c45.schema.attribute import UNKNOWN, Attribute, Precision
 from c45.schema.notation import MARKS_AMONG_NUMBERS, ZONE
 from c45.schema.text_columns import Doubt, StrayWords, read_text
-from c45.schema.values import EXACT_INTEGERS, family, to_category
+from c45.schema.values import EXACT_INTEGERS, family, to_category, written
 
 CONVERT = "Convert the column to numbers or dates, as with pd.to_numeric or pd.to_datetime."
 _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
@@ -27,7 +27,7 @@ def encode_column(attribute: Attribute, array: Array, warn_of_unseen: bool = Fal
         return np.asarray(array, dtype=np.int32)
     where = f"Column {attribute.name!r}"
     if attribute.kind == "date":
-        return _microseconds(attribute, as_dates(array, where, attribute.notation))
+        return _microseconds(attribute, as_dates(array, where, attribute.notation, attribute.utc))
     column = as_coded(array, where, attribute.codes)
     if attribute.kind == "numeric":
         return _numbers(column, where, attribute.notation)
@@ -72,7 +72,7 @@ def precision_of(array: Any) -> Precision:
 
 def as_text(column: Coded) -> Coded:
     """The cells as a file would hold them."""
-    return column.rewritten(lambda value: str(to_category(value)).strip())
+    return column.rewritten(lambda value: written(value).strip())
 
 
 def _numbers(column: Coded, where: str, decimal: str | None) -> NDArray[np.float64]:
@@ -92,15 +92,19 @@ def is_plain_boolean(array: Array) -> bool:
     return isinstance(array, np.ndarray) and array.dtype == bool
 
 
-def as_dates(array: Any, where: str, date_format: str | None = None) -> pd.DatetimeIndex:
+def as_dates(
+    array: Any, where: str, date_format: str | None, utc: bool = False
+) -> pd.DatetimeIndex:
+    """As in a file, text with a zone is converted to UTC, and keeps the zone only with `utc`."""
     if not isinstance(array, Coded) and array.dtype.kind == "M":
         return pd.DatetimeIndex(native(array))
-    texts = as_text(as_coded(array, where))
+    texts = as_text(column := as_coded(array, where))
     zoned = {bool(ZONE.search(text)) for text in texts.values if text not in MARKS_AMONG_NUMBERS}
     if len(zoned) > 1:
         raise InputError(f"{where} has dates with and without a time zone. Give all of them one.")
     dates = _read(texts, "date", where, date_format)
-    return pd.DatetimeIndex(dates, tz="UTC" if True in zoned else None)
+    keeps_zone = True in zoned and (utc or family(column.values[0]) != "text")
+    return pd.DatetimeIndex(dates, tz="UTC" if keeps_zone else None)
 
 
 def _microseconds(attribute: Attribute, dates: pd.DatetimeIndex) -> NDArray[np.float64]:

@@ -59,6 +59,10 @@ def encode_training(
     else:
         precision = precision_of(rows.arrays)
         attributes = tuple(Attribute(name, "numeric", precision=precision) for name in names)
+    if table.notations:
+        attributes = tuple(
+            replace(a, notation=table.notations.get(a.name, a.notation)) for a in attributes
+        )
     codes, classes, order = rows.labels
     schema = Schema(attributes, classes, order, table.named, rows.target)
     costs = None

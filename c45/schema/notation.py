@@ -86,6 +86,8 @@ def amount(text: str, decimal: str = ".") -> float | None:
             hours = hours % 12 + 12 * (clock[5].lower() == "pm")
         return (((days * 24 + hours) * 60 + minutes) * 60 + seconds) / 3600
     bare = _UNIT.sub("", text, 1)
+    if bare == "-" and unit(text):  # An accountant's zero.
+        return 0.0
     if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
         bare = "-" + bare[1:-1]
     value = number(bare, decimal)

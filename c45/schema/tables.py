@@ -14,6 +14,8 @@ from c45.errors import InputError, listing, shown, warn
 from c45.schema.arrays import Array, as_array, as_list, as_numpy, library, native
 from c45.schema.cases import Schema
 
+NOTATIONS = "c45_notations"  # A key in the `attrs` of a pandas frame.
+
 
 class RawTable(NamedTuple):
     """Columns as they came. They are converted on demand, so unused ones cost nothing."""
@@ -22,6 +24,7 @@ class RawTable(NamedTuple):
     n_rows: int
     names: list[str] | None = None
     named: bool = False  # Not so for an array, or a frame whose columns are just numbered.
+    notations: Mapping[str, str] = {}  # How the file wrote the columns, if `c45.read` gave them.
 
     def arrays(self, rows: NDArray[np.bool_] | None) -> list[Array] | NDArray[Any]:
         """The columns, cut down to the marked rows."""
@@ -147,7 +150,8 @@ def _from_columns(columns: Mapping[Any, Any]) -> RawTable:
 def _from_pandas(frame: pd.DataFrame) -> RawTable:
     labels = as_list(frame.columns.to_flat_index().array)
     named = labels != list(range(len(labels)))
-    return RawTable(_pandas_columns(frame), len(frame), _checked_names(labels), named)
+    notations = frame.attrs.get(NOTATIONS, {})
+    return RawTable(_pandas_columns(frame), len(frame), _checked_names(labels), named, notations)
 
 
 def _pandas_columns(frame: pd.DataFrame) -> list[Any] | NDArray[Any]:

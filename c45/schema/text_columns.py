@@ -12,13 +12,16 @@ from c45.errors import InputError, Option, shown
 from c45.schema import notation
 from c45.schema.arrays import Coded
 from c45.schema.notation import MARKS_AMONG_NUMBERS
-from c45.schema.values import EXACT_INTEGERS, PADDED
+from c45.schema.values import EXACT_INTEGERS, NUMBER, PADDED
 
 UNSETTLED = "unsettled"  # As the decimal mark: a column's own cells are not enough to settle it.
 
 _SAMPLE = 200  # So many distinct cells show what a column holds.
 _FEW_LEVELS, _NUMBERS_PER_WORD, _ENOUGH_CODES = 20, 4, 3
+_MOST_MARKS = 8  # More stray words than this cannot all mean unknown.
 _DIGIT, _LETTERED = re.compile(r"\d"), re.compile(r"[^\W\d].*\d|(?<=\d)[^\W\d]$")
+_SAYING_NOTHING = MARKS_AMONG_NUMBERS | {"Inf", "-Inf", "inf", "-inf"}  # about a column's kind
+_THREE_PAIRS = re.compile(r"(\d\d)([-/.])\d\d\2(\d\d)")
 _LONG_INTEGER = re.compile(r"[+-]?\d{16,100}")
 
 
@@ -27,7 +30,7 @@ class Reading(NamedTuple):
 
     kind: str
     values: NDArray[Any] | None = None  # The number or date of each distinct text, then a gap.
-    notation: str | None = None  # The decimal mark or date format that the column has settled.
+    notation: str | None = None  # As in `Attribute`.
     remark: str = ""  # What was decided, if a user might not expect it.
 
 
@@ -41,9 +44,15 @@ class Doubt(Exception):
 class StrayWords(Doubt):
     """Cells that are not what the rest of their column is."""
 
-    def __init__(self, texts: list[str], expected: str) -> None:
-        advice = " Correct it, or if it means unknown, pass ", Option("missing", texts), "."
-        super().__init__(texts[0], f"is {expected}", *advice)
+    def __init__(self, texts: list[str], expected: str, notation: Option | None = None) -> None:
+        advice: list[str | Option] = [" Correct it"]
+        if notation:
+            advice += [", or if the whole column is written so, pass ", notation]
+        elif len(texts) <= _MOST_MARKS and not any(map(_DIGIT.search, texts)):
+            advice += [", or if it means unknown, pass ", Option("missing", texts)]
+        elif len(texts) > 1:
+            advice += [f", and {len(texts) - 1:,} more like it"]
+        super().__init__(texts[0], f"is {expected}", *advice, ".")
         self.texts = texts
 
 
@@ -54,7 +63,7 @@ def read_text(
     sample = column.values[:: len(column.values) // _SAMPLE + 1]
     if kind is None and not _DIGIT.search("".join(sample)):
         return Reading("categorical")
-    sample = [text for text in sample if text not in MARKS_AMONG_NUMBERS]
+    sample = [text for text in sample if text not in _SAYING_NOTHING]
 
     def prevails(fits: Callable[[Any], Any], cells: Any = sample) -> bool:
         return kind is None and 2 * sum(map(bool, map(fits, cells))) >= len(cells) > 0
@@ -77,17 +86,14 @@ def read_text(
 def _read_numbers(column: Coded, decimal: str | None, may_be_codes: bool) -> Reading:
     texts = column.values
     doubtful = list(filter(notation.EITHER_WAY.fullmatch, texts))
-    mark = decimal or (notation.likely_decimal(texts) if doubtful else None)
+    own = notation.likely_decimal(texts)
+    mark = decimal or own if doubtful else own or decimal
 
-    def read(text: str) -> float | None:
-        if text in MARKS_AMONG_NUMBERS:
-            return math.nan
-        value = notation.amount(text, "," if mark == "," else ".")
-        if value is None and not doubtful:  # No cell has two readings, so either mark will do.
-            return notation.amount(text, "." if mark == "," else ",")
-        return value
+    def read(mark: str | None) -> list[float | None]:
+        mark = "," if mark == "," else "."
+        return [math.nan if t in MARKS_AMONG_NUMBERS else notation.amount(t, mark) for t in texts]
 
-    numbers = list(map(read, texts))
+    numbers = read(mark)
     if may_be_codes and (code := _example_of_codes(column, numbers)):
         return Reading("categorical", remark=f"holds codes such as {shown(code)}")
     if mark in (None, UNSETTLED) and (text := next((t for t in doubtful if mark or "," in t), "")):
@@ -98,11 +104,13 @@ def _read_numbers(column: Coded, decimal: str | None, may_be_codes: bool) -> Rea
             *(Option("decimal", ","), " if with a comma."),
         )
     if strays := [text for text, number in zip(texts, numbers, strict=True) if number is None]:
-        raise StrayWords(strays, "not a plain number")
-    values = np.array([*numbers, np.nan])
+        other = Option("decimal", own) if own != mark and None not in read(own) else None
+        raise StrayWords(strays, "not a plain number", other)
     units = _one_unit([text for text, n in zip(texts, numbers, strict=True) if n and n == n])
     remark = "holds times, which are read as hours" if ":" in units else ""
-    return Reading("numeric", values, None if mark == UNSETTLED else mark, remark)
+    is_plain = all(NUMBER.fullmatch(text) or text in MARKS_AMONG_NUMBERS for text in texts)
+    settled = mark if mark == "," else None if is_plain else "." if mark == "." else ""
+    return Reading("numeric", np.array([*numbers, np.nan]), settled, remark)
 
 
 def _example_of_codes(column: Coded, numbers: list[float | None]) -> str | None:
@@ -133,6 +141,8 @@ def _example_of_codes(column: Coded, numbers: list[float | None]) -> str | None:
         return words[0] if are_whole and are_few and repeat and not is_alone else None
     if is_alone and not (are_whole and len(column) <= _FEW_LEVELS):  # It is likelier a slip.
         return None
+    if not (are_whole or all(map(is_code, words))):  # "<0.5" is a measurement too.
+        return None
     return words[0] if are_few or (are_whole and repeat) else None  # Such as 1, 2 and "3+".
 
 
@@ -154,22 +164,46 @@ def _read_dates(texts: list[str], date_format: str | None) -> Reading:
     left = [i for i in np.flatnonzero(np.isnat(values[:-1])) if texts[i] not in MARKS_AMONG_NUMBERS]
     texts = [texts[i] for i in left]
     order = re.search("%d.*%m|%m.*%d", re.sub("^%Y.*", "", date_format or ""))
-    found, form = notation.dates(texts, day_first=not order or order[0].startswith("%d"))
+    day_first = not order or order[0].startswith("%d")
+    found, form = notation.dates(texts, day_first)
+    other, other_form = notation.dates(texts, not day_first) if form else (found, None)
+    unread, other_unread = np.isnat(found), np.isnat(other)
     if form and not order:
-        other, other_form = notation.dates(texts, day_first=False)
-        lead = np.isnat(other).sum() - np.isnat(found).sum()
-        if lead == 0 and (differ := found.view(int) != other.view(int)).any():
-            raise Doubt(
-                texts[differ.argmax()],
-                "may have the day or the month first",
-                *(" Pass ", Option("date_format", form), " for the day, or "),
-                *(Option("date_format", other_form), " for the month."),
-            )
-        found, form = (found, form) if lead >= 0 else (other, other_form)
-    if strays := [texts[i] for i in np.flatnonzero(np.isnat(found))]:
-        raise StrayWords(strays, f"not a date like {form or date_format or '2024-01-31'}")
+        if (unread == other_unread).all() and (differ := found.view(int) != other.view(int)).any():
+            raise _which_order(texts[differ.argmax()], "month", form, other_form)
+        if other_unread.sum() < unread.sum():
+            found, form, unread = other, other_form, other_unread
+        if year_first := _year_first(texts):
+            raise _which_order(texts[0], "year", form, year_first)
+    if unread.any():
+        fits_other = other_form and not other_unread.any()
+        raise StrayWords(
+            [texts[i] for i in np.flatnonzero(unread)],
+            f"not a date like {form or date_format or '2024-01-31'}",
+            Option("date_format", other_form) if fits_other else None,
+        )
     values[left] = found
-    return Reading("date", values, form, f"holds dates written {form}" if form else "")
+    remark = f"holds dates written {form}" if form else ""
+    is_plain = not date_format and all(map(notation.ISO_DATE.fullmatch, texts))
+    return Reading("date", values, None if is_plain else form or date_format or "", remark)
+
+
+def _which_order(text: str, part: str, form: str | None, other_form: str | None) -> Doubt:
+    return Doubt(
+        text,
+        f"may have the day or the {part} first",
+        *(" Pass ", Option("date_format", form), " for the day, or "),
+        *(Option("date_format", other_form), f" for the {part}."),
+    )
+
+
+def _year_first(texts: list[str]) -> str | None:
+    """The format of dates such as 24-01-31, if their first part varies less than days would."""
+    parts = [date.groups() for date in map(_THREE_PAIRS.fullmatch, texts) if date]
+    if len(parts) < len(texts) or len({p[0] for p in parts}) >= len({p[2] for p in parts}):
+        return None
+    form = parts[0][1].join(["%y", "%m", "%d"])
+    return None if np.isnat(notation.dates_as(texts, form)).any() else form
 
 
 def _in_format(texts: list[str], date_format: str) -> NDArray[Any]:

@@ -42,6 +42,11 @@ def to_number(value: Any) -> Real | Decimal | None:
     return value if isinstance(value, Real | Decimal) else None
 
 
+def written(value: Any) -> str:
+    """A value as a CSV file would hold it."""
+    return str(to_category(value))
+
+
 def to_category(value: Any) -> Any:
     """A value as a plain str, bool, int or float, which any file or program can hold."""
     if type(value) in (str, bool, int):

@@ -199,8 +199,7 @@ def test_the_declarations_of_c50(both, write):
     write(
         "t.names",
         "y.\nid: label.\nsize: [ordered] small, medium, large.\nday: date.\nat: time.\n"
-        "seen: timestamp.\nspare: continuous.\ny: p, q.\ncase weight: continuous.\n"
-        "attributes excluded: spare.\n",
+        "seen: timestamp.\nspare: ignore.\ny: p, q.\ncase weight: continuous.\n",
     )
     small = r"r1,small,2001/02/03,10:30:00,2001-02-03 04\:05\:06,1,p,100"
     run, X = both("t.data", csv(small, "r2,medium,?,?,?,2,p,?", *["r3,large,?,?,?,3,q,400"] * 2))
@@ -320,3 +319,81 @@ def test_one_kind_in_memory_and_in_every_file(both, column, first_line):
             book.active.append(row)
         book.save(Path("t.xlsx"))
         assert tree_of(both("t.xlsx")[0]) == tree
+
+
+@pytest.mark.parametrize(
+    ("training", "new"),
+    [
+        (["900", "1.250,5"], ["900", "1.250"]),
+        (["1/13/2024", "2/20/2024"], ["1/5/2024", "3/1/2024"]),
+    ],
+)
+def test_new_rows_are_read_as_the_training_file_was(fit, predict, write, training, new):
+    write("t.csv", csv("a;y", f"{training[0]};p", f"{training[1]};q", times=3))
+    write("new.csv", csv("a", *new))
+    fit("t.csv", "--save", "m.json")
+    assert predict("m.json", "new.csv").out.split()[1:] == ["p", "q"]
+    model = c45.C45Classifier().fit(*c45.read("t.csv"))
+    assert model.predict(pd.DataFrame({"a": new})).tolist() == ["p", "q"]
+    with pytest.warns(c45.InputWarning, match="learned 'a' from text that an export cannot read"):
+        c45.export.to_sql(model)
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy", "last"),
+    [
+        (
+            "b,y\n24-01-31,p\n24-02-15,q\n23-12-01,p",
+            {"date_format": "%y-%m-%d"},
+            dt.datetime(2023, 12, 1),
+        ),
+        ('a,b,y\n"1,2",1.250,p\n"2,3",3.750,q', {"decimal": "."}, 3.75),
+        ("a;b;y\n1,5;1.250;p\n2,5;2.5;q\n3,5;3.75;q", {"decimal": "."}, 3.75),
+    ],
+)
+def test_what_could_be_misread_is_asked_about(write, text, remedy, last):
+    write("t.csv", text)
+    with pytest.raises(c45.InputError, match="column 'b'") as caught:
+        c45.read("t.csv")
+    assert all(option in caught.value.args for option in remedy.items())
+    assert c45.read("t.csv", **remedy)[0]["b"].iloc[-1] == last
+
+
+@pytest.mark.parametrize("stray", ["12kg", "1,5", "<0.1"])
+def test_a_cell_with_digits_is_not_offered_as_unknown(write, stray):
+    write("t.csv", csv("a;y", "2.5;p", "3.5;q", "4.5;q", f"{stray};p"))
+    with pytest.raises(c45.InputError, match=r"is not a plain number\. Correct it\. If"):
+        c45.read("t.csv")
+
+
+def test_times_with_a_zone_agree_in_a_file_and_a_frame(write):
+    write("t.csv", csv("at,y", "2024-01-01T10:00+02:00,p", "2024-01-01T09:00Z,q", times=2))
+    X, y = c45.read("t.csv")
+    for fitted_on, asked in [(X, pd.read_csv("t.csv")), (pd.read_csv("t.csv")[["at"]], X)]:
+        assert c45.C45Classifier().fit(fitted_on, y).score(asked, y) == 1
+
+
+def test_the_files_of_a_folder_may_differ_and_its_keys_may_be_codes():
+    for key, frame in {"02134": FRAME[["y"]], "2134": FRAME}.items():
+        Path(f"sales/zip={key}").mkdir(parents=True)
+        frame.to_parquet(f"sales/zip={key}/part.parquet")
+    X, _ = c45.read("sales", target="y")
+    assert (X["zip"].unique().tolist(), X["x"].count()) == (["02134", "2134"], 8)
+
+
+def test_periods_in_parquet_are_categories():
+    FRAME.assign(x=pd.period_range("2020", periods=8, freq="M")).to_parquet("t.parquet")
+    assert c45.read("t.parquet")[0]["x"][0] == "2020-01"
+
+
+def test_a_table_of_names_is_not_taken_for_notes():
+    with pd.ExcelWriter("t.xlsx") as book:
+        FRAME.assign(shop=[*"abcdefgh"]).to_excel(book, sheet_name="Data", index=False)
+        codebook = pd.DataFrame({"name": list(FRAME), "type": "text", "unit": "", "by": "me"})
+        codebook.to_excel(book, sheet_name="Codebook", index=False)
+    assert len(c45.read("t.xlsx")[0]) == 8
+
+
+def test_a_quote_as_r_escapes_it(write):
+    write("t.txt", csv('"a" "y"', r'"1" "say \"hi\"" "p"', '"2" "b" "q"'))
+    assert c45.read("t.txt")[0]["a"].tolist() == ['say "hi"', "b"]

@@ -171,7 +171,7 @@ def test_a_column_with_no_known_value_accepts_any_later():
         ([1.0, 2.0], pd.to_datetime(["2020-01-01"]), "where a number is expected"),
         ([dt.date(2020, 1, 1), None], [5], "has '5' where a date is expected"),
         ([dt.date(2020, 1, 1), None], ["1/2/2020"], "may have the day or the month first"),
-        ([dt.date(2020, 1, 1), None], ["2020-01-01T00:00Z"], "had no time zone"),
+        ([dt.date(2020, 1, 1), None], [pd.Timestamp(0, tz="UTC")], "had no time zone"),
     ],
 )
 def test_a_changed_type_is_reported(trained, given, message):
