@@ -1,5 +1,7 @@
 """`c45 compare`: learners side by side on shared folds."""
 
+import json
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -24,6 +26,7 @@ from c45.options.declaration import check_names, one_of
 from c45.options.reading import ReadingOptions
 
 _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
+_BETWEEN_SETTINGS = re.compile(r",(?![^\[(]*[\])])")  # A comma inside brackets is part of a list.
 
 
 @click.command(
@@ -41,12 +44,19 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
     "learners",
     metavar="NAME[:OPTION=VALUE,...]",
     multiple=True,
-    help=f"A pruning method, none, {', '.join(LEARNERS)} or sklearn. Repeatable.  "
+    help=f"A pruning method, none, optimal, {', '.join(LEARNERS)} or sklearn. Repeatable.  "
     "[default: the pruning methods]",
 )
 @click.option("--folds", default=10, show_default=True, help="Of the cross-validation.")
 @click.option("--repeats", default=10, show_default=True, help="Each with new folds.")
 @click.option("--test-share", type=float, help="Hold out this fraction, in place of folds.")
+@click.option("--splits", "splits_file", metavar="FILE", help="Your own splits, as JSON.")
+@click.option("--save-splits", metavar="FILE", help="Write the splits that were used, as JSON.")
+@click.option(
+    "--pruning-share",
+    type=float,
+    help="Prune on this fraction of the training rows, and grow every tree on the rest.",
+)
 @click.option(
     "--metric",
     "metrics",
@@ -56,6 +66,13 @@ _WRITERS = {".csv": "to_csv", ".md": "to_markdown", ".tex": "to_latex"}
     help="Or nodes, leaves, fit_seconds, log_loss, auc, or a scikit-learn scorer. Repeatable.",
 )
 @click.option("--baseline", metavar="LEARNER", help="To test against.  [default: the first]")
+@click.option(
+    "--t-test",
+    type=click.Choice(["corrected", "plain"]),
+    default="corrected",
+    show_default=True,
+    help="plain is the paired t-test of older papers.",
+)
 @click.option("--table", "table_file", metavar="FILE", help="Write a .csv, .md or .tex summary.")
 @click.option("--scores", "scores_file", metavar="FILE", help="Write each fold's scores as CSV.")
 @click.option("--report", metavar="FILE", help="Write the tables and plots as one HTML page.")
@@ -67,6 +84,9 @@ def compare(
     learners: Sequence[str],
     metrics: Sequence[str],
     baseline: str | None,
+    t_test: str,
+    splits_file: str | None,
+    save_splits: str | None,
     table_file: str | None,
     scores_file: str | None,
     report: str | None,
@@ -93,7 +113,9 @@ def compare(
         raise InputError(Option("table_file", table_file), " must end in .csv, .md or .tex.")
     sources = name_sources(data or None)
     files = {"table_file": table_file, "scores_file": scores_file, "report": report}
-    check_outputs(files | {"results": settings["results"]}, *sources.values())
+    files |= {"save_splits": save_splits, "results": settings["results"]}
+    check_outputs(files, splits_file, *sources.values())
+    splits = None if splits_file is None else _read_splits(splits_file)
     if report is not None:
         import_module("c45.comparison.plots")  # Miss matplotlib now, not after the run.
 
@@ -112,32 +134,47 @@ def compare(
         raise InputError(Option("metrics", "cost"), " needs costs. Add --cost.")
     models = {text: _estimator(text, shared) for text in learners}
 
-    result = experiment.compare(models, sets, metrics=scorers, **settings)
-    summaries = [result.summary(metric, baseline) for metric in dict.fromkeys(metrics)]
+    result = experiment.compare(models, sets, metrics=scorers, splits=splits, **settings)
+    summaries = [result.summary(name, baseline, t_test=t_test) for name in dict.fromkeys(metrics)]
+    if save_splits is not None:
+        text = json.dumps(result.splits, default=lambda rows: rows.tolist())
+        write([f"{text}\n".encode()], save_splits)
     if scores_file is not None:
         write([markup.csv(result.scores).encode()], scores_file)
     if table_file is not None:
         write([_tables(summaries, _WRITERS[Path(table_file).suffix.lower()]).encode()], table_file)
     show(*map(str, summaries))
     if report is not None:
-        write(
-            [result.to_html(metrics, baseline, _curves(models, sets, result.scores)).encode()],
-            report,
-        )
+        curves = _curves(models, sets, result.scores)
+        write([result.to_html(metrics, baseline, curves, t_test).encode()], report)
     if result.scores.empty:
         raise InputError("Every learner failed. See the reasons above.")
+
+
+def _read_splits(path: str) -> Any:
+    try:
+        splits = json.loads(Path(path).read_bytes())
+    except (ValueError, RecursionError):
+        splits = None
+    if not isinstance(splits, list | dict):
+        raise InputError(
+            Option("splits_file", path),
+            " is not a JSON list of [train, test] row positions, such as [[[0, 1, 2], [3, 4]]].",
+        )
+    return splits
 
 
 def _estimator(text: str, shared: dict[str, Any]) -> Any:
     """From such as ebp:confidence=0.1,min_cases=5, and the `shared` options that it takes."""
     from sklearn.tree import DecisionTreeClassifier
 
+    from c45.comparison import Optimal
     from c45.estimators import classifiers
     from c45.pruning import METHODS
 
     name, _, listed = text.partition(":")
-    one_of([*METHODS, "none", *LEARNERS, "sklearn"]).check("learners", name)
-    items = listed.split(",") if listed else []
+    one_of([*METHODS, "none", "optimal", *LEARNERS, "sklearn"]).check("learners", name)
+    items = _BETWEEN_SETTINGS.split(listed) if listed else []
     if not all("=" in item for item in items):
         raise InputError(Option("learners", text), " lacks a value. Write NAME:OPTION=VALUE.")
     settings = dict(map(read_setting, items))
@@ -146,7 +183,7 @@ def _estimator(text: str, shared: dict[str, Any]) -> Any:
         check_names(name, settings, model.get_params())
         return model.set_params(**settings)
     if name not in LEARNERS:
-        settings = {"pruning": None if name == "none" else name} | settings
+        settings = {"pruning": {"none": None, "optimal": Optimal()}.get(name, name)} | settings
     kind = LEARNERS.get(name, TreeLearner)
     settings = {key: shared[key] for key in shared.keys() & kind.declarations()} | settings
     try:

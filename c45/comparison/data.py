@@ -57,11 +57,15 @@ class DataSet:
                 settled &= cases.schema.attributes[position].is_categorical
         return cls(rows, classes, labels, cases if settled else None, undeclared)
 
-    def divided(self, held: Copies) -> tuple[Cases, Columns] | None:
+    @property
+    def copies(self) -> Copies:
+        return self.rows.copies
+
+    def divided(self, held: Copies, spared: Copies | int = 0) -> tuple[Cases, Columns] | None:
         """The training cases and test columns, if the training rows alone would be encoded so."""
         if self.cases is None:
             return None
-        train = self.cases.drawn(1 - held)
+        train = self.cases.drawn(1 - held - spared)
         attributes = train.schema.attributes
         coded = [(train.columns[i], len(attributes[i].values)) for i in self.undeclared]
         for codes, n_values in [(train.labels, len(self.classes)), *coded]:
@@ -81,13 +85,13 @@ def collect(
             continue
         is_file = isinstance(source, str | os.PathLike)
         rows = read_rows(os.fspath(source), dict(reading))[0] if is_file else None
-        with _naming(f"Data set {name!r}: "):
+        with naming(f"Data set {name!r}: "):
             found[name] = DataSet.of(rows or _given(source), weight_kind)
     return found
 
 
 @contextmanager
-def _naming(place: str) -> Iterator[None]:
+def naming(place: str) -> Iterator[None]:
     """Start any error or warning with the place."""
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:

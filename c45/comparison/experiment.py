@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
 from hashlib import sha256
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
 from joblib import Parallel, delayed, parallel_config
 from sklearn.base import is_regressor
 from tqdm.auto import tqdm
 
 from c45._util.files import FileName
 from c45._util.threads import count_threads
-from c45.comparison.data import DataSet, collect
+from c45.comparison.data import collect
 from c45.comparison.folds import Fold
 from c45.comparison.foreign import seeded
 from c45.comparison.journal import data_digest, open_journal, settings_digest
 from c45.comparison.metrics import Record, score_fold, scorers
+from c45.comparison.optimal import is_optimal
 from c45.comparison.result import Comparison
+from c45.comparison.splits import Resampling, make_designs
 from c45.errors import InputError, Option
 from c45.estimators.classifiers import C45Classifier
-from c45.options.declaration import fraction, whole
-from c45.schema import Copies, Resampler
 
 PRUNING_METHODS = ("ebp", "pep", "rep", "mep", "ccp", "cvp", "mdl", "none")
 _SECONDS_TO_CONNECT = 10
@@ -37,6 +37,8 @@ def compare(
     n_jobs: int | None = None,
     *,
     test_share: float | None = None,
+    splits: Any = None,
+    pruning_share: float | None = None,
     weight_kind: str = "auto",
     metrics: Any = (),
     results: FileName | None = None,
@@ -61,6 +63,12 @@ def compare(
         The number of processes; -1 for all cores. The scores do not depend on it.
     test_share : float or None, default=None
         Test on this share of the rows in each repeat, in place of folds.
+    splits : splitter, list, dict or None, default=None
+        Your own splits, in place of `folds` and `repeats`: a scikit-learn splitter, a list of
+        `(train, test)` row positions, or a dict with one of those for each data set.
+    pruning_share : float or None, default=None
+        Set aside this share of each split's training rows as a pruning set. Every learner learns
+        from the rest, so all the pruning methods prune the same tree.
     weight_kind : {"auto", "counts", "importance"}, default="auto"
         What the rows' weights mean, as in `C45Classifier`. Folds divide a count's copies.
     metrics : str, callable, list or dict, default=()
@@ -85,11 +93,11 @@ def compare(
     >>> compare(learners, ["iris", "vote"], folds=3, repeats=1).summary().means.shape
     (2, 2)
     """
-    plan = Resampling(folds, repeats, test_share, random_state)
+    plan = Resampling(folds, repeats, test_share, random_state, pruning_share)
     count_threads(n_jobs)
     models, scoring = _checked(learners, random_state), scorers(metrics)
     sets = collect(datasets, reading or {}, weight_kind)
-    ratios = {name: plan.test_to_train(name, data) for name, data in sets.items()}
+    designs = make_designs(plan, splits, sets)
     records: dict[tuple[str, str, int, int], Record] = {}
 
     with ExitStack() as stack:
@@ -97,25 +105,25 @@ def compare(
         settings = {name: settings_digest(m, scoring) for name, m in models.items() if journal}
         if scheduler is not None:
             stack.enter_context(_cluster(scheduler))
-        total = len(sets) * len(models) * plan.n_splits
+        total = len(models) * sum(map(len, designs.values()))
         hidden = None if progress is None else not progress
         bar = stack.enter_context(tqdm(total=total, unit="fit", disable=hidden, leave=False))
 
         def tasks() -> Iterator[Any]:
             for name, data in sets.items():
                 contents = data_digest(data) if journal else ""
-                for repeat, fold, held in plan.splits(data):
-                    waiting = {}
+                for repeat, number, train, test, pruning in designs[name]:
+                    fold, waiting = Fold.of(data, train, test, pruning), {}
                     for learner, model in models.items():
-                        place = name, learner, repeat, fold
-                        key = _key(contents, settings[learner], held) if journal else ""
+                        place = name, learner, repeat, number
+                        key = _key(contents, settings[learner], fold) if journal else ""
                         if journal and key in journal.earlier:
                             records[place] = journal.earlier[key]
                         else:
                             waiting[place, key] = model
                     if waiting:
                         # Dask would keep a bare array on one worker, and lose it with the worker.
-                        yield delayed(score_fold)(Fold(data, held), waiting, scoring)
+                        yield delayed(score_fold)(fold, waiting, scoring)
 
         run = Parallel(-1 if scheduler else n_jobs, return_as="generator_unordered")
         for finished in stack.enter_context(closing(run(tasks()))):
@@ -124,52 +132,8 @@ def compare(
                 if journal:
                     journal.add(key, record)
             bar.update(len(records) - bar.n)
-    return Comparison.of(records, list(models), scoring, ratios, str(plan))
-
-
-@dataclass(frozen=True)
-class Resampling:
-    folds: int
-    repeats: int
-    test_share: float | None
-    seed: int
-
-    def __post_init__(self) -> None:
-        whole(2).check("folds", self.folds)
-        whole(1).check("repeats", self.repeats)
-        whole().check("random_state", self.seed)
-        if self.test_share is not None:
-            fraction().check("test_share", self.test_share)
-
-    @property
-    def n_splits(self) -> int:
-        return self.repeats * (1 if self.test_share else self.folds)
-
-    def splits(self, data: DataSet) -> Iterator[tuple[int, int, Copies]]:
-        """The repeat, the fold and the test rows. They depend only on the seed and the classes."""
-        for repeat in range(self.repeats):
-            resampler = Resampler(data.labels, data.rows.copies, [self.seed, repeat])
-            if self.test_share:
-                yield repeat, 0, resampler.holdout(self.test_share)
-            else:
-                yield from ((repeat, *fold) for fold in enumerate(resampler.folds(self.folds)))
-
-    def test_to_train(self, name: str, data: DataSet) -> float:
-        """Test rows per training row. A set that cannot be divided is refused."""
-        n_rows = int(data.rows.copies.sum())
-        too_few = f"Data set {name!r} has {n_rows:,} rows, too few for "
-        if self.test_share is None:
-            if n_rows < self.folds:
-                raise InputError(too_few, Option("folds", self.folds), ". Use fewer folds.")
-            return 1 / (self.folds - 1)
-        if not (n_test := int(next(self.splits(data))[2].sum())):
-            raise InputError(too_few, Option("test_share", self.test_share), ". Use folds.")
-        return n_test / (n_rows - n_test)
-
-    def __str__(self) -> str:
-        if self.test_share:
-            return f"{self.repeats} hold-outs of {100 * self.test_share:.3g}%"
-        return f"{self.repeats} x {self.folds}-fold cross-validation"
+    optimal = [name for name, model in models.items() if is_optimal(model)]
+    return Comparison.of(records, list(models), scoring, designs, optimal)
 
 
 def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:
@@ -187,8 +151,13 @@ def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:
     return {str(name): seeded(learner, seed) for name, learner in learners.items()}
 
 
-def _key(contents: str, settings: str, held: Copies) -> str:
-    return sha256(f"{contents} {settings}".encode() + held.tobytes()).hexdigest()
+def _key(contents: str, settings: str, fold: Fold) -> str:
+    """The test rows alone identify a fold that learns from all the others."""
+    digest = sha256(f"{contents} {settings}".encode() + fold.held.tobytes())
+    for part in (fold.spared, fold.pruning):
+        if isinstance(part, np.ndarray):
+            digest.update(part.tobytes())
+    return digest.hexdigest()
 
 
 @contextmanager

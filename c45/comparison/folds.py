@@ -5,23 +5,26 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from c45.comparison.data import DataSet
 from c45.comparison.foreign import Form, as_numbers, table_forms, weight_argument, with_weight_kind
+from c45.comparison.optimal import is_optimal
+from c45.errors import InputError
 from c45.estimators.base import Classifier
 from c45.growth import grow
 from c45.learners import TreeLearner
 from c45.options.data import DataOptions
 from c45.options.growth import GrowthOptions
 from c45.pruning import make_pruner
-from c45.schema import Cases, Columns, Copies, encode_rows
+from c45.schema import Cases, Columns, Copies, encode_cases, encode_rows
 from c45.schema.costs import labelled_costs, read_costs
 from c45.schema.rows import Rows
 
@@ -38,12 +41,19 @@ class Fitted(NamedTuple):
 @dataclass(eq=False)
 class Fold:
     data: DataSet
-    held: Copies
+    held: Copies  # To test on.
+    spared: Copies | int = 0  # Neither learned from nor tested on. They include `pruning`.
+    pruning: Copies | None = None
     _done: dict[Hashable, tuple[Any, float]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, data: DataSet, train: Copies, test: Copies, pruning: Copies | None) -> "Fold":
+        spared = data.copies - test - (train if pruning is None else train - pruning)
+        return cls(data, test, spared if spared.any() or pruning is not None else 0, pruning)
 
     @cached_property
     def train(self) -> Rows:
-        return self.data.rows.without(self.held)
+        return self.data.rows.without(self.held + self.spared)
 
     @cached_property
     def test(self) -> Rows:
@@ -70,11 +80,13 @@ class Fold:
         """Learners share the encoded cases and, if they grow alike, the tree and its time."""
         learner = model._learner()
         cases, test = self._encoded(learner.group(DataOptions))
-        sharing, seconds, costs = {}, 0.0, getattr(learner, "cost_matrix", None)
+        sharing: dict[str, Any] = {}
+        seconds, costs = 0.0, getattr(learner, "cost_matrix", None)
         if isinstance(learner, TreeLearner):
             pruner = make_pruner(learner.pruning)
-            share = pruner and pruner.share_to_hold_out
-            same_cases = id(cases), pickle.dumps(costs), share, learner.random_state
+            sharing["holdout"] = holdout = self._holdout(learner, cases)
+            share = pruner.share_to_hold_out if pruner and holdout is None else None
+            same_cases = id(cases), pickle.dumps(costs), share and (share, learner.random_state)
 
             def shared_tree(cases: Cases, options: GrowthOptions, n_jobs: int | None) -> Any:
                 nonlocal seconds
@@ -90,6 +102,27 @@ class Fold:
         seconds += perf_counter() - start
         predictions = cases.schema.classes[model._predictor._classify(test)]
         return Fitted(model, seconds, predictions, lambda: self.test.X)
+
+    def _pruning_rows(self, learner: Any) -> Rows | None:
+        """The pruning set, if there is one and the learner's method has a use for it."""
+        pruner = make_pruner(getattr(learner, "pruning", None))
+        if self.pruning is None or not (pruner and pruner.uses_holdout):
+            return None
+        if not self.pruning.any():
+            raise InputError("There are too few training rows to spare a pruning set.")
+        return self._once("pruning rows", partial(self.data.rows.drawn, self.pruning))[0]
+
+    def _holdout(self, learner: TreeLearner, cases: Cases) -> Cases | None:
+        """The cases that the learner is to prune on, unless it is left to find its own."""
+        if is_optimal(learner):  # The error that it must make least knows no class weights.
+            rows, class_weight = self.test, None
+        elif (pruning := self._pruning_rows(learner)) is not None:
+            rows, class_weight = pruning, cases.class_weight
+        else:
+            return None
+        X, y, weights = rows
+        encode = partial(encode_cases, cases.schema, X, y, weights, class_weight, rows.weight_kind)
+        return self._once((id(cases), id(rows)), encode)[0]
 
     def _fit_other(self, learner: Any) -> Fitted:
         """If the learner refuses one form of the table, it gets the next."""
@@ -110,16 +143,19 @@ class Fold:
             train, test = as_numbers(*encoded, fill_gaps=form == "numbers without gaps")
             y = np.array(self.train.y)
         model, weights = clone(learner), self.train.weights
-        weighted = {} if weights is None else {weight_argument(model): weights.copy()}
+        extras: dict[str, Any] = {} if weights is None else {weight_argument(model): weights.copy()}
+        takes_holdout = isinstance(model, Classifier) and has_fit_parameter(model, "holdout")
+        if takes_holdout and not is_optimal(model) and (rows := self._pruning_rows(model)):
+            extras["holdout"] = tuple(rows)
         start = perf_counter()
-        model.fit(train, y, **weighted)
+        model.fit(train, y, **extras)
         seconds = perf_counter() - start
         return Fitted(model, seconds, np.ravel(model.predict(copy(test))), lambda: copy(test))
 
     def _encoded(self, options: DataOptions) -> tuple[Cases, Columns]:
         def encode() -> tuple[Cases, Columns]:
             if options.changed().keys() <= {"weight_kind"} and (
-                both := self.data.divided(self.held)
+                both := self.data.divided(self.held, self.spared)
             ):
                 return both
             cases = self.train.encoded(**vars(options))

@@ -143,7 +143,7 @@ def pruning_curve(tree: Tree, title: str = "") -> Figure:
     matplotlib.figure.Figure
     """
     steps = tree.candidates
-    if "estimate" not in steps:
+    if "standard_error" not in steps:
         raise InputError(
             "This tree was not chosen from a sequence of prunings. "
             "Fit with pruning='ccp', on rows that grow more than one leaf."

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from c45._util.text import printable
 from c45.comparison import markup, plots
-from c45.comparison.summary import Summary
+from c45.comparison.summary import T_TESTS, Summary
 from c45.errors import InputError
 from c45.tree import Tree
 
@@ -67,7 +67,7 @@ def _section(summary: Summary) -> Iterator[str]:
         yield _image(figure, "Critical-difference diagram")
     p_values = summary.p_values.map("{:.3g}".format, na_action="ignore").fillna("n/a")
     if not p_values.empty:
-        title = f"Corrected resampled t-test against {summary.baseline}"
+        title = f"{T_TESTS[summary.t_test].capitalize()} against {summary.baseline}"
         rows = [list(map(str, row)) for row in p_values.itertuples()]
         table = markup.html(markup.Page(title, ["dataset", *p_values.columns], rows, [], []))
         yield f"<details><summary>p-values by data set</summary>{table}</details>"

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from c45.comparison.metrics import ALWAYS, PLACE, Record, Scorer, losses
+from c45.comparison.splits import Design, Pairs, describe
 from c45.comparison.summary import Summary
-from c45.tree import Tree
+from c45.tree import Indices, Tree
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,6 +36,8 @@ class Comparison:
         By data set, the test rows per training row.
     method : str
         Such as "10 x 10-fold cross-validation".
+    optimal : list of str
+        The learners that were pruned by `Optimal`.
     """
 
     scores: pd.DataFrame
@@ -41,6 +46,8 @@ class Comparison:
     losses: list[str]
     test_to_train: dict[str, float]
     method: str
+    optimal: list[str]
+    _designs: dict[str, Design]
 
     @classmethod
     def of(
@@ -48,11 +55,11 @@ class Comparison:
         records: dict[tuple[str, str, int, int], Record],
         learners: list[str],
         metrics: dict[str, Scorer],
-        test_to_train: dict[str, float],
-        method: str,
+        designs: dict[str, Design],
+        optimal: list[str],
     ) -> "Comparison":
         """A figure that fails in one fold is dropped from all: the rest would be a biased few."""
-        sets = list(test_to_train)
+        sets = list(designs)
         places = sorted(records, key=lambda p: (sets.index(p[0]), learners.index(p[1]), p[2:]))
         failed = [(*p, *item) for p in places for item in records[p].get("failures", {}).items()]
         figures = [*ALWAYS, *metrics]
@@ -66,10 +73,32 @@ class Comparison:
             columns=[*PLACE, *figures],
         ).astype(dict.fromkeys(figures, float))
         failures = pd.DataFrame(failed, columns=[*PLACE, "metric", "message"])
-        return cls(scores, failures, learners, losses(metrics), test_to_train, method)
+        ratios = {name: design.test_to_train for name, design in designs.items()}
+        method = describe(designs.values())
+        return cls(scores, failures, learners, losses(metrics), ratios, method, optimal, designs)
+
+    @cached_property
+    def splits(self) -> dict[str, Pairs]:
+        """By data set, the `(train, test)` row positions of each split, in order."""
+        return {
+            name: [(np.flatnonzero(each.train), np.flatnonzero(each.test)) for each in design]
+            for name, design in self._designs.items()
+        }
+
+    @cached_property
+    def pruning_sets(self) -> dict[str, list[Indices]]:
+        """By data set, the training rows that `pruning_share` set aside in each split."""
+        return {
+            name: [np.flatnonzero(each.pruning) for each in design if each.pruning is not None]
+            for name, design in self._designs.items()
+        }
 
     def summary(
-        self, metric: str = "error", baseline: str | None = None, alpha: float = 0.05
+        self,
+        metric: str = "error",
+        baseline: str | None = None,
+        alpha: float = 0.05,
+        t_test: str = "corrected",
     ) -> Summary:
         """Sum up one metric, and test the learners' differences.
 
@@ -81,12 +110,16 @@ class Comparison:
             The learner that the others are tested against; by default the first.
         alpha : float, default=0.05
             The level of the tests.
+        t_test : {"corrected", "plain"}, default="corrected"
+            "plain" is the paired t-test of older papers. It takes the splits to be independent, so
+            it finds too many differences. The corrected test's tally is shown under its own.
 
         Returns
         -------
         Summary
         """
-        return Summary(self, metric, self.learners[0] if baseline is None else baseline, alpha)
+        baseline = self.learners[0] if baseline is None else baseline
+        return Summary(self, metric, baseline, alpha, t_test)
 
     def plot_critical_difference(self, metric: str = "error", alpha: float = 0.05) -> "Figure":
         """Plot average ranks, with bars over the learners that Nemenyi's test cannot tell apart.
@@ -126,6 +159,7 @@ class Comparison:
         metrics: Sequence[str] = ("error",),
         baseline: str | None = None,
         curves: Mapping[str, Tree] | None = None,
+        t_test: str = "corrected",
     ) -> str:
         """Write a whole page of summaries, tests and plots.
 
@@ -137,6 +171,8 @@ class Comparison:
             As in `summary`.
         curves : dict or None, default=None
             By title, trees that CCP pruned. Each one's pruning curve is drawn.
+        t_test : {"corrected", "plain"}, default="corrected"
+            As in `summary`.
 
         Returns
         -------
@@ -145,7 +181,7 @@ class Comparison:
         from c45.comparison.report import page
 
         names = [metrics] if isinstance(metrics, str) else dict.fromkeys(metrics or ["error"])
-        return page([self.summary(metric, baseline) for metric in names], curves or {})
+        return page([self.summary(name, baseline, t_test=t_test) for name in names], curves or {})
 
     def __repr__(self) -> str:
         return str(self.summary())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,8 @@ from c45.options.declaration import fraction, one_of
 if TYPE_CHECKING:
     from c45.comparison.result import Comparison
 
-_MARKS = {"win": " +", "loss": " -"}
+T_TESTS = {"corrected": "corrected resampled t-test", "plain": "plain paired t-test"}
+_MARKS = {"win": " +", "loss": " -", "over": " o", "under": " u"}
 _DECIMALS = {"error": 2, "nodes": 1, "leaves": 1, "fit_seconds": 4}
 
 
@@ -31,17 +32,20 @@ class Summary:
     comparison : Comparison
     metric, baseline : str
     alpha : float
+    t_test : str
     """
 
     comparison: "Comparison"
     metric: str
     baseline: str
     alpha: float
+    t_test: str = "corrected"
 
     def __post_init__(self) -> None:
         one_of(list(self.comparison.scores.columns[len(PLACE) :])).check("metric", self.metric)
         one_of(self.comparison.learners).check("baseline", self.baseline)
         fraction().check("alpha", self.alpha)
+        one_of(T_TESTS).check("t_test", self.t_test)
 
     @cached_property
     def means(self) -> pd.DataFrame:
@@ -50,14 +54,14 @@ class Summary:
 
     @cached_property
     def standard_errors(self) -> pd.DataFrame:
-        """Those of the means, with Nadeau and Bengio's correction for overlapping folds."""
+        """Those of the means, with Nadeau and Bengio's correction unless the t-test is plain."""
         return self._by_cell(
             lambda scores, _, ratio: statistics.corrected_standard_error(scores.dropna(), ratio)
         )
 
     @cached_property
     def p_values(self) -> pd.DataFrame:
-        """The p-values of the corrected resampled t-test against the baseline."""
+        """The p-values of the t-test against the baseline."""
         return self._by_cell(
             lambda scores, baseline, ratio: (
                 statistics.corrected_t_test((scores - baseline).dropna(), ratio).p_value
@@ -66,9 +70,12 @@ class Summary:
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        """Whether each learner has a "win", a "tie" or a "loss" against the baseline."""
-        p = self.p_values
-        words = np.where(p < self.alpha, np.where(self._excess < 0, "win", "loss"), "tie")
+        """Whether each learner has a "win", a "tie" or a "loss" against the baseline.
+
+        In size against the optimally pruned tree, it prunes "over" or "under", or has a "tie".
+        """
+        p, (less, same, more) = self.p_values, self._words
+        words = np.where(p < self.alpha, np.where(self._excess < 0, less, more), same)
         return pd.DataFrame(words, p.index, p.columns).where(p.notna())
 
     @cached_property
@@ -105,6 +112,8 @@ class Summary:
             "p_value": self.p_values,
             "verdict": self.verdicts,
         }
+        if self.t_test == "plain":
+            tables["corrected_p_value"] = self._corrected.p_values
         index = pd.MultiIndex.from_product(self.means.axes)
         cells = {name: t.reindex_like(self.means).to_numpy().ravel() for name, t in tables.items()}
         return pd.DataFrame({"metric": self.metric, **cells}, index).reset_index()
@@ -131,6 +140,19 @@ class Summary:
     _repr_html_ = to_html
 
     @cached_property
+    def _corrected(self) -> "Summary":
+        return replace(self, t_test="corrected")
+
+    @property
+    def _judges_pruning(self) -> bool:
+        """A tree that is smaller than the optimal one has not won: it was pruned too far."""
+        return self.metric in ("nodes", "leaves") and self.baseline in self.comparison.optimal
+
+    @property
+    def _words(self) -> tuple[str, str, str]:
+        return ("over", "tie", "under") if self._judges_pruning else ("win", "tie", "loss")
+
+    @cached_property
     def _folds(self) -> dict[Any, pd.DataFrame]:
         """By data set, a row for each fold and a column for each learner."""
         return {
@@ -142,6 +164,8 @@ class Summary:
 
     def _by_cell(self, figure: Callable[[pd.Series, pd.Series, float], float]) -> pd.DataFrame:
         ratios, learners = self.comparison.test_to_train, self.comparison.learners
+        if self.t_test == "plain":  # The correction adds this ratio, and nothing else.
+            ratios = dict.fromkeys(ratios, 0.0)
         rows = {
             name: [figure(folds[each], folds[self.baseline], ratios[name]) for each in learners]
             for name, folds in self._folds.items()
@@ -181,12 +205,16 @@ class Summary:
     def _figure(self, value: float) -> str:
         return f"{value * (100 if self.metric == 'error' else 1):.{_DECIMALS.get(self.metric, 3)}f}"
 
-    def _totals(self) -> dict[str, dict[Any, str]]:
-        tally = {
-            learner: "/".join(str((words == word).sum()) for word in ("win", "tie", "loss"))
+    def _tally(self) -> dict[Any, str]:
+        return {
+            learner: "/".join(str((words == word).sum()) for word in self._words)
             for learner, words in self.verdicts.items()
         }
-        totals = {"win/tie/loss": tally} if tally else {}
+
+    def _totals(self) -> dict[str, dict[Any, str]]:
+        totals = {"/".join(self._words): tally} if (tally := self._tally()) else {}
+        if tally and self.t_test == "plain":
+            totals["if corrected"] = self._corrected._tally()
         if self.friedman:
             means = self.means.loc[self._complete.index].mean().dropna()
             totals["mean"] = means.map(self._figure).to_dict()
@@ -197,10 +225,10 @@ class Summary:
     def _notes(self) -> Iterator[str]:
         if len(self.comparison.learners) > 1:
             better = "lower" if self.metric in self.comparison.losses else "higher"
-            yield (
-                f"A + is better ({better}) and a - is worse than {self.baseline}, "
-                f"by the corrected resampled t-test at {self.alpha:g}."
-            )
+            marks = f"A + is better ({better}) and a - is worse"
+            if self._judges_pruning:
+                marks = "An o (over-pruned) is smaller and a u (under-pruned) is larger"
+            yield f"{marks} than {self.baseline}, by the {T_TESTS[self.t_test]} at {self.alpha:g}."
         if self.friedman:
             yield (
                 f"Friedman's test on {len(self._complete)} sets: p = {self.friedman.p_value:.3g}. "

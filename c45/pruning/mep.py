@@ -2,19 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from c45.errors import InputError, listing
-from c45.options.declaration import Allowed, number, option
-from c45.pruning.base import Pruner
-from c45.pruning.sweeps import bottom_up
-from c45.tree import Evidence, Floats, Trace, Tree
+from c45.options.declaration import Allowed, number, option, or_auto
+from c45.pruning.base import HoldoutPruner
+from c45.pruning.losses import loss_on
+from c45.pruning.sweeps import bottom_up, no_more
+from c45.tree import Evidence, Floats, Mask, Trace, Tree
+
+_USUAL_CANDIDATES = tuple(2.0**power for power in range(-1, 11))
+
+
+def _is_m(value: Any) -> bool:
+    if isinstance(value, list | tuple | range) or np.ndim(value) == 1:
+        return len(value) > 0 and all(map(number().accepts, value))
+    return or_auto(number()).accepts(value)
 
 
 @dataclass(frozen=True)
-class MEP(Pruner):
+class MEP(HoldoutPruner):
     """Minimum-error pruning (Niblett and Bratko, 1986; Cestnik and Bratko, 1991).
 
     As a leaf, a node of n cases has the static error rate 1 - max((n_c + m * p_c) / (n + m)),
@@ -24,11 +34,13 @@ class MEP(Pruner):
 
     name = "mep"
 
-    m: float | None = option(
+    m: float | Sequence[float] | str | None = option(
         None,
-        number(),
+        Allowed("a number of 0 or more, a list of them, or 'auto'", _is_m),
         "The weight of the priors. Higher values usually prune more. Without it, m is the "
-        "number of classes and the priors default to equal, which is Laplace's estimate.",
+        "number of classes and the priors default to equal, which is Laplace's estimate. "
+        "From a list, a hold-out set chooses the m with the fewest errors, and of those the "
+        "smallest tree. 'auto' is the list 0.5, 1, 2, 4, ..., 1024.",
     )
     priors: Mapping[Any, float] | Sequence[float] | None = option(
         None,
@@ -37,8 +49,16 @@ class MEP(Pruner):
         "`m`, the default is the class frequencies at the root.",
     )
 
+    @property
+    def share_to_hold_out(self) -> float | None:
+        return None if self.m is None or isinstance(self.m, Real) else self.holdout_share
+
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        m = len(tree.schema.classes) if self.m is None else self.m
+        if self.uses_holdout:
+            return self._choose(tree, evidence)
+        return self._judge_with(tree, len(tree.schema.classes) if self.m is None else self.m)
+
+    def _judge_with(self, tree: Tree, m: Any) -> Trace:
         least = tree.decision_rule.class_chooser().least_losses(
             tree.distribution + m * self._priors(tree)
         )
@@ -47,6 +67,25 @@ class MEP(Pruner):
         trace = bottom_up(tree, tree.weight * static)
         cases = tree.weight[trace.nodes]
         return replace(trace, figures={k: _divide(v, cases) for k, v in trace.figures.items()})
+
+    def _choose(self, tree: Tree, evidence: Evidence) -> Trace:
+        """A higher m does not always cut what a lower one does, so each is tried in full."""
+        holdout = self.holdout(evidence)
+        values = np.unique(
+            np.array(_USUAL_CANDIDATES if isinstance(self.m, str) else self.m, float)
+        )
+        traces = [self._judge_with(tree, m) for m in values]
+        is_leaf = np.array([_leaves_after(trace) for trace in traces])
+        leaves, losses = is_leaf.sum(axis=1), is_leaf @ loss_on(tree, holdout)
+        best = np.where(no_more(losses, losses.min()), leaves, np.inf).argmin()
+        candidates = {
+            "m": values,
+            "leaves": leaves,
+            "errors": is_leaf @ tree.errors,
+            "estimate": losses / holdout.total_weight,
+            "chosen": np.arange(len(values)) == best,
+        }
+        return replace(traces[best], candidates=candidates)
 
     def _priors(self, tree: Tree) -> Floats:
         classes, priors = tree.schema.classes.tolist(), self.priors
@@ -65,6 +104,13 @@ class MEP(Pruner):
                 f"one for each of {listing(classes)}."
             )
         return values[: len(classes)].astype(float)
+
+
+def _leaves_after(trace: Trace) -> Mask:
+    tree, cut = trace.source, np.zeros(trace.source.n_nodes, dtype=bool)
+    cut[trace.nodes] = trace.decisions
+    leaves: Mask = (cut | tree.is_leaf) & ~tree.shape.below(cut)
+    return leaves
 
 
 def _divide(a: Floats, b: Floats) -> Floats:
