@@ -10,5 +10,16 @@ if find_spec("c45._core") is None:
 
 import lazy_loader
 
+from c45._util.lookups import BY_NAME as _BY_NAME
+
+
+def _pruner_named(name: str) -> object:
+    from c45.pruning import make_pruner
+
+    return make_pruner(name)
+
+
+_BY_NAME["pruner"] = _pruner_named
+
 # The public names are listed in __init__.pyi, and each loads on first use.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from c45.export.models import tree_of
-from c45.tree.picture.style import class_colours, tint, wrap
+from c45.tree.picture.style import class_colours, font_name, tint, wrap
 from c45.tree.picture.svg import picture
 from c45.tree.picture.view import View
 from c45.tree.text import indented_text
@@ -28,7 +28,13 @@ def to_text(model: Any, *, node_numbers: bool = False, event: Any = None) -> str
 
 
 def to_svg(
-    model: Any, *, depth: int | None = None, root: int = 0, pruning: bool = False, event: Any = None
+    model: Any,
+    *,
+    depth: int | None = None,
+    root: int = 0,
+    pruning: bool = False,
+    event: Any = None,
+    font: str | None = None,
 ) -> str:
     """A picture of a tree, as the text of an SVG file.
 
@@ -45,11 +51,13 @@ def to_svg(
         decided each cut.
     event : class, optional
         Show this class's rate in each leaf: its share of the training cases there.
+    font : str, optional
+        The name of a font that the viewer has, such as "Noto Sans CJK SC".
     """
-    return picture(tree_of(model), depth, root, pruning, event)
+    return picture(tree_of(model), depth, root, pruning, event, font)
 
 
-def to_dot(model: Any, *, event: Any = None) -> str:
+def to_dot(model: Any, *, event: Any = None, font: str | None = None) -> str:
     """A tree as Graphviz text, with every node named by its number.
 
     Parameters
@@ -58,13 +66,16 @@ def to_dot(model: Any, *, event: Any = None) -> str:
         A tree, or a fitted estimator that has one.
     event : class, optional
         Show this class's rate in each leaf: its share of the training cases there.
+    font : str, optional
+        The name of a font that the viewer has, such as "Noto Sans CJK SC".
     """
+    face = "Helvetica" if font is None else f'"{font_name(font)}"'
     view = View(tree_of(model), event=event)
     colours = class_colours(len(view.classes))
     lines = [
         "digraph tree {",
-        'node [shape=box, style="rounded,filled", fillcolor=white, fontname=Helvetica];',
-        "edge [fontname=Helvetica, fontsize=12];",
+        f'node [shape=box, style="rounded,filled", fillcolor=white, fontname={face}];',
+        f"edge [fontname={face}, fontsize=12];",
         "ordering=out;",
     ]
     for node, parent in enumerate(view.before.shape.parent.tolist()):

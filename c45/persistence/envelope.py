@@ -27,6 +27,14 @@ def write_content(content: Any, path: FileName) -> None:
         file.writelines(parts)
 
 
+def is_model_file(path: FileName) -> bool:
+    """Whether a file starts as a model does. A pipe is not looked into, which would use it up."""
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return bool(_START.match(file.read(_BLOCK)))
+
+
 def read_content(path: FileName) -> Any:
     with open(path, "rb") as file:
         text = bytearray(file.read(_BLOCK))

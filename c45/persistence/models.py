@@ -124,6 +124,21 @@ def load_predictor(path: FileName) -> Predictor:
         return _read(path).predictor
 
 
+def load_grown_tree(path: FileName) -> Tree:
+    """A saved model's unpruned tree if the file has it, and otherwise its final tree."""
+    with _reading(path):
+        model = _read(path)
+    tree = model.fitted.get("unpruned_tree_", model.predictor)
+    if not isinstance(tree, Tree):
+        raise InputError(f"{path}: this model is not one tree. Give one from c45 fit --save.")
+    if tree.pruned_by:
+        warn(
+            f"{path} holds only a tree that is pruned already. To keep the unpruned one, save "
+            "with c45 fit --full, or with full=True."
+        )
+    return tree
+
+
 def _as_model(model: Any) -> Model:
     if isinstance(model, Model):
         return model

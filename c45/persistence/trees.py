@@ -24,6 +24,7 @@ from c45.persistence.values import (
 from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
 from c45.tree import Floats, History, Shape, Tests, Trace, Tree
+from c45.tree.typed import Typed, require_class_counts
 
 _MOST_VOTES = 1e100  # Their sums and products must not overflow.
 _ARRAYS = {
@@ -91,15 +92,18 @@ class TreeWriter:
             "label": tree.label,
         }
         arrays = {name: (vars(tree.tests) | own)[name] for name in _ARRAYS}
-        key = tuple(map(id, arrays.values()))
+        key = (*map(id, arrays.values()), tree.node_names, id(tree.typed.holdout))
         if key not in self._positions:
+            require_class_counts(tree, "A model file")
             checks.check_size(*tree.distribution.shape)
             checks.check_nodes(tree)  # Never replace a file by one that would not load.
             self._positions[key] = len(self.nodes)
             numbers = {
                 name: write_numbers(arrays[name].astype(kind)) for name, kind in _ARRAYS.items()
             }
-            self.nodes.append({"schema": self.schema(tree.schema), **numbers})
+            typed = {"names": tree.node_names, "holdout": write_optional(tree.typed.holdout)}
+            typed = {name: value for name, value in typed.items() if value}
+            self.nodes.append({"schema": self.schema(tree.schema), **numbers, **typed})
         return self._positions[key]
 
     def schema(self, schema: Schema) -> int:
@@ -189,8 +193,20 @@ class TreeReader:
         arrays["had_unknowns"] = arrays["had_unknowns"] > 0
         shape, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
         tree = Tree(schema, Shape(shape), Tests(**arrays), distribution, label)
+        tree = replace(tree, typed=_read_typed(data, *size))
         checks.check_nodes(tree)
         return tree
+
+
+def _read_typed(data: Any, n_nodes: int, n_classes: int) -> Typed:
+    names, holdout = data.get("names"), data.get("holdout")
+    if names is not None:
+        checks.require(isinstance(names, list) and len(names) == n_nodes, "names of nodes")
+        checks.require([isinstance(name, str) for name in names], "names of nodes")
+    if holdout is not None:
+        holdout = read_numbers(holdout, float).reshape(n_nodes, n_classes + 1)
+        checks.require(np.isnan(holdout) | checks.within(holdout, np.inf), "hold-out count")
+    return Typed(names and tuple(names), holdout)
 
 
 def _read_costs(data: Any, schema: Schema) -> Floats | None:

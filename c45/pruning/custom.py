@@ -23,6 +23,8 @@ class Cut(Pruner):
         Node numbers, as `Tree.find` or a trace gives them.
     """
 
+    reads_only_errors = True
+
     nodes: Sequence[int]
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:

@@ -18,8 +18,10 @@ class EarlyStopping(HoldoutPruner):
     """
 
     name = "early_stopping"
+    reads_only_errors = True
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         as_leaf = loss_on(tree, self.holdout(evidence))
         as_split = tree.shape.sum_over_children(as_leaf)
-        return top_down(tree, no_more(as_leaf, as_split), as_leaf=as_leaf, as_split=as_split)
+        trace = top_down(tree, no_more(as_leaf, as_split), as_leaf=as_leaf, as_split=as_split)
+        return self.of_errors(trace, evidence)

@@ -12,6 +12,7 @@ from c45.tree import Floats, Tree
 from c45.tree.predictor import LEAST_PROBABILITY
 from c45.tree.routing import count_cases
 from c45.tree.shape import row_sums
+from c45.tree.typed import HoldoutCounts
 
 
 def impurity_option() -> Any:
@@ -26,14 +27,17 @@ def training_loss(tree: Tree, impurity: str | None) -> Floats:
     return _core.impurities(tree.distribution, _core.Impurity[impurity.upper()])
 
 
-def loss_on(tree: Tree, cases: Cases) -> Floats:
+def loss_on(tree: Tree, cases: Cases | HoldoutCounts) -> Floats:
     """What the given cases would cost at each node as a leaf. With no costs, that is errors."""
     losses: Floats = moments_on(tree, cases)[0]
     return losses
 
 
-def moments_on(tree: Tree, cases: Cases, impurity: str | None = None) -> Floats:
+def moments_on(tree: Tree, cases: Cases | HoldoutCounts, impurity: str | None = None) -> Floats:
     """The `moments` of some cases. One that goes down several branches is judged part by part."""
+    if isinstance(cases, HoldoutCounts):
+        by_class = impurity is not None or tree.cost_matrix is not None
+        return moments(tree, cases.at_nodes(tree, by_class), impurity)
     if cases.labels.max() < 0:
         raise InputError(
             "No hold-out row has a class that the tree knows. Spell the classes as in training: "

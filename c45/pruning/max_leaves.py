@@ -21,6 +21,7 @@ class MaxLeaves(Pruner):
     """
 
     name = "max_leaves"
+    reads_only_errors = True
 
     n_leaves: int = option(10, whole(1), "The most leaves, empty ones included.")
     impurity: str | None = impurity_option()

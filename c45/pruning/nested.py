@@ -8,6 +8,7 @@ from c45.pruning.losses import moments, moments_on, training_loss
 from c45.pruning.sweeps import no_more
 from c45.schema import Cases
 from c45.tree import Floats, Indices, Trace, Tree
+from c45.tree.typed import HoldoutCounts
 
 _SAME_VALUE = 1e-10  # as a share of the larger one
 
@@ -59,7 +60,7 @@ class NestedPrunings:
         """As `losses.moments`, with a column for each step."""
         return np.array([*map(self.totals, moments(self.tree, self.tree.distribution.copy()))])
 
-    def moments_on(self, cases: Cases) -> Floats:
+    def moments_on(self, cases: Cases | HoldoutCounts) -> Floats:
         return np.array([*map(self.totals, moments_on(self.tree, cases, self.impurity))])
 
     def judge(self, value: float) -> Trace:
@@ -81,6 +82,6 @@ class NestedPrunings:
         candidates = {**self.table(), "estimate": rates, "standard_error": spread, "chosen": chosen}
         return replace(self.judge(self.values[step]), candidates=candidates)
 
-    def choose_on(self, holdout: Cases, standard_errors: float) -> Trace:
+    def choose_on(self, holdout: Cases | HoldoutCounts, standard_errors: float) -> Trace:
         weight = holdout.total_weight
         return self.choose(self.moments_on(holdout) / weight, weight, standard_errors)

@@ -20,10 +20,12 @@ class REP(HoldoutPruner):
     """
 
     name = "rep"
+    reads_only_errors = True
 
     strict: bool = option(
         False, FLAG, "Cut only if the errors fall. Subtrees that no hold-out row reaches then stay."
     )
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
-        return bottom_up(tree, loss_on(tree, self.holdout(evidence)), strict=self.strict)
+        trace = bottom_up(tree, loss_on(tree, self.holdout(evidence)), strict=self.strict)
+        return self.of_errors(trace, evidence)

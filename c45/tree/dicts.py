@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 from numbers import Real
 from typing import TYPE_CHECKING, Any, get_args
@@ -17,16 +18,19 @@ from c45.schema import Attribute, Schema
 from c45.schema.attribute import Precision
 from c45.schema.costs import DecisionRule
 from c45.tree.shape import Floats, Mask, Shape
+from c45.tree.tallies import Histograms, Node, from_tallies, holdout_counts, is_tally
 from c45.tree.tests import Test, Tests, members
+from c45.tree.typed import CASES, CLASS_COUNTS, Typed
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
-Node = Mapping[str, Any]
-
+LINE = "_line"  # The key for where a node of a printed tree is, which errors then name.
 MAX_TYPED_NODES = 10_000_000
 _ROUNDING = 1e-6  # in a count that was written out with six decimals
+_NUDGE = 1e-7  # Enough to win a tie, and too little to print.
 _KEYS = (
+    "holdout",
     "distribution",
     "children",
     "attribute",
@@ -55,6 +59,7 @@ def to_dict(tree: "Tree") -> dict[str, Any]:
         nodes[number] |= _test_keys(tree.test(number), len(children))
         nodes[number]["children"] = nodes[children.start : children.stop]
     root = nodes[0]
+    _write_typed(tree, nodes)
     # Otherwise the labels show which count is whose, and which class wins a tie.
     if not tree._follows_majority or (tree.label != tree.prediction).any():
         root |= {"classes": classes, "class_order": tree.schema.class_order.tolist()}
@@ -63,6 +68,24 @@ def to_dict(tree: "Tree") -> dict[str, Any]:
     if tree.cost_matrix is not None:
         root["cost_matrix"] = tree.cost_matrix.tolist()
     return root
+
+
+def _write_typed(tree: "Tree", nodes: list[dict[str, Any]]) -> None:
+    """Add names and hold-out counts, and take away the figures that are only stand-ins."""
+    for node, name in zip(nodes, tree.node_names or (), strict=False):
+        node |= {"name": name} if name else {}
+    for i, row in enumerate(() if tree.typed.holdout is None else tree.typed.holdout.tolist()):
+        if row[-1] == 0:
+            nodes[i]["holdout"] = row[:-1]
+        elif row[-1] > 0:
+            nodes[i]["holdout"] = {"cases": sum(row), "errors": row[-1]}
+    if tree.typed.known is not None:
+        nodes[0]["classes"] = tree.schema.classes.tolist()
+        for node, known in zip(nodes, tree.typed.known.tolist(), strict=True):
+            if known < CLASS_COUNTS:
+                del node["distribution"]
+            if known == CASES:
+                del node["label"], node["cases"], node["errors"]
 
 
 def _test_keys(test: Test, n_branches: int) -> dict[str, Any]:
@@ -94,9 +117,13 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
     """The fields of a `Tree`. The classes stay in the order of the distributions."""
     nodes, shape = _by_level(root)
     _check_keys(nodes, shape)
-    counts = _distribution(nodes, shape)
-    leading = counts >= counts.max(axis=1, keepdims=True) - _ROUNDING
+    place = partial(_place, nodes, shape)
     classes = root.get("classes") if classes is None else classes
+    if any(is_tally(nodes[leaf]) for leaf in np.flatnonzero(shape.is_leaf)):
+        counts, classes, known = from_tallies(nodes, shape, classes, place)
+    else:
+        counts, known = _distribution(nodes, shape), None
+    leading = counts >= counts.max(axis=1, keepdims=True) - _ROUNDING
     names = _class_names(nodes, leading) if classes is None else list(classes)
     if not len(set(names)) == len(names) == counts.shape[1]:
         raise InputError(
@@ -105,12 +132,23 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
         )
     derived = root.get("smoothing") is not None or root.get("cost_matrix") is not None
     typed = {} if derived else _typed_labels(nodes, shape, leading, names)
+    tallied = {node: label for node, label in typed.items() if is_tally(nodes[node])}
     typed = {node: label for node, label in typed.items() if counts[node].any()}
     tie_order = _given_order(root, names) if "class_order" in root else _tie_order(typed, leading)
     labels = DecisionRule(tie_order).classes(counts)
+    predicted = labels.copy()
     labels[list(typed)] = list(typed.values())
     for empty in np.flatnonzero(~counts.any(axis=1)):
-        labels[empty] = labels[shape.parent[empty]]
+        labels[empty], predicted[empty] = (
+            labels[shape.parent[empty]],
+            predicted[shape.parent[empty]],
+        )
+    for node, label in tallied.items():  # Rounding can hide the cases that decided a leaf's class.
+        if shape.is_leaf[node] and predicted[node] != label:
+            counts[node, label] += _NUDGE * max(counts[node].sum(), 1)
+            labels[node] = label
+    holdout = holdout_counts(nodes, shape, Histograms(counts, names, known), labels, place)
+    node_names = tuple("" if node.get("name") is None else str(node["name"]) for node in nodes)
     attributes, tests = _read_tests(nodes, shape)
     one_type = len(set(map(type, names))) == 1
     return {
@@ -118,6 +156,7 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
         "schema": Schema(attributes, np.array(names, None if one_type else object), tie_order),
         "distribution": counts,
         "label": labels,
+        "typed": Typed(node_names if any(node_names) else None, holdout, known),
         "tests": Tests(
             stop=(shape.is_leaf * _core.Stop.GIVEN).astype(np.uint8),
             n_cuts=np.zeros(shape.n_nodes, np.int32),
@@ -140,7 +179,7 @@ def _soft_ranges(nodes: list[Node], shape: Shape, threshold: Floats) -> Floats |
             soft[i] = np.nan
         if not -np.inf < soft[i, 0] <= threshold[i] <= soft[i, 1] < np.inf:
             raise InputError(
-                f"{_place(shape, i)} has soft={nodes[i]['soft']!r}. "
+                f"{_place(nodes, shape, i)} has soft={nodes[i]['soft']!r}. "
                 "Give two numbers, one on each side of its threshold."
             )
     return soft if given else None
@@ -150,7 +189,7 @@ def _unknown_branches(nodes: list[Node], shape: Shape) -> NDArray[np.int32]:
     for i, node in enumerate(nodes):
         if "unknown_branch" in node and node["unknown_branch"] not in range(shape.n_children[i]):
             raise InputError(
-                f"{_place(shape, i)} has unknown_branch={node['unknown_branch']!r}. "
+                f"{_place(nodes, shape, i)} has unknown_branch={node['unknown_branch']!r}. "
                 "Give the position of one of its children, from 0."
             )
     return np.array([node.get("unknown_branch", -1) for node in nodes], np.int32)
@@ -182,7 +221,8 @@ def _check_keys(nodes: list[Node], shape: Shape) -> None:
         listed = isinstance(value, list | tuple) and value and isinstance(value[0], Mapping)
         if meant := ["children"] if listed else get_close_matches(str(key), _KEYS, 1, 0.8):
             raise InputError(
-                f"{_place(shape, i)} has the key {key!r}. Write {meant[0]!r}, or leave it out."
+                f"{_place(nodes, shape, i)} has the key {key!r}. "
+                f"Write {meant[0]!r}, or leave it out."
             )
 
 
@@ -197,7 +237,7 @@ def _distribution(nodes: list[Node], shape: Shape) -> Floats:
             row = np.array(np.nan)
         if row.ndim != 1 or (rows and len(row) != len(rows[0])) or not (np.abs(row) == row).all():
             raise InputError(
-                f"{_place(shape, i)} has the distribution {nodes[i].get('distribution')!r}. "
+                f"{_place(nodes, shape, i)} has the distribution {nodes[i].get('distribution')!r}. "
                 "Give a list with a count of 0 or more for each class."
             )
         rows.append(row)
@@ -206,17 +246,30 @@ def _distribution(nodes: list[Node], shape: Shape) -> Floats:
     counts = shape.sum_over_leaves(counts)
     counts[given] = rows
     if not 0 < counts[0].sum() < np.inf:
-        raise InputError(f"The root has the distribution {counts[0].tolist()}. Give it some cases.")
+        root = _place(nodes, shape, 0)
+        raise InputError(f"{root} has the distribution {counts[0].tolist()}. Give it some cases.")
     sums = np.array([shape.sum_over_children(column) for column in counts.T]).T
     close = np.isclose(sums, counts, rtol=1e-10, atol=_ROUNDING * shape.n_children[:, None])
     wrong = ~close.all(axis=1) & ~shape.is_leaf
     if wrong.any():
         i = int(wrong.argmax())
         raise InputError(
-            f"{_place(shape, i)} has the distribution {counts[i].tolist()}, but its children add "
-            f"up to {sums[i].tolist()}. Correct the counts so that they agree."
+            f"{_place(nodes, shape, i)} has the distribution {counts[i].tolist()}, but its "
+            f"children add up to {sums[i].tolist()}. Correct the counts so that they agree."
         )
+    for i in shape.inner.tolist():
+        found = counts[i].sum(), counts[i].sum() - counts[i].max()
+        stated = nodes[i].get("cases"), nodes[i].get("errors", 0)
+        if is_tally(nodes[i]) and not all(map(_agree, stated, found)):
+            raise InputError(
+                f"{_place(nodes, shape, i)} has {stated[0]!r} cases and {stated[1]!r} errors, but "
+                f"its leaves give it {found[0]:g} and {found[1]:g}. Correct the counts."
+            )
     return counts
+
+
+def _agree(stated: Any, found: float) -> bool:
+    return isinstance(stated, Real) and round(float(stated), 1) == round(found, 1)
 
 
 def _class_names(nodes: list[Node], leading: Mask) -> list[Any]:
@@ -240,7 +293,7 @@ def _typed_labels(
             typed[i] = position[label]
         elif label in position or (label is not None and leading[i].sum() == 1):
             raise InputError(
-                f"{_place(shape, i)} has the label {label!r}, but most of its cases are "
+                f"{_place(nodes, shape, i)} has the label {label!r}, but most of its cases are "
                 f"{names[leading[i].argmax()]!r}. Correct the label or the counts."
             )
     return typed
@@ -279,8 +332,10 @@ def _scores(shape: Shape, counts: Floats) -> dict[str, Any]:
     return scores
 
 
-def _place(shape: Shape, node: int) -> str:
-    """Where a node is in the nested dicts, to start an error with."""
+def _place(nodes: list[Node], shape: Shape, node: int) -> str:
+    """Where a node is in the text or in the nested dicts, to start an error with."""
+    if LINE in nodes[node]:
+        return f"Line {nodes[node][LINE]}"
     branches = map(shape.branch, shape.path(node)[1:])
     return "The node at " + "".join(f"['children'][{b}]" for b in branches) if node else "The root"
 
@@ -312,12 +367,13 @@ def _read_tests(nodes: list[Node], shape: Shape) -> tuple[tuple[Attribute, ...],
                     threshold[test] = _threshold(nodes[test], column)
         except (KeyError, TypeError, ValueError):
             raise InputError(
-                f"{_place(shape, test)} has a test that does not fit its children, or the other "
-                f"tests on {name!r}. Give a number or date as 'threshold' for two children, or "
-                "one of 'values' or 'subsets' for each."
+                f"{_place(nodes, shape, test)} has a test that does not fit its children, or "
+                f"the other tests on {name!r}. Give a number or date as 'threshold' for two "
+                "children, or one of 'values' or 'subsets' for each."
             ) from None
         if groups:
-            values = {value: None for sets in groups.values() for group in sets for value in group}
+            values = dict.fromkeys(nodes[tests[0]].get("order", ()))
+            values |= {v: None for sets in groups.values() for group in sets for v in group}
             boolean = list(map(repr, values)) == ["False", "True"]
             column = Attribute(name, "boolean" if boolean else "categorical", tuple(values))
         for test, sets in groups.items():

@@ -7,6 +7,7 @@ import numpy as np
 from c45.errors import InputError
 from c45.schema import Cases, Schema, encode_cases
 from c45.tree.shape import Floats
+from c45.tree.typed import HoldoutCounts
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
@@ -16,7 +17,7 @@ class Evidence(NamedTuple):
     """The arguments of `Tree.prune`, with the rows encoded."""
 
     train: Cases | None = None
-    holdout: Cases | None = None
+    holdout: Cases | HoldoutCounts | None = None
     random_state: Any = 0
     n_jobs: int | None = None
 

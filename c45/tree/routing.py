@@ -67,7 +67,8 @@ def recounted(tree: "Tree", cases: Cases) -> "Tree":
     """The same tests, with the histograms of other cases."""
     draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads=1)
     _, _, distribution, label = draft.finish()
-    return replace(tree, distribution=distribution, label=label)
+    typed = replace(tree.typed, known=None)
+    return replace(tree, distribution=distribution, label=label, typed=typed)
 
 
 def weights_at(tree: "Tree", node: int, cases: Cases) -> Floats:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from c45._util.text import printable
 from c45.errors import InputError, Option, listing
+from c45.tree.typed import require_class_counts
 
 if TYPE_CHECKING:
     from c45.schema import Schema
@@ -30,8 +31,10 @@ def indented_text(tree: "Tree", node_numbers: bool = False, event: Any = None) -
     lines = []
     for node, depth in tree.shape.depth_first():
         parts = filter(None, [branch_text(tree, node) if node else "", leaves[node]])
-        if line := printable(": ".join(parts)):
-            lines.append(INDENT * (depth - 1) + line + (f"  #{node}" if node_numbers else ""))
+        line, name = ": ".join(parts), tree.node_names[node] if tree.node_names else ""
+        mark = f"#{node}" if node_numbers and line else f"#{name}" if name else ""
+        if line := printable("  ".join(filter(None, [line, mark]))):
+            lines.append(INDENT * (depth - 1) + line)
     return "\n".join(lines)
 
 
@@ -39,6 +42,7 @@ def rates(tree: "Tree", event: Any) -> list[str]:
     """By node, the share of its cases that have the class `event`. Without one, nothing."""
     if event is None:
         return [""] * tree.n_nodes
+    require_class_counts(tree, "A class's rate")
     k = class_position(tree.schema, event)
     name, shares = tree.schema.classes[k], tree.proportions[:, k].tolist()
     pairs = zip(shares, tree.weight.tolist(), strict=True)

@@ -10,20 +10,25 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import _core
+from c45._util.lookups import BY_NAME
 from c45.errors import InputError, warn
 from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
-from c45.schema import Columns, Schema
+from c45.schema import Cases, Columns, Schema
 from c45.schema.costs import CostMatrix, DecisionRule, read_costs
-from c45.tree import dicts, evidence, explanation, routing, text
+from c45.tree import dicts, evidence, explanation, printed, routing, text
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
 from c45.tree.tests import Condition, Test, Tests
+from c45.tree.typed import HoldoutCounts, Typed, require_class_counts
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
+    from c45.tree.working import Working
+
 _PARENT_WEIGHT, _SHRINKAGE_WEIGHT = 2, 20
+_NOT_TYPED = Typed()
 
 
 @runtime_checkable
@@ -37,8 +42,9 @@ class PruningPass(Protocol):
 class Tree(Predictor, ReadOnly):
     """A decision tree with a class histogram at every node. It never changes, and holds no rows.
 
-    It is an estimator's `tree_`, or comes from `from_dict`. It prints as indented text, and shows
-    as a picture in a notebook. Nodes are numbered level by level from the root, 0. A row whose
+    It is an estimator's `tree_`, or comes from `from_text` or `from_dict`. It prints as indented
+    text, and shows as a picture in a notebook.
+    Nodes are numbered level by level from the root, 0. A row whose
     value at a test is unknown or unseen takes every branch, in proportion to the training cases,
     unless the tree was grown with `unknowns="branch"`.
 
@@ -50,8 +56,8 @@ class Tree(Predictor, ReadOnly):
         The training cases by node and class.
     label : ndarray of shape (n_nodes,)
         The class that growth or pruning gave each node, as a position in `schema.classes`.
-    shape, tests, history
-        Which node is whose child, each node's test, and how the tree was made.
+    shape, tests, history, typed
+        Which node is whose child, each node's test, how the tree was made, and what was typed in.
     smoothing, cost_matrix
         What `smoothed` and `with_costs` set.
     """
@@ -64,6 +70,7 @@ class Tree(Predictor, ReadOnly):
     smoothing: SmoothingOptions = SmoothingOptions()
     cost_matrix: Floats | None = None
     history: History = History()
+    typed: Typed = _NOT_TYPED
 
     # Making a tree from another, or from dicts.
 
@@ -74,7 +81,9 @@ class Tree(Predictor, ReadOnly):
         Parameters
         ----------
         root : dict
-            A leaf needs only `distribution`, a count for each class, and a test only `children`.
+            A leaf needs `distribution`, a count for each class, or else `label`, `cases` and
+            `errors`. A test needs only `children`. Any node may have a `name`, and `holdout`:
+            counts by class, or a dict of `cases` and `errors`.
         classes : sequence, optional
             The class of each position in a distribution. By default the nodes' labels name them,
             or else they are numbered.
@@ -89,6 +98,25 @@ class Tree(Predictor, ReadOnly):
         """
         tree = cls(**dicts.read_nested(root, classes)).with_costs(root.get("cost_matrix"))
         return tree.smoothed(root.get("smoothing"), root.get("smoothing_weight"))
+
+    @classmethod
+    def from_text(cls, text: str, *, classes: Sequence[Any] | None = None) -> "Tree":
+        """A tree as c45, C4.5 or J48 prints it. The lines above and below it may stay.
+
+        Parameters
+        ----------
+        text : str
+            A line for each branch. A leaf ends in `(cases/errors)`, or in counts by class such as
+            `[6, 1]`. Then may come its hold-out counts, as `holdout [2, 0]`, and a name, as `#t4`.
+        classes : sequence, optional
+            All the classes, in the order of the counts. By default, those that the text names.
+
+        Examples
+        --------
+        >>> Tree.from_text("age <= 30: no (7/1)\\nage > 30: yes (9)").distribution.tolist()
+        [[6.0, 10.0], [6.0, 1.0], [0.0, 9.0]]
+        """
+        return cls.from_dict(printed.read_printed(text, classes))
 
     def to_dict(self) -> dict[str, Any]:
         """The tree as nested dicts.
@@ -106,7 +134,7 @@ class Tree(Predictor, ReadOnly):
 
     def prune(
         self,
-        pruner: PruningPass,
+        pruner: PruningPass | str,
         *,
         train: tuple[Any, ...] | None = None,
         holdout: tuple[Any, ...] | None = None,
@@ -117,8 +145,8 @@ class Tree(Predictor, ReadOnly):
 
         Parameters
         ----------
-        pruner : Pruner
-            A method from `c45.pruning`, such as `PEP()`.
+        pruner : Pruner or str
+            A method from `c45.pruning`, such as `PEP()`, or its name, such as "pep".
         train, holdout : (X, y) or (X, y, weights), optional
             The rows that grew this tree, and rows that did not. A method that needs either says so.
         random_state : int, default=0
@@ -126,14 +154,18 @@ class Tree(Predictor, ReadOnly):
         n_jobs : int, optional
             The threads for a method that grows further trees.
         """
+        if isinstance(pruner, str):
+            pruner = BY_NAME["pruner"](pruner)
         if not isinstance(pruner, PruningPass) or isinstance(pruner, type):
             raise InputError(
                 f"{pruner!r} is not a pruner. Pass one such as c45.pruning.PEP(), with brackets."
             )
         grown_on = None if train is None else evidence.training_cases(self, train)
-        held = None
+        held: Cases | HoldoutCounts | None = None
         if holdout is not None:
             held = evidence.encode_given("holdout", holdout, self.schema, self.history.class_weight)
+        elif self.typed.holdout is not None:
+            held = HoldoutCounts(self.typed.holdout)
         return pruner.prune(self, evidence.Evidence(grown_on, held, random_state, n_jobs))
 
     def smoothed(self, method: str | None = "parent", weight: float | None = None) -> "Tree":
@@ -151,6 +183,7 @@ class Tree(Predictor, ReadOnly):
         """
         if (method, weight) == (self.smoothing.smoothing, self.smoothing.smoothing_weight):
             return self
+        require_class_counts(self, "Smoothing")
         return replace(self, smoothing=SmoothingOptions(smoothing=method, smoothing_weight=weight))
 
     def with_costs(self, cost_matrix: CostMatrix) -> "Tree":
@@ -165,6 +198,7 @@ class Tree(Predictor, ReadOnly):
         """
         if cost_matrix is None and self.cost_matrix is None:
             return self
+        require_class_counts(self, "A cost matrix")
         classes = self.schema.classes.tolist()
         costs = None if cost_matrix is None else read_costs(cost_matrix, classes)
         label = DecisionRule(self.schema.class_order, costs).classes(self.proportions)
@@ -208,12 +242,29 @@ class Tree(Predictor, ReadOnly):
         nothing = np.empty(0, int)
         return (self.history.trace or Trace(self, nothing, {}, nothing)).to_frame()
 
+    def working(self, limit: int = 60) -> "Working":
+        """The last pruning pass as a teacher would write it, in the order of its decisions.
+
+        Parameters
+        ----------
+        limit : int, default=60
+            The most decisions to show, or the most rounds of cost-complexity pruning.
+        """
+        from c45.tree.working.pruning import working
+
+        return working(self, limit)
+
     @property
     def candidates(self) -> pd.DataFrame:
         """The prunings that the last pass chose from, with their estimated error rates."""
         return pd.DataFrame(self.history.candidates)
 
     # Figures with an item for each node.
+
+    @property
+    def node_names(self) -> tuple[str, ...] | None:
+        """The name that each node was typed in with, or "". None if no node was given one."""
+        return self.typed.names
 
     @property
     def is_leaf(self) -> Mask:
@@ -434,6 +485,7 @@ class Tree(Predictor, ReadOnly):
         return classes
 
     def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        require_class_counts(self, "A probability")
         probabilities = np.empty((len(columns[0]), len(self.schema.classes)))
         routing.route(self, columns, n_jobs, probabilities=probabilities)
         return probabilities

@@ -112,7 +112,8 @@ def test_a_typed_in_leaf_predicts(reload):
     assert leaf.predict_proba(X[:2]).tolist() == [[0.75, 0.25]] * 2
     assert leaf.predict(X[:2]).tolist() == [0, 0]
     with pytest.raises(c45.InputError, match=r"not a pruner. Pass one such as c45\.pruning"):
-        leaf.prune("pep")
+        leaf.prune(c45.pruning.PEP)
+    assert leaf.prune("pep").n_nodes == 1
 
 
 def test_code_is_left_out_and_the_model_kept(reload):

@@ -6,6 +6,7 @@ from colorsys import hls_to_rgb
 from itertools import count
 
 from c45._util.text import printable, width
+from c45.errors import refuse
 from c45.tree.text import format_cases
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Their black is softened.
@@ -32,6 +33,13 @@ def class_colours(n_classes: int) -> list[str]:
         rgb = hls_to_rgb(hue, _LIGHTNESSES[step % 3], saturation)
         colours["#" + bytes(round(255 * part) for part in rgb).hex()] = None
     return list(colours)
+
+
+def font_name(font: object) -> str:
+    """A font's name, which is then safe between quotes in any format."""
+    if not isinstance(font, str) or not re.fullmatch(r"\w[\w .+-]*", font):
+        refuse("font", font, "the name of one font, such as 'Noto Sans CJK SC'")
+    return font
 
 
 def tint(colour: str) -> str:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Any
 from c45.options.declaration import FLAG, whole
 from c45.tree.picture.cards import MOST_ROWS, Card, depth_that_fits, make_cards
 from c45.tree.picture.layout import BAR, FORK, LINE, PADDING, Box, Layout, arrange
-from c45.tree.picture.style import FONT_SIZE, class_colours, legible, text_width, tint, wrap
+from c45.tree.picture.style import (
+    FONT_SIZE,
+    class_colours,
+    font_name,
+    legible,
+    text_width,
+    tint,
+    wrap,
+)
 from c45.tree.picture.view import View, remarks, size
 
 if TYPE_CHECKING:
@@ -21,10 +29,16 @@ _FADED = 0.45
 
 
 def picture(
-    tree: "Tree", depth: int | None = None, root: int = 0, pruning: bool = False, event: Any = None
+    tree: "Tree",
+    depth: int | None = None,
+    root: int = 0,
+    pruning: bool = False,
+    event: Any = None,
+    font: str | None = None,
 ) -> str:
     """See `c45.export.to_svg`."""
     FLAG.check("pruning", pruning)
+    fonts = _FONTS if font is None else f"'{font_name(font)}', {_FONTS}"
     view = View(tree, pruning=pruning, event=event)
     root = view.before.shape.check(root)
     if depth is None:
@@ -45,7 +59,7 @@ def picture(
     width, height = round(width + 2 * _MARGIN), round(bottom + LINE * len(caption) + 2 * _MARGIN)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="{_FONTS}" '
+        f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="{fonts}" '
         f'font-size="{FONT_SIZE}" fill="{_INK}" xml:space="preserve" role="img" '
         f'aria-label="Decision tree: {size(view.after)}">',
         _rect(-_MARGIN, -_MARGIN, width, height, "#fff", rx=8),  # for dark pages

@@ -154,6 +154,7 @@ def remarks(tree: Tree) -> list[str]:
         "A row in a soft range takes both branches.": tree.tests.soft is not None
         and (tree.tests.soft[:, 0] < tree.tests.soft[:, 1]).any(),
         "Predictions are smoothed; the bars are not.": tree.smoothing.smoothing is not None,
+        "Only cases and errors were given, so the bars are guesses.": tree.typed.known is not None,
         "Each leaf predicts its class of least cost.": tree.cost_matrix is not None,
     }
     return [remark for remark, applies in said.items() if applies]
