@@ -19,4 +19,5 @@ from .formats import read as read
 from .growth.scores import split_scores as split_scores
 from .persistence import load as load
 from .persistence import save as save
+from .textbook import working as working
 from .tree import Tree as Tree

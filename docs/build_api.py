@@ -65,9 +65,15 @@ SECTIONS = {
         "comparison.Comparison summary plot_critical_difference plot_error_against_size to_html",
         "comparison.Summary to_frame to_markdown to_latex to_csv",
         "comparison.mean_cost",
+        "comparison.Optimal",
         "comparison.plots.pruning_curve",
     ],
-    "Textbook examples": ["textbook.names", "textbook.run"],
+    "Textbook examples": [
+        "working",
+        "tree.working.Working to_markdown to_latex",
+        "textbook.names",
+        "textbook.run",
+    ],
     "Errors": ["InputError", "InputWarning"],
 }
 

@@ -16,6 +16,8 @@ from c45.cli.export import export
 from c45.cli.fit import learning_commands
 from c45.cli.flags import as_flag
 from c45.cli.predict import predict
+from c45.cli.prune import prune
+from c45.cli.work import work
 from c45.errors import InputError
 
 FAILED, INTERRUPTED = 1, 130
@@ -23,7 +25,7 @@ FAILED, INTERRUPTED = 1, 130
 
 @click.group(
     "c45",
-    commands=[*learning_commands(), predict, export, compare, list_datasets, textbook],
+    commands=[*learning_commands(), work, prune, predict, export, compare, list_datasets, textbook],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")

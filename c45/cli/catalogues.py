@@ -28,14 +28,15 @@ def list_datasets(name: str | None) -> None:
 def textbook(name: str | None) -> None:
     """Work through a textbook example, step by step.
 
-    Without NAME, list the examples.
+    NAME can also be a method, such as id3 or pep. Without it, list the examples.
     """
     from c45._util.text import table
     from c45.cli.report import show
-    from c45.textbook import EXAMPLES, run
+    from c45.textbook import BY_METHOD, EXAMPLES, run
 
     if name is None:
         titles = ((example.name, example.title) for example in EXAMPLES.values())
         show(table(titles, text_columns=2), "Work through one with: c45 textbook NAME")
     else:
-        show(str(run(name)))
+        others = ", ".join(BY_METHOD.get(name.lower(), [])[1:])
+        show(str(run(name)), *[f"More examples of this method: {others}."] * bool(others))

@@ -40,8 +40,12 @@ _FOR_ANY_LEARNER = [
     SEED,
     flag("--jobs n_jobs", "Threads; -1 for one per processor.", default=1, show_default=True),
 ]
-_TRACE = flag(
-    "--trace", "Print the figures behind each pruning decision.", flag_value=True, default=None
+_TRACE = flag("--trace", "Print the figures behind each decision.", flag_value=True, default=None)
+PRUNE_WITH = flag(
+    "--prune-with",
+    "Another setting of the method. Repeatable.",
+    metavar="NAME=VALUE",
+    multiple=True,
 )
 # These go only with the learners that have a stage or an option of the given name.
 _FOR_SOME_LEARNERS = {
@@ -52,18 +56,13 @@ _FOR_SOME_LEARNERS = {
     ],
     "unpruned_tree_": [_TRACE],
     "pruning": [
-        flag(
-            "--prune-with",
-            "Another setting of the method. Repeatable.",
-            metavar="NAME=VALUE",
-            multiple=True,
-        ),
+        PRUNE_WITH,
         flag("--holdout", "Prune on these rows, and grow on all of DATA.", metavar="FILE"),
     ],
     "cost_matrix": [COST],
     "class_weight": [CLASS_WEIGHT],
 }
-_PRUNING = [
+PRUNING = [
     flag(
         "--prune pruning",
         "A method such as pep, ccp or rep, or none.  [default: ebp]",
@@ -90,7 +89,7 @@ def _command(name: str, learners: list[type[Learner]]) -> click.Command:
     flags = [
         *_FOR_ANY_LEARNER,
         *map(_choosing_flag, others),
-        *(_PRUNING if "pruning" in options else ()),
+        *(PRUNING if "pruning" in options else ()),
         *(flag for learner in learners for flag in _extra_flags(learner)),
         *flags_for(ReadingOptions.declarations()),
         *flags_for(
@@ -238,9 +237,16 @@ def _run(
                 random_state=random_state,
                 n_jobs=n_jobs,
             )
+    growth_working = []
+    if trace and vars(learner).get("pruning", True) is None:
+        from c45.textbook import working
+
+        kinds = train.kinds_with(learner.categorical_features)
+        growth_working = [str(working(*train, method=replace(settled, categorical_features=kinds)))]
     params = click.get_current_context().command.params
     report.show(
         "".join(part if isinstance(part, str) else as_flag(part, params) for part in summaries),
+        *growth_working,
         *report.describe(learner, models, results, unpruned=unpruned, trace=trace, event=event),
         *report.probability_scores(results),
         *([report.mean_costs(costs, results)] if costs else []),

@@ -58,8 +58,6 @@ def describe(
         before, after = models[0], models[-1]
         if getattr(learner, "pruning", None) and not after.pruned_by:
             yield "Not pruned: there are too few rows to hold any out."
-        elif trace and not after.pruned_by:
-            yield "Not pruned, so there is no trace. Choose a method with --prune."
         yield from _trees(before, after, unpruned, trace, event)
         stages = ["unpruned", "pruned"] if after.pruned_by else ["unpruned"]
         yield _errors_table(["nodes", "leaves"], dict(zip(stages, sizes, strict=False)), results)

@@ -6,21 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from c45._util.escapes import for_latex, for_markdown
 from c45._util.text import inert, printable, table
-
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # After \\, these start its options.
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "±": r"$\pm$",
-    }
-)
 
 
 class Page(NamedTuple):
@@ -46,29 +33,26 @@ def text(page: Page) -> str:
 
 
 def markdown(page: Page) -> str:
-    def plain(words: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$#@]|:(?=//))", r"\\\1", printable(words))
-
-    lines = [f"| {' | '.join(map(plain, row))} |" for row in page.rows]
+    lines = [f"| {' | '.join(map(for_markdown, row))} |" for row in page.rows]
     lines.insert(1, "|---|" + "--:|" * (len(page.head) - 1))
-    return "\n\n".join([plain(page.title), "\n".join(lines), *map(plain, page.notes)]) + "\n"
+    return (
+        "\n\n".join([for_markdown(page.title), "\n".join(lines), *map(for_markdown, page.notes)])
+        + "\n"
+    )
 
 
 def latex(page: Page) -> str:
     """A table that needs no package."""
 
-    def plain(words: str) -> str:
-        return printable(words).translate(_LATEX)
-
     def line(name: str, *cells: str) -> str:
         # A mark takes no room, so that the figures line up.
-        figures = (re.sub(r" ([+-])$", r"\\rlap{$^\1$}", plain(cell)) for cell in cells)
-        return " & ".join([plain(name), *figures]) + r" \\"
+        figures = (re.sub(r" ([+-])$", r"\\rlap{$^\1$}", for_latex(cell)) for cell in cells)
+        return " & ".join([for_latex(name), *figures]) + r" \\"
 
     lines = [
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{plain(' '.join([f'{page.title}.', *page.notes]))}}}",
+        rf"\caption{{{for_latex(' '.join([f'{page.title}.', *page.notes]))}}}",
         rf"\begin{{tabular}}{{l{'r' * (len(page.head) - 1)}}}",
         r"\hline",
     ]

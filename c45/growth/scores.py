@@ -96,10 +96,16 @@ def split_scores(
     own = vars(tree.growth) if tree and tree.growth else {}
     growth = GrowthOptions.from_names("split_scores", own | options)
 
-    classes = np.bincount(cases.labels, weights)[None, :]
-    if not classes.any():
+    if weights is not None and not weights.any():
         raise InputError(f"No training case reaches node {node}. Choose a node that is not empty.")
-    scores = IndexedCases(cases, growth).score(weights)
+    indexed = IndexedCases(cases, growth)
+    return score_table(indexed, weights, indexed.score(weights))
+
+
+def score_table(indexed: IndexedCases, weights: Any, scores: list[dict[str, Any]]) -> pd.DataFrame:
+    """The table of `split_scores`, from the kernel's scores for cases with these weights."""
+    cases, growth = indexed.cases, indexed.options
+    classes = np.bincount(cases.labels, weights)[None, :]
     rows = [
         _row(attribute, score, classes.sum(), growth.criterion) | {"verdict": verdict}
         for attribute, score, verdict in zip(

@@ -2,8 +2,9 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,12 @@ from c45.errors import InputError
 from c45.options.declaration import Options, check_names, fraction, option
 from c45.schema import Cases
 from c45.tree import Evidence, Floats, Indices, Mask, Shape, Trace, Tree
+from c45.tree.history import RAISE
+from c45.tree.typed import HoldoutCounts, require_class_counts, require_errors
+from c45.tree.working import Formula, Step
+from c45.tree.working.pruning import Judgement
+
+_Rows = TypeVar("_Rows")
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,7 @@ class Pruner(Options, ABC):
     """A pruning method with its settings. Subclasses are frozen dataclasses that define `judge`."""
 
     name: ClassVar[str] = ""  # For `pruning=` and `--prune`, if the method works with its defaults.
+    reads_only_errors: ClassVar[bool] = False  # If so, it can do without counts by class.
 
     @abstractmethod
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
@@ -26,12 +34,20 @@ class Pruner(Options, ABC):
 
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
         """The pruned tree. Users call `Tree.prune`, which encodes their rows as the evidence."""
+        self._check_counts(tree)
         trace = self.judge(tree.smoothed(None), evidence)  # Pruning weighs the raw counts.
         cut = np.zeros(tree.n_nodes, dtype=bool)
         cut[trace.nodes] = trace.decisions
         kept = np.flatnonzero(~tree.shape.below(cut))
         distribution = tree.distribution.take(kept, axis=0)
         return self._rebuild(tree, trace, kept, cut[kept], distribution, tree.label[kept])
+
+    def _check_counts(self, tree: Tree) -> None:
+        """A tree that was typed in may not say all that the method reads."""
+        if self.reads_only_errors and not getattr(self, "impurity", None):
+            require_errors(tree, type(self).__name__)
+        else:
+            require_class_counts(tree, type(self).__name__)
 
     def _rebuild(
         self,
@@ -47,10 +63,17 @@ class Pruner(Options, ABC):
         source = Tree(
             tree.schema, tree.shape, replace(tree.tests, soft=None), tree.distribution, tree.label
         )
+        source, typed = replace(source, typed=tree.typed), tree.typed.take(origin)
+        if typed.holdout is not None and RAISE in trace.decisions:
+            typed = replace(typed, holdout=None)  # Raising sends the rows to other nodes.
+        # A method of the user's own may hold a function, which would keep the tree from pickling.
+        is_built_in = self.name and type(self).__module__.startswith("c45.")
         history = replace(
             tree.history,
             pruned_by=(*tree.pruned_by, repr(self)),
-            trace=replace(trace, source=source),
+            trace=replace(
+                trace, source=source, method=(trace.method or self) if is_built_in else None
+            ),
             candidates=trace.candidates,
         )
         return replace(
@@ -60,6 +83,7 @@ class Pruner(Options, ABC):
             distribution=distribution,
             label=label,
             history=history,
+            typed=typed,
         )
 
     @property
@@ -76,6 +100,14 @@ class Pruner(Options, ABC):
     def describe(cls) -> str:
         """The method's name, source and formula."""
         return (inspect.getdoc(cls) or cls.__name__).partition("\n\nParameters\n")[0]
+
+    def formulas(self, judgement: Judgement) -> list[Formula]:
+        """For the working: the figures of one decision, with the numbers put into each formula."""
+        return []
+
+    def rounds(self, tree: Tree, limit: int) -> Iterator[Step]:
+        """For the working of a method that goes in rounds, and not node by node."""
+        yield from ()
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, as scikit-learn's `clone` and searches read them."""
@@ -98,15 +130,20 @@ class HoldoutPruner(Pruner):
     def share_to_hold_out(self) -> float | None:
         return self.holdout_share
 
-    def holdout(self, evidence: Evidence) -> Cases:
+    def holdout(self, evidence: Evidence) -> Cases | HoldoutCounts:
         return required(
             evidence.holdout,
             f"{type(self).__name__} needs rows that the tree was not grown on. "
-            "Pass holdout=(X, y).",
+            "Pass holdout=(X, y), or type in each leaf's counts of them, such as holdout [3, 1].",
         )
 
+    def of_errors(self, trace: Trace, evidence: Evidence) -> Trace:
+        """Note that a trace compares hold-out errors, so that its working can give accuracies."""
+        has_costs = trace.source.cost_matrix is not None
+        return trace if has_costs else replace(trace, held_out=self.holdout(evidence).total_weight)
 
-def required(cases: Cases | None, complaint: str) -> Cases:
+
+def required(cases: _Rows | None, complaint: str) -> _Rows:
     if cases is None:
         raise InputError(complaint)
     return cases

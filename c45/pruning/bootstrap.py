@@ -1,5 +1,6 @@
 """Cost-complexity pruning with alpha chosen by the bootstrap."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from c45._util.progress import tracked
 from c45.options.declaration import number, option, whole
 from c45.pruning.base import Pruner, required
-from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
+from c45.pruning.weakest_link import moments_when_regrown, rounds, weakest_link_path
 from c45.schema import Resampler
 from c45.tree import Evidence, Trace, Tree
+from c45.tree.working import Step
 
 _DRAWN = 0.632  # The share of the rows that a sample holds, on average.
 
@@ -29,6 +31,9 @@ class Bootstrap(Pruner):
     standard_errors: float = option(
         1, number(), "Take the smallest tree within so many standard errors of the best."
     )
+
+    def rounds(self, tree: Tree, limit: int) -> Iterator[Step]:
+        return rounds(weakest_link_path(tree), limit)
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         cases = required(evidence.train, "Bootstrap needs the training rows. Pass train=(X, y).")

@@ -1,5 +1,6 @@
 """Cost-complexity pruning, by errors or by the loss of the probabilities."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,9 +10,10 @@ from c45._util.progress import tracked
 from c45.options.declaration import fraction, number, option, whole
 from c45.pruning.base import Pruner, required
 from c45.pruning.losses import impurity_option
-from c45.pruning.weakest_link import moments_when_regrown, weakest_link_path
+from c45.pruning.weakest_link import moments_when_regrown, rounds, weakest_link_path
 from c45.schema import Resampler
 from c45.tree import Evidence, Trace, Tree
+from c45.tree.working import Step
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +30,7 @@ class CCP(Pruner):
     """
 
     name = "ccp"
+    reads_only_errors = True
 
     alpha: float | None = option(
         None,
@@ -60,7 +63,11 @@ class CCP(Pruner):
         """The best pruning from each `alpha` on: its `leaves`, training `errors` and any `cost`."""
         import pandas as pd
 
+        self._check_counts(tree)
         return pd.DataFrame(weakest_link_path(tree, self.impurity).table())
+
+    def rounds(self, tree: Tree, limit: int) -> Iterator[Step]:
+        return rounds(weakest_link_path(tree, self.impurity), limit)
 
     def judge(self, tree: Tree, evidence: Evidence) -> Trace:
         path = weakest_link_path(tree, self.impurity)

@@ -14,6 +14,11 @@ from c45.schema import Cases
 from c45.tree import Evidence, Floats, Indices, Shape, Trace, Tree
 from c45.tree.history import PRUNE, RAISE
 from c45.tree.shape import sum_by
+from c45.tree.typed import require_class_counts
+from c45.tree.working import Formula, figure, sum_of
+from c45.tree.working.pruning import Judgement
+
+_MOST_LIMITS_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class EBP(Pruner):
     """
 
     name = "ebp"
+    reads_only_errors = True
 
     confidence: float = option(
         0.25, fraction(up_to_one=True), "The chance left above the limit: lower values prune more."
@@ -63,6 +69,7 @@ class EBP(Pruner):
 
     def prune(self, tree: Tree, evidence: Evidence) -> Tree:
         if self.raising and tree.n_nodes > 1:
+            require_class_counts(tree, "Subtree raising, which EBP(raising=False) leaves out,")
             cases = required(
                 evidence.train,
                 "Subtree raising needs the training rows. "
@@ -73,6 +80,26 @@ class EBP(Pruner):
             pruned = super().prune(tree, evidence)
         merged = tree.growth and tree.growth.categorical_splits == "subsets"
         return _drop_impossible_values(pruned) if merged else pruned
+
+    def formulas(self, judgement: Judgement) -> list[Formula]:
+        tree, figures = judgement.tree, judgement.figures
+        leaves = [leaf for leaf in judgement.leaves if tree.weight[leaf] > 0]
+        n = np.append(figures["cases"], tree.weight[leaves])
+        e = np.append(figures["errors"], tree.errors[leaves])
+        estimates = self._bound()(n, e)
+        names = (
+            f"U({figure(errors)}, {figure(cases)})" for errors, cases in zip(e, n, strict=True)
+        )
+        limits = [
+            Formula(name, "", limit) for name, limit in zip(names, estimates / n, strict=True)
+        ]
+        own, *below = (f"{figure(c)} * {figure(u.value)}" for c, u in zip(n, limits, strict=True))
+        as_leaf = [limits[0], Formula("as_leaf", own, estimates[0])]
+        if not np.isclose(total := estimates[1:].sum(), figures["as_subtree"]):
+            return as_leaf  # Raising has sent the leaves other cases.
+        rate = Formula("the subtree's rate", f"{figure(total)} / {figure(n[0])}", total / n[0])
+        listed = limits[1:] if len(leaves) <= _MOST_LIMITS_LISTED else []
+        return [*as_leaf, *listed, Formula("as_subtree", sum_of(below), total), rate]
 
     def _bound(self) -> Bound:
         return error_bound(self.bound, self.confidence, self.z)
@@ -126,4 +153,5 @@ def _drop_impossible_values(tree: Tree) -> Tree:
         tests=tree.tests.with_groups(groups).take(np.flatnonzero(kept), tree.is_leaf[kept]),
         distribution=tree.distribution[kept],
         label=tree.label[kept],
+        typed=tree.typed.take(np.flatnonzero(kept)),
     )

@@ -13,7 +13,10 @@ from c45.pruning.base import HoldoutPruner
 from c45.pruning.losses import loss_on
 from c45.pruning.sweeps import bottom_up, no_more
 from c45.tree import Evidence, Floats, Mask, Trace, Tree
+from c45.tree.working import Formula, figure, sum_of
+from c45.tree.working.pruning import Judgement
 
+_FIGURES = ("as_leaf", "as_subtree")
 _USUAL_CANDIDATES = tuple(2.0**power for power in range(-1, 11))
 
 
@@ -85,7 +88,37 @@ class MEP(HoldoutPruner):
             "estimate": losses / holdout.total_weight,
             "chosen": np.arange(len(values)) == best,
         }
-        return replace(traces[best], candidates=candidates)
+        return replace(
+            traces[best], candidates=candidates, method=replace(self, m=float(values[best]))
+        )
+
+    def formulas(self, judgement: Judgement) -> list[Formula]:
+        tree, node = judgement.tree, judgement.node
+        m: Any = len(tree.schema.classes) if self.m is None else self.m
+        priors = self._priors(tree)
+
+        def static(name: str, at: int) -> Formula:
+            k = (tree.distribution[at] + m * priors).argmax()
+            n_k, n = tree.distribution[at, k], tree.weight[at]
+            terms = f"1 - ({figure(n_k)} + {m:g} * {figure(priors[k])}) / ({figure(n)} + {m:g})"
+            return Formula(name, terms, 1 - (n_k + m * priors[k]) / (n + m))
+
+        if not tree.weight[node] or tree.cost_matrix is not None:
+            return []
+        children = [child for child in tree.shape.children(node) if tree.weight[child] > 0]
+        of_leaves = {
+            c: static(f"static({tree.condition(c)})", c) for c in children if tree.is_leaf[c]
+        }
+        rates = [
+            of_leaves[c].value if c in of_leaves else min(judgement.earlier[c][f] for f in _FIGURES)
+            for c in children
+        ]
+        n, sizes = tree.weight[node], tree.weight[children]
+        terms = (
+            f"{figure(s)}/{figure(n)} * {figure(r)}" for s, r in zip(sizes, rates, strict=True)
+        )
+        backed_up = Formula("as_subtree", sum_of(terms), sizes @ rates / n)
+        return [static("as_leaf", node), *of_leaves.values(), backed_up]
 
     def _priors(self, tree: Tree) -> Floats:
         classes, priors = tree.schema.classes.tolist(), self.priors

@@ -8,6 +8,8 @@ from c45.options.declaration import number, one_of, option
 from c45.pruning.base import Pruner
 from c45.pruning.sweeps import no_more, top_down
 from c45.tree import Evidence, Trace, Tree
+from c45.tree.working import Formula, figure
+from c45.tree.working.pruning import Judgement
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class PEP(Pruner):
     """
 
     name = "pep"
+    reads_only_errors = True
 
     standard_error: str = option(
         "binomial",
@@ -46,3 +49,24 @@ class PEP(Pruner):
             error *= as_subtree / (errors + 1e-300)  # The mean cost of an error in the subtree.
         cut = no_more(as_leaf, as_subtree + error)
         return top_down(tree, cut, as_leaf=as_leaf, as_subtree=as_subtree, standard_error=error)
+
+    def formulas(self, judgement: Judgement) -> list[Formula]:
+        tree, leaves, half = judgement.tree, judgement.leaves, self.correction
+        n, own, below = (
+            tree.weight[judgement.node],
+            tree.errors[judgement.node],
+            tree.errors[leaves].sum(),
+        )
+        charged, terms = below + len(leaves) * half, f"{figure(below)} + {len(leaves)} * {half:g}"
+        formulas = [
+            Formula("as_leaf", f"{figure(own)} + {half:g}", own + half),
+            Formula("as_subtree", terms, charged),
+        ]
+        if self.standard_error == "binomial" and charged < n:
+            terms = f"sqrt({figure(charged)} * ({figure(n)} - {figure(charged)}) / {figure(n)})"
+            formulas.append(Formula("standard_error", terms, np.sqrt(charged * (n - charged) / n)))
+        elif self.standard_error == "sqrt_errors":
+            formulas.append(Formula("standard_error", f"sqrt({figure(below)})", np.sqrt(below)))
+        parts = [judgement.figures["as_subtree"], judgement.figures["standard_error"]]
+        limit = Formula("as_subtree + standard_error", " + ".join(map(figure, parts)), sum(parts))
+        return [*formulas, limit]

@@ -1,9 +1,11 @@
 """The cost-complexity path, and its loss on trees grown again from part of the rows."""
 
 import heapq
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from c45 import _core
 from c45.errors import InputError
@@ -11,7 +13,11 @@ from c45.growth import grow
 from c45.pruning.losses import training_loss
 from c45.pruning.nested import NestedPrunings
 from c45.schema import Cases
-from c45.tree import Floats, Tree
+from c45.tree import Floats, Indices, Tree
+from c45.tree.working import Formula, Step, figure
+from c45.tree.working.pruning import node_name
+
+_MOST_NODES_IN_A_ROUND = 30
 
 
 def weakest_link_path(tree: Tree, impurity: str | None = None) -> NestedPrunings:
@@ -47,6 +53,59 @@ def _collapse_prices(tree: Tree, added_loss: Floats) -> Floats:
         for cut in smaller:
             heapq.heappush(heaps[parent], cut)
     return prices
+
+
+def rounds(path: NestedPrunings, limit: int) -> Iterator[Step]:
+    """The working of the path: in each round, what it would cost to cut each node that is left."""
+    tree, total = path.tree, path.tree.weight[0]
+    loss, first = training_loss(tree, path.impurity) / total, max(len(path.values) - limit, 0)
+    yield Step(
+        f"R(t) is the {path.impurity or 'errors'} of node t as a leaf, and R(Tt) that of the "
+        f"leaves under it, both divided by all {figure(total)} cases. Each round cuts the nodes "
+        "of least g = (R(t) - R(Tt)) / (leaves - 1), and that g is the next alpha."
+        + f" The first {first:,} rounds are left out."
+        * (first > 0),
+        title="The path",
+    )
+    for step in range(first, len(path.values)):
+        is_test = ~tree.is_leaf & (path.step_of_node >= step)
+        is_end = ~is_test & ~tree.shape.below(~is_test)
+        is_cut = is_test & (path.step_of_node == step)
+        if not is_cut.any():  # Step 0 cuts only the tests that save nothing.
+            continue
+        # Leaves further down are gone, so each end is counted at its first leaf.
+        first_leaves = _first_leaves(tree)[is_end]
+        ends, below = (
+            tree.shape.sum_over_leaves(np.bincount(first_leaves, values, tree.n_nodes))
+            for values in (np.ones(len(first_leaves)), loss[is_end])
+        )
+        g = np.divide(loss - below, ends - 1, out=np.full(len(loss), np.inf), where=is_test).clip(0)
+        nodes = np.sort(np.argsort(g, kind="stable")[: min(is_test.sum(), _MOST_NODES_IN_A_ROUND)])
+        names = pd.Index([node_name(tree, node) for node in nodes], name="node")
+        figures = {"R(t)": loss, "R(Tt)": below, "leaves": ends, "g": g}
+        table = pd.DataFrame({name: values[nodes] for name, values in figures.items()}, names)
+        cut = [node for node in nodes if is_cut[node] and np.isclose(g[node], path.values[step])]
+        formulas = (
+            Formula(
+                f"g({node_name(tree, node)})",
+                f"({figure(loss[node])} - {figure(below[node])}) / ({ends[node]:.0f} - 1)",
+                g[node],
+            )
+            for node in cut
+        )
+        text = f"The tree has {ends[0]:,.0f} leaves, and R = {figure(below[0])}."
+        if len(nodes) < is_test.sum():
+            text += f" These are the {len(nodes)} nodes of least g."
+        yield Step(text, table, *formulas, title=f"Round {step}")
+        names_cut = ", ".join(node_name(tree, node) for node in cut)
+        yield Step(f"At alpha = {figure(path.values[step])}, cut {names_cut}.")
+
+
+def _first_leaves(tree: Tree) -> Indices:
+    first = np.arange(tree.n_nodes)
+    for level in reversed(tree.shape.levels):
+        first[level.inner] = first[tree.shape.first_child[level.inner]]
+    return first
 
 
 def moments_when_regrown(

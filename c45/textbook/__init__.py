@@ -2,9 +2,10 @@
 
 from c45.errors import InputError
 from c45.textbook import han, kantardzic, li, quinlan, rules, small_trees, tutorial, witten, zhou
+from c45.textbook.growth import working
 from c45.textbook.lesson import Example, Lesson, Step
 
-__all__ = ["EXAMPLES", "Example", "Lesson", "Step", "names", "run"]
+__all__ = ["EXAMPLES", "Example", "Lesson", "Step", "names", "run", "working"]
 
 EXAMPLES: dict[str, Example] = {
     example.name: example
@@ -33,6 +34,20 @@ EXAMPLES: dict[str, Example] = {
     )
 }
 
+# The examples that work through each method.
+BY_METHOD = {
+    "id3": ["play_tennis", "contact_lenses", "watermelon_2", "watermelon_3"],
+    "c45": ["golf", "golf_unknown", "database_t"],
+    "cart": ["buys_computer", "loan"],
+    "ebp": ["education", "health_plan"],
+    "pep": ["node27", "eighty"],
+    "mep": ["bratko", "node27"],
+    "rep": ["watermelon_pruning"],
+    "early_stopping": ["watermelon_pruning"],
+    "ccp": ["eighty", "walkthrough"],
+    "rules": ["golf_rules", "hypothyroid_rule", "database_t_rules"],
+}
+
 
 def names() -> list[str]:
     """The names that `run` takes: growth first, then pruning, then rules."""
@@ -45,8 +60,9 @@ def run(name: str) -> Lesson:
     Parameters
     ----------
     name : str
-        One of `names()`.
+        One of `names()`, or a method such as "pep", which stands for its first example.
     """
+    name = BY_METHOD.get(name.lower().replace(".", ""), [name])[0]
     if name not in EXAMPLES:
         raise InputError(f"No worked example is called {name!r}. Use {', '.join(EXAMPLES)}.")
     example = EXAMPLES[name]

@@ -10,9 +10,12 @@ import numpy as np
 import pandas as pd
 
 from c45.datasets import load
-from c45.growth.scores import split_scores
-from c45.learners.tree import ID3Learner, TreeLearner
+from c45.growth import IndexedCases
+from c45.learners.tree import CARTLearner, ID3Learner, TreeLearner
+from c45.options.growth import GrowthOptions
+from c45.textbook.nodes import NodeWorking
 from c45.tree import Tree
+from c45.tree.working import Formula
 
 Node = dict[str, Any]
 
@@ -33,8 +36,16 @@ def numbered(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
 
 def gini_by_value(X: pd.DataFrame, y: "pd.Series") -> pd.DataFrame:
     """The Gini index left by testing each category against the rest."""
-    tests = pd.get_dummies(X, prefix_sep=" = ")
-    return split_scores(tests, y, criterion="gini", min_cases=0)[["gini"]].rename_axis("test")
+    root = Grown(X, y, CARTLearner(pruning=None)).node()
+    tables: list[pd.DataFrame] = [root.groupings(str(name)) for name in X]
+    return pd.concat(tables)[["gini"]]
+
+
+def formulas(pruned: Tree, node: int = 0) -> list[Formula]:
+    """What the working of a pruning pass shows for one node."""
+    position = pruned.trace["node"].tolist().index(node)
+    judged = [step for step in pruned.working().steps if step.title.startswith("Node")]
+    return [exhibit for exhibit in judged[position].exhibits if isinstance(exhibit, Formula)]
 
 
 def beside(frame: pd.DataFrame, source: str = "book", **printed: str) -> pd.DataFrame:
@@ -73,17 +84,20 @@ class Grown:
     """A tree with its rows. It is grown without scikit-learn, which is slow to import."""
 
     def __init__(self, X: pd.DataFrame, y: "pd.Series", learner: TreeLearner) -> None:
-        self.X, self.y, self.cases = X, y, learner.encode(X, y)
+        self.X, self.y, self.learner, self.cases = X, y, learner, learner.encode(X, y)
         self.unpruned, self.tree = learner.fit(self.cases)
 
     def rows(self) -> pd.DataFrame:
         """The table as the book prints it."""
         return numbered(self.X, self.y)
 
+    def node(self, *conditions: str, **options: Any) -> NodeWorking:
+        """The working at the node that these conditions lead to, perhaps with other options."""
+        indexed = IndexedCases(self.cases, self.learner.group(GrowthOptions, **options))
+        return NodeWorking(self.unpruned, indexed, self.unpruned.find(*conditions))
+
     def scores(self, *conditions: str, **options: Any) -> pd.DataFrame:
-        """The split scores at the node that these conditions lead to."""
-        node = self.unpruned.find(*conditions)
-        return split_scores(self.X, self.y, tree=self.unpruned, node=node, **options)
+        return self.node(*conditions, **options).scores
 
     def thresholds(self, condition: str, attribute: str, *rules: str) -> list[str]:
         """Where each of these rules would put the threshold of a test at a node."""
@@ -93,7 +107,7 @@ class Grown:
     def scores_with_row_number(self, name: str) -> pd.DataFrame:
         """The scores at the root, if a column with a category for each row could compete."""
         X = self.X.assign(**{name: pd.Categorical(self.X.index)})
-        scores = split_scores(X, self.y, categorical_features=[name], criterion="gain", min_cases=0)
+        scores = Grown(X, self.y, ID3Learner(categorical_features=[name])).scores()
         return scores[["gain", "split_info", "gain_ratio"]]
 
 

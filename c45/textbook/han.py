@@ -21,8 +21,9 @@ def buys_computer() -> Steps:
     yield Step(
         "CART measures impurity by the Gini index, 1 - sum(p * p).",
         figures(("Gini index of the table", root.attrs["gini"], "0.459")),
+        id3("buys_computer", criterion="gini").node().impurity,
     )
-    tests = gini_by_value(customers.X, customers.y).drop(["student = no", "credit_rating = fair"])
+    tests = gini_by_value(customers.X, customers.y)
     yield Step(
         "Its tests have two branches, so here each sets one category against the rest. The lowest "
         "mean index wins. The book's figure for middle_aged is a misprint, but that test is the "

@@ -21,13 +21,14 @@ def loan() -> Steps:
         "Owning a house has the highest gain and gain ratio. The ratio divides by the attribute's "
         "own split info; some notes on this book wrongly divide by the entropy of the classes.",
         beside(root[["gain", "split_info", "gain_ratio"]], gain="0.083 - - -"),
+        *applicants.node(criterion="gain_ratio").formulas("有自己的房子"),
     )
     yield Step(
         "Every owner got the loan. Among the others, having a job settles it.",
         applicants.scores("有自己的房子 = 否").drop("有自己的房子")[["gain", "verdict"]],
         applicants.tree,
     )
-    tests = gini_by_value(X, y).drop(["有工作 = 否", "有自己的房子 = 否"])
+    tests = gini_by_value(X, y)
     yield Step(
         "The book's CART tests one category against the rest. The lowest Gini index leads to "
         "the same tree.",

@@ -2,9 +2,18 @@
 
 import pandas as pd
 
-from c45.growth.scores import split_scores
 from c45.pruning import EBP
-from c45.textbook.exhibits import QUINLAN, beside, decisions, figures, fork, id3, leaf, release8
+from c45.textbook.exhibits import (
+    QUINLAN,
+    beside,
+    decisions,
+    figures,
+    fork,
+    formulas,
+    id3,
+    leaf,
+    release8,
+)
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Tree
 
@@ -22,6 +31,7 @@ def play_tennis() -> Steps:
         "whether a day is one for tennis.",
         days.rows(),
         figures(("entropy", root.attrs["entropy"], "0.940")),
+        days.node().impurity,
     )
     yield Step(
         "An attribute's gain is that entropy less the mean entropy of its branches. ID3 takes the "
@@ -32,6 +42,7 @@ def play_tennis() -> Steps:
             split_info="1.577 1.557 1.000 0.985",
             gain_ratio="0.156 0.019 0.152 0.049",
         ),
+        *days.node(criterion="gain_ratio").formulas("Outlook"),
     )
     yield Step(
         "Outlook wins on both, and each of its branches is treated in the same way. These are the "
@@ -95,18 +106,20 @@ def golf_unknown() -> Steps:
     days = release8("golf_unknown")
     known = days.X["outlook"].notna()
     outlook = days.scores().loc["outlook"]
-    before = split_scores(days.X[known], days.y[known]).attrs["entropy"]
+    before, *rest = days.node().formulas("outlook")
     yield Step(
         f"One outlook is unknown. The gain is worked out on the other {known.sum()} days and "
         f"multiplied by {known.sum()}/{len(known)}. Split info counts unknown as one more branch.",
         days.rows(),
         figures(
-            ("entropy of the known cases", before, "0.961"),
+            ("entropy of the known cases", before.value, "0.961"),
             ("after the test on outlook", outlook["entropy"], "0.747"),
             ("gain", outlook["gain"], "0.199"),
             ("split info", outlook["split_info"], "1.809"),
             ("gain ratio", outlook["gain_ratio"], ""),
         ),
+        before,
+        *rest,
     )
     tree = days.tree
     shares = zip(tree.shape.children(0), ("5/13", "3/13", "5/13"), strict=True)
@@ -151,6 +164,7 @@ def education() -> Steps:
         "leaf is expected to do better, so it replaces the subtree. The book rounds U before it "
         "multiplies.",
         beside(decisions(pruned), as_leaf="2.512", as_subtree="3.273"),
+        *formulas(pruned),
         pruned,
     )
     budget = fork({"y": leaf(151, 0), "u": leaf(1, 0), "n": spending}, "budget resolution")

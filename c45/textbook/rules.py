@@ -32,7 +32,8 @@ def golf_rules() -> Steps:
         _listed(from_tree(days.unpruned)),
     )
     yield Step(
-        "A condition goes if the rule does no worse without it.",
+        "A condition goes if the rule does no worse without it. That happens to the rule "
+        f"{' and '.join(map(str, days.unpruned.conditions(rules.trace['leaf'].iloc[0])))}.",
         rules.trace.set_index("dropped").drop(columns=["leaf", "reason"]).T.rename_axis(""),
     )
     yield Step(
@@ -54,8 +55,9 @@ def hypothyroid_rule() -> Steps:
         verdict = judge(covered, without - covered, starts, np.ones(1), RuleOptions())
         [weakest], [rate] = verdict.weakest, verdict.rate
         yield Step(
-            f"The rule for the class negative has the pessimistic error rate {rate:.4f}. It is "
-            f"lowest without {conditions[weakest]}, and no higher than now, so that goes.",
+            f"The rule is: if {' and '.join(conditions)} then negative. Its pessimistic error rate "
+            f"is {rate:.4f}. The rate is lowest without {conditions[weakest]}, and no higher than "
+            "now, so that goes.",
             _rates(without, pd.Index(conditions, name="without")),
         )
         covered = without[[weakest]]

@@ -1,7 +1,7 @@
 """Pruning examples whose trees are known only by their class counts."""
 
 from c45.pruning import CCP, MEP, PEP
-from c45.textbook.exhibits import CUT_COST, UNCHECKED, decisions, figures, fork, leaf
+from c45.textbook.exhibits import CUT_COST, UNCHECKED, decisions, figures, fork, formulas, leaf
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Tree
 
@@ -29,10 +29,16 @@ def node27() -> Steps:
     classes = ["A", "B", "C"]
     lower = fork({"27a": leaf(0, 3, 2), "27b": leaf(15, 0, 0)})
     tree = Tree.from_dict(lower, classes=classes)
-    yield Step("Node 27 has two leaves, each shown with its (cases/errors).", tree)
-    judged = tree.prune(PEP()).trace.iloc[0]
+    yield Step(
+        "There are three classes: A, B and C. Node 27 has 15, 3 and 2 cases of them, and two "
+        "leaves, each shown with its (cases/errors).",
+        tree,
+    )
+    pruned = tree.prune(PEP())
+    judged = pruned.trace.iloc[0]
     printed = {"as_leaf": "5.5", "as_subtree": "3", "standard_error": "1.59687", "decision": "keep"}
-    yield Step(*_PEP, figures(*((k, judged[k], v) for k, v in printed.items()), source="tutorial"))
+    compared = figures(*((k, judged[k], v) for k, v in printed.items()), source="tutorial")
+    yield Step(*_PEP, compared, *formulas(pruned))
     yield Step(
         "Another tutorial takes the square root of the subtree's errors as the standard error. "
         "That is too low here, and 0 whenever the leaves are pure. It also says that C4.5 uses "

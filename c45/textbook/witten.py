@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from c45.growth.scores import split_scores
 from c45.pruning import EBP
-from c45.textbook.exhibits import UNCHECKED, decisions, fork, id3, leaf, release8
+from c45.textbook.exhibits import UNCHECKED, decisions, fork, formulas, id3, leaf, release8
 from c45.textbook.lesson import Step, Steps, example
 from c45.tree import Tree
 
@@ -14,15 +13,11 @@ _SOURCE = f'Witten and Frank, "Data Mining", chapter 1 and section 6.1. {UNCHECK
 @example("Weather: trying every cut of a number", _SOURCE)
 def weather_numeric() -> Steps:
     days = release8("weather_numeric")
-    temperature = days.X["temperature"]
-    midpoints = temperature.drop_duplicates().sort_values().rolling(2).mean().dropna()
-    tests = pd.DataFrame({f"temperature < {cut:g}": temperature < cut for cut in midpoints})
-    scores = split_scores(tests, days.y, criterion="gain", min_cases=0)
     yield Step(
         "A number can be cut midway between any two neighbouring values. Each cut is scored like a "
         "test with two categories, by the entropy that it leaves.",
         days.rows(),
-        scores[["entropy", "gain"]].rename_axis("test"),
+        days.node().cuts("temperature")[["entropy", "gain"]],
     )
     yield Step("No cut gains as much as outlook, and C4.5 grows the golf tree.", days.tree)
 
@@ -77,7 +72,10 @@ def health_plan() -> Steps:
     judged[["as_leaf", "as_subtree"]] /= tree.weight[0]
     yield Step(
         "The subtree's rate is the mean of its leaves' limits, weighted by their cases. The root "
-        "as a leaf has a lower one, so the test goes.",
+        "as a leaf has a lower one, so the test goes. Many notes give the root's limit as 0.46. "
+        "That is a slip: the formula that gives the leaves' limits gives 0.4489, and the test "
+        "goes either way.",
+        *formulas(pruned),
         judged,
         pruned,
     )

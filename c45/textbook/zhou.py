@@ -28,6 +28,7 @@ def watermelon_2() -> Steps:
     yield Step(
         "纹理 has the highest gain. The book's figure for 色泽 comes from rounded terms.",
         beside(root[["gain"]], gain="0.109 0.143 0.141 0.381 0.289 0.006"),
+        *melons.node().formulas("色泽"),
     )
     yield Step(
         "Among melons of clear texture (清晰), three attributes tie. The earliest column is taken.",
@@ -54,6 +55,7 @@ def watermelon_2_alpha() -> Steps:
         "their share of all rows. A copy of the English edition repeats 0.252 for 敲声.",
         melons.rows(),
         beside(gains[["known", "gain"]], gain="0.252 0.171 - 0.424 0.289 0.006"),
+        *melons.node().formulas("色泽"),
     )
     tree = melons.tree
     shares = {str(tree.condition(node)): tree.share[node] for node in tree.shape.children(0)}

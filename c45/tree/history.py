@@ -14,6 +14,7 @@ from c45.tree.shape import Floats, Indices, Mask
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
+    from c45.tree.working.pruning import Method
 
 PRUNE, RAISE = 1, 2  # 0 is to keep.
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
@@ -28,6 +29,8 @@ class Trace:
     figures: dict[str, NDArray[Any]]
     decisions: NDArray[Any]
     candidates: dict[str, NDArray[Any]] | None = None  # The trees that the pass chose from.
+    method: "Method | None" = None  # These two are for the working. A model file keeps neither.
+    held_out: float | None = None  # The weight of the hold-out set, if its errors were compared.
 
     @classmethod
     def of(
@@ -38,9 +41,11 @@ class Trace:
 
     def to_frame(self) -> pd.DataFrame:
         """The table that `Tree.trace` gives."""
+        names = self.source.node_names
         return pd.DataFrame(
             {
                 "node": self.nodes,
+                **({"name": [names[node] for node in self.nodes.tolist()]} if names else {}),
                 "conditions": self._conditions(),
                 "cases": self.source.weight[self.nodes],
                 "errors": self.source.errors[self.nodes],

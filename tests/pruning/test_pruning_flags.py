@@ -60,6 +60,6 @@ def test_id3_has_the_estimators_settings_and_flags_override_them(fit):
 def test_it_says_why_there_is_one_leaf_or_no_pruning(fit, tmp_path):
     assert "one leaf. Growth stopped at max_depth=0." in fit("iris --max-depth 0")
     assert "pruned by CCP(alpha=1," in fit("iris --prune ccp --prune-with alpha=1")
-    assert "no trace" in fit("iris --id3 --trace")
+    assert "Node 0: the root" in fit("iris --id3 --trace")
     (tmp_path / "two.csv").write_text("x,y\n1,a\n2,b\n")
     assert "too few rows" in fit("two.csv --id3 --prune rep")

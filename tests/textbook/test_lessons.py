@@ -70,7 +70,7 @@ def test_grouping_turns_three_rules_into_two():
 def test_a_notebook_gets_tables_and_pictures():
     page = run("weather_numeric")._repr_html_()
     assert [page.count(tag) for tag in ("<li>", "<table", "<svg")] == [2, 2, 1]
-    assert "<td>temperature &lt; 71.5</td>" in page
+    assert "<td>temperature &lt;= 71.5</td>" in page
 
 
 def test_chinese_tables_stay_aligned():
