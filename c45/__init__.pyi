@@ -14,6 +14,7 @@ from .estimators.classifiers import AutoTreeClassifier as AutoTreeClassifier
 from .estimators.classifiers import C45BoostClassifier as C45BoostClassifier
 from .estimators.classifiers import C45Classifier as C45Classifier
 from .estimators.classifiers import C45RulesClassifier as C45RulesClassifier
+from .estimators.classifiers import CARTClassifier as CARTClassifier
 from .estimators.classifiers import ID3Classifier as ID3Classifier
 from .formats import read as read
 from .growth.scores import split_scores as split_scores

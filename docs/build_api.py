@@ -35,6 +35,7 @@ SECTIONS = {
     "Estimators": [
         "C45Classifier fit predict predict_proba apply decision_path explain set_params",
         "ID3Classifier",
+        "CARTClassifier",
         "AutoTreeClassifier",
         "C45BoostClassifier explain",
         "C45RulesClassifier apply decision_path explain",

@@ -160,6 +160,56 @@ class ID3Classifier(C45Classifier, learner="id3"):
         self._keep_options(locals())
 
 
+class CARTClassifier(C45Classifier, learner="cart"):
+    """A CART classification tree (Breiman et al., 1984).
+
+    It takes the two-way test that lowers the Gini index most, cuts numbers at midpoints, and prunes
+    by cost-complexity with cross-validation. Unknown values are treated as in C4.5, with no
+    surrogate tests. The options and attributes are those of `C45Classifier`, with other defaults.
+
+    Examples
+    --------
+    >>> X = [["red"], ["green"], ["blue"]] * 10
+    >>> CARTClassifier().fit(X, ["stop", "go", "go"] * 10).tree_
+    <Tree: 3 nodes, 2 leaves, depth 1>
+    """
+
+    def __init__(
+        self,
+        *,
+        criterion: str = "gini",
+        min_cases: float = 0,
+        categorical_splits: str = "binary",
+        threshold: str = "midpoint",
+        pruning: str | Pruner | None = "ccp",
+        unknowns: str = "fractional",
+        category_cost: float = 0.0,
+        min_gap: float = 0.0,
+        mdl_correction: bool = False,
+        average_gain_filter: bool = True,
+        scale_min_cases: bool = False,
+        collapse: bool = False,
+        max_depth: int | None = None,
+        min_samples_split: float = 0,
+        min_samples_leaf: float = 0,
+        min_weight_fraction_leaf: float = 0.0,
+        min_impurity_decrease: float = 0.0,
+        chi_square: float | None = None,
+        soft_thresholds: bool = False,
+        smoothing: str | None = None,
+        smoothing_weight: float | None = None,
+        window_trials: int = 0,
+        window_size: int | None = None,
+        categorical_features: CategoricalFeatures = None,
+        weight_kind: str = "auto",
+        class_weight: ClassWeight = None,
+        cost_matrix: CostMatrix = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self._keep_options(locals())
+
+
 class AutoTreeClassifier(OneTreeClassifier, learner="auto"):
     """One small tree that ranks risk well, with settings that follow from the training rows.
 

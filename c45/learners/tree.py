@@ -142,7 +142,7 @@ class CARTLearner(ID3Learner):
     """Start from CART: Gini, binary tests, midpoints and cost-complexity pruning."""
 
     name = "cart"
-    estimator = "C45Classifier"
+    estimator = "CARTClassifier"
 
     criterion: str = "gini"
     categorical_splits: str = "binary"

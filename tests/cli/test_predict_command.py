@@ -38,6 +38,13 @@ def test_id3_has_the_settings_of_the_estimator(fit):
     assert c45.load("m.json").get_params() == c45.ID3Classifier().get_params()
 
 
+def test_a_saved_cart_tree_loads_as_its_estimator(fit):
+    fit("golf", "--cart", "--save", "m.json")
+    model = c45.load("m.json")
+    assert type(model) is c45.CARTClassifier
+    assert model.get_params() == c45.CARTClassifier().get_params()
+
+
 def test_columns_go_by_name_with_the_models_types(model, predict, write, folder):
     write("new.csv", "extra,size,code\nu,1,01\nv,1,02\nw,?,?\n")
     unseen = "Warning: Column 'code' has '02', which training never saw. That counts as unknown.\n"
