@@ -102,6 +102,12 @@ class GrowthOptions(Options):
     min_impurity_decrease: float = option(
         0.0, number(), "The least gain, times a node's share of all cases, for which it is split."
     )
+    min_gain: float = option(
+        0.0,
+        number(),
+        "The least score under the criterion for which a node is split, however small the node. "
+        "Under gain ratio, that is the ratio.",
+    )
     chi_square: float | None = option(
         None, fraction(), "Use only tests for which chi-square is significant at this level."
     )

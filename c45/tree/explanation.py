@@ -32,6 +32,7 @@ REASONS = {
     "c45.split_scores says why for each.",
     Stop.SMALL_DECREASE: "Growth stopped because its best test fell short of "
     "min_impurity_decrease={min_impurity_decrease:g}.",
+    Stop.SMALL_GAIN: "Growth stopped because its best test scored below min_gain={min_gain:g}.",
     Stop.COLLAPSED: "Its subtree was collapsed because it {was_no_better}.",
     Stop.PRUNED: "Its subtree was pruned by {passes}.",
     Stop.GIVEN: "It was typed in as a leaf.",

@@ -133,3 +133,15 @@ def test_the_bound_on_gini_never_rules_out_the_best_cut(seed):
         y = y.mask(rng.random(len(y)) < 0.9, y[0] if seed % 4 == 1 else rng.permutation(y))
     least = {"min_cases": (0, 2, 30)[seed % 3], "scale_min_cases": False}
     assert_agrees(X, y, w, criterion="gini", collapse=False, max_depth=3, **least)
+
+
+@pytest.mark.parametrize(("unknown", "weights"), [(0, "unit"), (0.1, "real")])
+@pytest.mark.parametrize("criterion", ["gain_ratio", "gain", "gini"])
+def test_min_gain(criterion, unknown, weights):
+    table = random_table(5, 200, 3, unknown, weights, ["distinct", "category", "few", "category"])
+    options = {"criterion": criterion, "mdl_correction": False, "collapse": False}
+    options["min_gain"] = 0.06 if criterion == "gini" else 0.12
+    assert_agrees(*table, **options)
+    tree = c45.C45Classifier(**options).fit(*table).unpruned_tree_
+    assert tree.n_nodes > 1
+    assert any("min_gain" in tree.why_leaf(leaf) for leaf in np.flatnonzero(tree.is_leaf))

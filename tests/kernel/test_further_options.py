@@ -76,3 +76,13 @@ def test_a_window_of_all_the_rows_is_plain_growth():
 def test_windowing_goes_on_until_no_other_row_is_wrong():
     X, y = c45.datasets.load("iris")
     assert c45.ID3Classifier(window_trials=1, window_size=3).fit(X, y).score(X, y) == 1
+
+
+def test_min_gain_lets_an_equal_score_pass_and_is_saved(tmp_path):
+    X, y = [["a"], ["b"], ["c"], ["d"]] * 2, list("ppqq") * 2  # A gain of 1, and a ratio of 0.5.
+    assert C45Classifier(criterion="gain", min_gain=1).fit(X, y).unpruned_tree_.n_leaves == 4
+    assert C45Classifier(min_gain=0.5).fit(X, y).unpruned_tree_.n_leaves == 4
+    c45.save(C45Classifier(min_gain=0.6).fit(X, y), tmp_path / "m.json")
+    model = c45.load(tmp_path / "m.json")
+    assert model.min_gain == 0.6
+    assert "min_gain=0.6" in model.tree_.why_leaf()

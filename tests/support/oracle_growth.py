@@ -64,6 +64,8 @@ class Grower:
         decrease = node.weight / self.training.weight * (split.gain + split.cost)
         if decrease < self.options.min_impurity_decrease - TIE:
             return node
+        if self.score(split, cases.weight) < self.options.min_gain - TIE:
+            return node
         children = [
             self.grow(part, depth + 1) if part.weight else Node(part.distribution, node.label)
             for part in split.question.divide(cases)
@@ -81,10 +83,12 @@ class Grower:
         splits = [split for split in splits if split and self.is_significant(split)]
         if splits and self.options.criterion == "gain_ratio":
             splits = [s for s in self.above_average(splits) if s.split_info(cases.weight) > EPSILON]
-            scores = [split.gain / split.split_info(cases.weight) for split in splits]
-        else:
-            scores = [split.gain for split in splits]
+        scores = [self.score(split, cases.weight) for split in splits]
         return splits[first_best(scores)] if splits else None
+
+    def score(self, split, weight):
+        by_ratio = self.options.criterion == "gain_ratio"
+        return split.gain / split.split_info(weight) if by_ratio else split.gain
 
     def is_significant(self, split):
         level = self.options.chi_square

@@ -25,6 +25,7 @@ class Options:
     min_samples_split: float = 0
     min_samples_leaf: float = 0
     min_impurity_decrease: float = 0
+    min_gain: float = 0
     chi_square: float | None = None
 
 

@@ -106,6 +106,7 @@ def test_split_scores_refuse_what_they_cannot_use():
         ("aaaa", "ppqq", {}, "no column gave an acceptable test"),
         ("aabb", "ppqq", {"chi_square": 0.01}, "no column gave an acceptable test"),
         ("aabb", "ppqq", {"min_impurity_decrease": 2}, "min_impurity_decrease=2"),
+        ("aabb", "ppqq", {"min_gain": 1.01}, "below min_gain=1.01"),
         ("aaabbb", "pppppq", {}, "collapsed"),
         ("aaabbb", "pppppq", {"collapse": False}, "pruned by EBP"),
     ],

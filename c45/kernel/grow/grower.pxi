@@ -131,6 +131,9 @@ cdef class Grower:
         ):
             node.stop = SMALL_DECREASE
             return False
+        if settings.min_gain > 0 and self.chooser.merit(&score) < settings.min_gain - DELTA:
+            node.stop = SMALL_GAIN
+            return False
 
         self.chooser.apply(task, attribute)
         node.test = self.chooser.test

@@ -12,6 +12,7 @@ cpdef enum Stop:  # Why a node is a leaf.
     PRUNED
     GIVEN
     FRAGMENTS
+    SMALL_GAIN
 
 cdef struct Criterion:
     Impurity impurity
@@ -43,6 +44,7 @@ cdef struct Settings:  # It is filled from `GrowthOptions`, by name, in growth/i
     double min_samples_split
     double min_samples_leaf
     double min_impurity_decrease
+    double min_gain
     double training_weight
     int n_classes_present
 

@@ -152,12 +152,16 @@ cdef class TestChooser(MemoryOwner):
             elif by_ratio and score.split_info <= EPSILON + DELTA:
                 score.verdict = NO_SPLIT_INFO
             else:
-                merit = score.gain / score.split_info if by_ratio else score.gain
+                merit = self.merit(score)
                 if merit > best_merit + DELTA:
                     best, best_merit = self.usable[i], merit
         if best >= 0:
             self.scores[best].verdict = CHOSEN
         return best
+
+    cdef inline double merit(self, const Score* score) noexcept nogil:
+        """The figure by which the criterion ranks a test."""
+        return score.gain / score.split_info if self.settings.criterion.is_ratio else score.gain
 
     cdef double average_gain(self) noexcept nogil:
         """The mean gain of the usable tests.
