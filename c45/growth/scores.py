@@ -66,7 +66,8 @@ def split_scores(
         A row for each column's best test. `gain` is in bits, less `threshold_cost`, which is
         log2(`n_cuts`) per case. `entropy` and `gini` are what is left among the known cases after
         the test. `verdict` says why it won or lost. `attrs` holds the node's own `cases`,
-        `entropy` and `gini`.
+        `entropy` and `gini`. A criterion that has no column of its name adds `score`, by which
+        the tests were ranked.
 
     Examples
     --------
@@ -112,17 +113,17 @@ def score_table(indexed: IndexedCases, weights: Any, scores: list[dict[str, Any]
             cases.schema.attributes, scores, _verdicts(scores, growth.criterion), strict=True
         )
     ]
-    frame = pd.DataFrame(rows, pd.Index(cases.schema.names, name="attribute"), list(_COLUMNS))
+    columns = list(_COLUMNS) if growth.criterion in _COLUMNS else ["score", *_COLUMNS]
+    frame = pd.DataFrame(rows, pd.Index(cases.schema.names, name="attribute"), columns)
     frame.attrs.update(_impurities(classes).items(), cases=float(classes.sum()))
     return frame
 
 
 def _verdicts(scores: list[dict[str, Any]], criterion: str) -> list[str]:
-    verdicts = [
-        _VERDICTS[s["verdict"]].format(criterion=criterion.replace("_", " ")) for s in scores
-    ]
+    name = criterion.replace("_", " ") if criterion in _COLUMNS else "score"
+    verdicts = [_VERDICTS[s["verdict"]].format(criterion=name) for s in scores]
     merits = {
-        j: score["gain"] / (score["split_info"] if CRITERIA[criterion].is_ratio else 1)
+        j: score["score"]
         for j, score in enumerate(scores)
         if score["verdict"] in (_core.Verdict.CHOSEN, _core.Verdict.LOWER_SCORE)
     }

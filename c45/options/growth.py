@@ -20,6 +20,7 @@ CRITERIA = {
     "gain_ratio": Criterion("ENTROPY", is_ratio=True),
     "gain": Criterion("ENTROPY"),
     "gini": Criterion("GINI"),
+    "error": Criterion("ERRORS"),
 }
 # Each with the name of its member in the kernel's `Grouping`.
 CATEGORICAL_SPLITS = {"multiway": "SINGLY", "subsets": "BY_MERGING", "binary": "IN_TWO"}

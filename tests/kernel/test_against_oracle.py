@@ -145,3 +145,24 @@ def test_min_gain(criterion, unknown, weights):
     tree = c45.C45Classifier(**options).fit(*table).unpruned_tree_
     assert tree.n_nodes > 1
     assert any("min_gain" in tree.why_leaf(leaf) for leaf in np.flatnonzero(tree.is_leaf))
+
+
+@pytest.mark.parametrize("weights", WEIGHTS)
+@pytest.mark.parametrize(("rows", "classes", "unknown"), [(60, 2, 0), (150, 4, 0.2), (1500, 3, 0)])
+def test_misclassification_error(rows, classes, unknown, weights):
+    kinds = ["distinct", "category", "few", "rounded", "mostly_zero"]
+    table = random_table(rows, rows, classes, unknown, weights, kinds)
+    assert_agrees(*table, criterion="error", collapse=False, max_depth=5)
+
+
+@pytest.mark.parametrize("splits", ["binary", "subsets"])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_groups_of_categories_by_error(classes, splits):
+    """Many divisions tie, so only the errors that they save can be compared."""
+    X, y, _ = random_table(classes, 200, classes, 0, kinds=["category"] * 4)
+    options = {"criterion": "error", "collapse": False, "max_depth": 1}
+    root = Oracle(X, y, categorical_splits="binary", **options).unpruned
+    saved = (root.errors - root.leaf_errors) / len(X)
+    scores = c45.split_scores(X, y, categorical_splits=splits, **options)
+    assert saved > 0
+    assert scores["score"].max() == pytest.approx(saved)

@@ -23,6 +23,10 @@ def gini(weights):
     return 1 - (shares(weights) ** 2).sum(axis=-1)
 
 
+def error_rate(weights):
+    return 1 - shares(weights).max(axis=-1)
+
+
 def independence(table):
     """The p-value of Pearson's chi-square test on the non-empty branches and classes."""
     table = table[table.any(axis=1)][:, table.any(axis=0)]
@@ -110,7 +114,7 @@ class Grower:
 
     def gain(self, tables, weight):
         """The gain of a table by branch and class, or of each in a stack of them."""
-        impurity = gini if self.options.criterion == "gini" else entropy
+        impurity = {"gini": gini, "error": error_rate}.get(self.options.criterion, entropy)
         known, sizes = tables.sum(axis=-2), tables.sum(axis=-1)
         before = known.sum(axis=-1) * impurity(known)
         return (before - (sizes * impurity(tables)).sum(axis=-1)) / weight
@@ -162,7 +166,7 @@ class Grower:
             return None
         gains = np.where(allowed, self.gain(tables, weight), -np.inf)
         cut = first_best(gains)
-        charged = self.options.mdl_correction and self.options.criterion != "gini"
+        charged = self.options.mdl_correction and self.options.criterion in ("gain", "gain_ratio")
         cost = log2(candidates.sum()) / weight if charged else 0
         if gains[cut] - cost <= TIE:
             return None

@@ -1,12 +1,14 @@
-# Entropy, the Gini index and chi-square.
+# Entropy, the Gini index, errors and chi-square.
 #
 # The kernel works with *weighted* impurity: a group's weight times its entropy or Gini index.
 # That adds up over branches, and a gain is its fall divided by the node's weight. It is worked
 # out in two steps, `class_term` and `impurity_from_terms`, so that a scan can update one class.
+# Errors have no such terms, and only `group_impurity` knows them.
 
 cpdef enum Impurity:
     ENTROPY
     GINI
+    ERRORS  # The weight outside the largest class.
     TABULATED_ENTROPY  # The same as ENTROPY, where every weight is a whole number in the table.
 
 cdef enum:
@@ -47,6 +49,10 @@ cdef inline double entropy_term(Impurity measure, double weight) noexcept nogil:
     return xlogx(weight)
 
 
+cdef inline bint has_class_terms(Impurity measure) noexcept nogil:
+    return measure != ERRORS
+
+
 cdef inline double class_term(Impurity measure, double weight) noexcept nogil:
     """One class's part of a group's impurity. Rounding can make `weight` slightly negative."""
     return weight * weight if measure == GINI else entropy_term(measure, weight)
@@ -66,6 +72,8 @@ cdef inline double group_impurity(
 ) noexcept nogil:
     cdef double weight = 0, terms = 0
     cdef Py_ssize_t k
+    if measure == ERRORS:
+        return total(classes, n) - largest(classes, n)
     for k in range(n):
         weight += classes[k]
         terms += class_term(measure, classes[k])
@@ -82,7 +90,7 @@ cdef inline double split_info(
 
 
 def impurities(const double[:, ::1] distribution, Impurity measure):
-    """The weight of each row times its entropy or Gini index."""
+    """The weight of each row times its entropy, Gini index or error rate."""
     cdef double[::1] result = np.empty(distribution.shape[0])
     cdef Py_ssize_t i
     for i in range(result.shape[0]):

@@ -92,6 +92,7 @@ cdef class Grower:
         for j, score in enumerate(scores):
             if isnan(chooser.scores[j].gain):
                 continue
+            score["score"] = chooser.merit(&chooser.scores[j])
             chooser.apply(task, j)
             score["table"] = np.array(<double[:chooser.test.n_branches, :n]>table)
             score["chi_square"] = chi_square(table, chooser.test.n_branches, n, &freedom)

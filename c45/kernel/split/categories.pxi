@@ -19,9 +19,8 @@ cdef int compare_ranked(const void* a, const void* b) noexcept nogil:
 cdef class CategorySearch(MemoryOwner):
     cdef Tallier tallier
     cdef const Settings* settings
-    cdef double* known  # The class weights of the cases with a known value,
-    cdef double* group  # of those in the group that is being tried,
-    cdef double* rest  # and of the others.
+    cdef double* known  # The class weights of the cases with a known value.
+    cdef double* group  # Those of the group that is being tried, and then of the other cases.
 
     cdef Ranked* present
     cdef Py_ssize_t n_present
@@ -32,11 +31,11 @@ cdef class CategorySearch(MemoryOwner):
         cdef Py_ssize_t n_classes = tallier.table.n_classes
         self.tallier = tallier
         self.known = self.doubles(3 * n_classes)
-        self.group, self.rest = self.known + n_classes, self.known + 2 * n_classes
+        self.group = self.known + n_classes
         self.present = <Ranked*>self.allocate(tallier.max_rows * sizeof(Ranked))
         self.branch_of_tallied = self.integers(tallier.max_rows)
 
-    cdef void score_multiway(self, Tally tally, Score* score) noexcept nogil:
+    cdef int score_multiway(self, Tally tally, Score* score) except -1 nogil:
         cdef Py_ssize_t i, k, n = self.tallier.n_classes, n_present = 0, n_large = 0, n_viable = 0
         cdef double weight = self.tallier.task.node.weight, branch, terms
         cdef double large = at_least(self.settings.min_cases, weight)
@@ -58,11 +57,14 @@ cdef class CategorySearch(MemoryOwner):
             n_large += branch >= large
             n_viable += branch >= viable
         if n_present < 2:
-            return
-        score.gain = (group_impurity(measure, known, n) - impurity) / weight
+            return 0
+        if not has_class_terms(measure):
+            impurity = self.tallier.impurity_after(tally.rows, tally.n_rows)
+        score.gain = (self.tallier.impurity_before(known) - impurity) / weight
         score.split_info = split_info(measure, weight, total(known, n), branch_terms)
         score.verdict = LOWER_SCORE if n_large >= 2 and n_viable >= n_present else SMALL_BRANCHES
         self.charge(score, n_present)
+        return 0
 
     cdef int score_binary(self, Tally tally, Score* score) except -1 nogil:
         """Exact for two classes (Breiman et al., 1984) or few values, else a good division."""
@@ -88,7 +90,7 @@ cdef class CategorySearch(MemoryOwner):
         if self.to_beat == INFINITY:
             return 0
         score.verdict = LOWER_SCORE
-        score.gain = (group_impurity(self.tallier.measure, self.known, n) - self.to_beat) / weight
+        score.gain = (self.tallier.impurity_before(self.known) - self.to_beat) / weight
         score.split_info = split_info(
             ENTROPY,
             weight,
@@ -123,7 +125,7 @@ cdef class CategorySearch(MemoryOwner):
                 self.n_present += 1
         self.known_weight = total(self.known, n)
 
-    cdef bint try_in_order(self, Tally tally, Py_ssize_t k) noexcept nogil:
+    cdef bint try_in_order(self, Tally tally, Py_ssize_t k) except -1 nogil:
         """Try each cut of the values ranked by their share of class k.
 
         Returns whether the lowest of those cuts had large enough sides.
@@ -146,7 +148,7 @@ cdef class CategorySearch(MemoryOwner):
             self.branch_of_tallied[self.present[i].row] = i > best
         return self.to_beat <= lowest + DELTA * self.known_weight
 
-    cdef void try_all(self, Tally tally) noexcept nogil:
+    cdef int try_all(self, Tally tally) except -1 nogil:
         """Try every division, in Gray-code order so that each moves one value."""
         cdef Py_ssize_t step, i, members = 0, best = 0, n = self.tallier.n_classes
         memset(self.group, 0, n * sizeof(double))
@@ -160,13 +162,17 @@ cdef class CategorySearch(MemoryOwner):
                 best = members
         for i in range(self.n_present if best else 0):
             self.branch_of_tallied[self.present[i].row] = best >> i & 1
+        return 0
 
-    cdef inline double impurity_of_division(self) noexcept nogil:
+    cdef inline double impurity_of_division(self) except? -1 nogil:
         cdef Py_ssize_t k, n = self.tallier.n_classes
         cdef Impurity measure = self.tallier.measure
+        cdef double* rest = self.group + n
         for k in range(n):
-            self.rest[k] = self.known[k] - self.group[k]
-        return group_impurity(measure, self.group, n) + group_impurity(measure, self.rest, n)
+            rest[k] = self.known[k] - self.group[k]
+        if has_class_terms(measure):  # The same figure, but a little quicker in this hot loop.
+            return group_impurity(measure, self.group, n) + group_impurity(measure, rest, n)
+        return self.tallier.impurity_after(self.group, 2)
 
     cdef inline bint takes_lead(self, double impurity) noexcept nogil:
         cdef double weight

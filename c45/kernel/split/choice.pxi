@@ -114,7 +114,7 @@ cdef class TestChooser(MemoryOwner):
             self.subsets.score(tally, score)
         return 0
 
-    cdef void score_with_gap(self, int32_t j, SortedList rows, Score* score) noexcept nogil:
+    cdef int score_with_gap(self, int32_t j, SortedList rows, Score* score) except -1 nogil:
         """Score a list in which values no more than `min_gap` apart count as the same."""
         cdef Py_ssize_t i
         cdef double value, previous = NAN
@@ -124,7 +124,7 @@ cdef class TestChooser(MemoryOwner):
             rows.entries[i] |= i == 0 or previous < value - self.settings.min_gap
             previous = value
         rows.has_ties = True
-        self.cuts.score_listed(rows, score)
+        return self.cuts.score_listed(rows, score)
 
     cdef int check_significance(self, Task* task, int32_t j) except -1 nogil:
         cdef Py_ssize_t freedom

@@ -97,6 +97,18 @@ cdef class Tallier(MemoryOwner):
                 rows[attribute.usual_code * n + k] = rest * (rest > DELTA)
         return Tally(rows + n, attribute.n_values, 0)
 
+    cdef inline double impurity_before(self, const double* known) except? -1 nogil:
+        """The weighted impurity of the cases that a test divides."""
+        return group_impurity(self.measure, known, self.n_classes)
+
+    cdef inline double impurity_after(self, const double* rows, Py_ssize_t n_rows) except? -1 nogil:
+        """The weighted impurity that a test leaves, from a row of classes for each branch."""
+        cdef double impurity = 0
+        cdef Py_ssize_t b
+        for b in range(n_rows):
+            impurity += group_impurity(self.measure, rows + b * self.n_classes, self.n_classes)
+        return impurity
+
     cdef Tally in_blocks(self, SortedList rows, Py_ssize_t block) noexcept nogil:
         """Tally a list in blocks of `block` entries, each extended to the end of its last value."""
         cdef Py_ssize_t start = 0, stop, n_blocks = 0

@@ -39,31 +39,36 @@ cdef class CutSearch(CutBounds):
         self.sides = self.doubles(3 * tallier.table.n_classes)
         self.block_impurities = self.doubles(min(tallier.table.n_rows, N_TABULATED))
 
-    cdef void score_counted(self, Tally tally, Score* score) noexcept nogil:
+    cdef int score_counted(self, Tally tally, Score* score) except -1 nogil:
         cdef Py_ssize_t mark
         cdef double side
         self.set_marks(tally)
         if self.last_mark < 2:
-            return
+            return 0
         side = self.min_side()
         for mark in range(1, self.last_mark):
             score.n_cuts += side <= self.on_left[mark] <= self.on_left[self.last_mark] - side
         if not self.begin(side, score):
-            return
+            return 0
         for mark in range(1, self.last_mark):
-            if self.allows(self.on_left[mark]):
+            if not self.allows(self.on_left[mark]):
+                continue
+            if has_class_terms(self.tallier.measure):
                 self.offer(self.evaluate(mark), self.on_left[mark], mark)
+            else:
+                self.offer_sides(self.left + mark * self.n_classes, self.on_left[mark], mark)
         if self.conclude(score):
             score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
+        return 0
 
-    cdef void score_listed(self, SortedList rows, Score* score) noexcept nogil:
+    cdef int score_listed(self, SortedList rows, Score* score) except -1 nogil:
         cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
         cdef Tally tally = self.tallier.in_blocks(rows, block)
         cdef const int32_t* block_start = self.tallier.block_start
         cdef Span span
         cdef double side
         if tally.n_values < 2:
-            return
+            return 0
         self.set_marks(tally)
         side = self.min_side()
         start = self.n_to_pass(rows, side, 0, 1)
@@ -75,7 +80,7 @@ cdef class CutSearch(CutBounds):
                 - count_values(rows.entries + rows.length - stop + 1, stop - 1)
             )
         if not self.begin(side, score):
-            return
+            return 0
         self.spans[0] = Span(0, self.last_mark, -INFINITY)
         if self.last_mark > 1:
             n_spans = self.narrow_down()
@@ -87,16 +92,21 @@ cdef class CutSearch(CutBounds):
             end = min(start + block, stop)
             if self.tallier.measure == TABULATED_ENTROPY:
                 self.scan_whole(span.first, rows.entries, start, end)
-            else:
+            elif has_class_terms(self.tallier.measure):
                 self.scan(span.first, rows.entries, start, end)
+            else:
+                self.scan_plainly(rows)
             if span.last < self.last_mark and self.allows(self.on_left[span.last]):
                 self.offer(self.impurity[span.last], self.on_left[span.last], stop)
         if self.conclude(score):
             score.below, score.above = self.best_cut - 1, self.best_cut
+        return 0
 
     cdef inline Py_ssize_t block_size(self, Py_ssize_t length) noexcept nogil:
         """The entries in a block. A mark costs as much as an entry per class, and must pay off."""
         cdef Py_ssize_t block = 2 * (self.tallier.n_classes + 2), shortest_list = 4 * block
+        if not has_class_terms(self.tallier.measure):  # The bounds need them, so no cut is skipped.
+            return length
         if self.tallier.measure == TABULATED_ENTROPY:  # Its entries are the quickest to scan.
             block, shortest_list = 4 * block, 24 * block
         return length if length < shortest_list else max(block, <Py_ssize_t>(sqrt(length) / 4))
@@ -123,7 +133,7 @@ cdef class CutSearch(CutBounds):
             n += 1
         return n
 
-    cdef inline bint begin(self, double side, Score* score) noexcept nogil:
+    cdef inline bint begin(self, double side, Score* score) except -1 nogil:
         """Set the impurity to beat, or return False if no cut can do."""
         cdef double weight = self.tallier.task.node.weight
         self.lightest = max(
@@ -136,9 +146,7 @@ cdef class CutSearch(CutBounds):
         if self.settings.mdl_correction and self.tallier.impurity == ENTROPY:
             score.threshold_cost = xlogx(score.n_cuts) / (score.n_cuts * weight)
         self.margin = DELTA * weight
-        self.impurity[0] = group_impurity(
-            self.tallier.measure, self.left + self.last_mark * self.n_classes, self.n_classes
-        )
+        self.impurity[0] = self.tallier.impurity_before(self.left + self.last_mark * self.n_classes)
         self.best_cut = -1
         self.to_beat = INFINITY
         if not self.exhaustive:
@@ -150,6 +158,14 @@ cdef class CutSearch(CutBounds):
         """Cuts must be offered in rising order: the lowest wins a tie."""
         if impurity < self.to_beat - self.margin:
             self.to_beat, self.best_on_left, self.best_cut = impurity, on_left, cut
+
+    cdef int offer_sides(self, const double* left, double on_left, Py_ssize_t cut) except -1 nogil:
+        """Offer a cut, with its impurity worked out afresh from the class weights on its left."""
+        cdef Py_ssize_t k, n = self.n_classes
+        for k in range(n):
+            self.sides[k], self.sides[n + k] = left[k], self.left[self.last_mark * n + k] - left[k]
+        self.offer(self.tallier.impurity_after(self.sides, 2), on_left, cut)
+        return 0
 
     cdef inline bint conclude(self, Score* score) noexcept nogil:
         """Give `score` the figures of the best cut, or return False if there is none."""
@@ -167,6 +183,20 @@ cdef class CutSearch(CutBounds):
         )
         score.verdict = LOWER_SCORE if score.gain > DELTA else NO_GAIN
         return True
+
+    cdef int scan_plainly(self, SortedList rows) except -1 nogil:
+        """Offer every cut of a list that is one block, for an impurity without class terms."""
+        cdef double* left = self.sides + 2 * self.n_classes
+        cdef double weight, on_left = 0
+        cdef Py_ssize_t i
+        memset(left, 0, self.n_classes * sizeof(double))
+        for i in range(1, rows.length):
+            weight = self.tallier.weight_of(rows.entries[i - 1])
+            left[self.tallier.column_of(rows.entries[i - 1])] += weight
+            on_left += weight
+            if rows.entries[i] & NEW_VALUE and self.allows(on_left):
+                self.offer_sides(left, on_left, i)
+        return 0
 
     cdef void scan(
         self, Py_ssize_t mark, const uint32_t* entries, Py_ssize_t start, Py_ssize_t stop
