@@ -94,7 +94,8 @@ class Fold:
                 seconds += self._done[key][1] if key in self._done else 0
                 return self._once(key, lambda: grow(cases, options, n_jobs))[0]
 
-            sharing["grow"] = shared_tree
+            if isinstance(learner.criterion, Hashable):
+                sharing["grow"] = shared_tree
         if costs is not None:
             cases = replace(cases, cost_matrix=read_costs(costs, cases.schema.classes.tolist()))
         start = perf_counter()

@@ -11,7 +11,7 @@ from scipy.sparse import csr_matrix
 
 from c45.boosting import Committee, Poll
 from c45.estimators.base import Classifier, OneTreeClassifier
-from c45.options.growth import GrowthOptions
+from c45.options.growth import CriterionOption, GrowthOptions
 from c45.pruning import EBP, Pruner
 from c45.rules import Rule, RuleSet
 from c45.schema import CategoricalFeatures, ClassWeight, CostMatrix
@@ -48,7 +48,7 @@ class C45Classifier(OneTreeClassifier, learner="c45"):
     def __init__(
         self,
         *,
-        criterion: str = "gain_ratio",
+        criterion: CriterionOption = "gain_ratio",
         min_cases: float = 2,
         categorical_splits: str = "multiway",
         threshold: str = "training",
@@ -128,7 +128,7 @@ class ID3Classifier(C45Classifier, learner="id3"):
     def __init__(
         self,
         *,
-        criterion: str = "gain",
+        criterion: CriterionOption = "gain",
         min_cases: float = 0,
         categorical_splits: str = "multiway",
         threshold: str = "midpoint",
@@ -179,7 +179,7 @@ class CARTClassifier(C45Classifier, learner="cart"):
     def __init__(
         self,
         *,
-        criterion: str = "gini",
+        criterion: CriterionOption = "gini",
         min_cases: float = 0,
         categorical_splits: str = "binary",
         threshold: str = "midpoint",
@@ -348,7 +348,7 @@ class C45RulesClassifier(Classifier[RuleSet], learner="rules"):
         confidence: float = 0.25,
         fisher: float | None = None,
         redundancy: float = 1.0,
-        criterion: str = "gain_ratio",
+        criterion: CriterionOption = "gain_ratio",
         min_cases: float = 2,
         categorical_splits: str = "multiway",
         threshold: str = "training",

@@ -1,7 +1,11 @@
 """Growing a tree in the kernel, on cases that have been indexed for it."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from numbers import Real
+from textwrap import shorten
 from typing import Any
 
 import numpy as np
@@ -84,8 +88,9 @@ class IndexedCases:
         return list(best.values())
 
     def _growers(self, options: GrowthOptions) -> list[_core.Grower]:
-        """One for each thread."""
-        settings, n = _kernel_settings(self.cases, options), self._n_threads
+        """One for each thread. A function of the user's may not be safe in threads."""
+        settings = _kernel_settings(self.cases, options)
+        n = 1 if callable(options.criterion) else self._n_threads
         critical_values = _critical_values(self.cases, options.chi_square)
         return [_core.Grower(self._table, settings, critical_values, n) for _ in range(n)]
 
@@ -143,6 +148,7 @@ def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
     return vars(options) | {
         "criterion": {"impurity": _core.Impurity[impurity], "is_ratio": is_ratio},
+        "own_score": partial(_checked_score, options.criterion) if impurity == "OWN" else None,
         "categorical_splits": _core.Grouping[CATEGORICAL_SPLITS[options.categorical_splits]],
         "threshold": _core.Placement[options.threshold.upper()],
         "branch_on_unknowns": options.unknowns == "branch",
@@ -152,6 +158,19 @@ def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
         "training_weight": class_totals.sum(),
         "n_classes_present": np.count_nonzero(class_totals),
     }
+
+
+def _checked_score(function: Callable[[Any], Any], table: NDArray[np.float64]) -> float:
+    score = function(table.copy())  # It may change its argument, which an error must show.
+    if isinstance(score, np.ndarray | np.generic) and score.ndim == 0:
+        score = score.item()
+    if not (isinstance(score, Real) and math.isfinite(score)):
+        raise InputError(
+            f"The criterion returned {shorten(repr(score), 60)} for the table "
+            f"{shorten(str(table.tolist()), 120)}. It must return one finite number for every "
+            "table, even if a branch lacks a class or the branches are alike."
+        )
+    return float(score)
 
 
 def _critical_values(cases: Cases, level: float | None) -> NDArray[np.float64]:

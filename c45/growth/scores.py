@@ -119,7 +119,7 @@ def score_table(indexed: IndexedCases, weights: Any, scores: list[dict[str, Any]
     return frame
 
 
-def _verdicts(scores: list[dict[str, Any]], criterion: str) -> list[str]:
+def _verdicts(scores: list[dict[str, Any]], criterion: Any) -> list[str]:
     name = criterion.replace("_", " ") if criterion in _COLUMNS else "score"
     verdicts = [_VERDICTS[s["verdict"]].format(criterion=name) for s in scores]
     merits = {
@@ -143,7 +143,7 @@ def _impurities(table: NDArray[Any]) -> dict[str, float]:
 
 
 def _row(
-    attribute: Attribute, score: dict[str, Any], weight: float, criterion: str
+    attribute: Attribute, score: dict[str, Any], weight: float, criterion: Any
 ) -> dict[str, Any]:
     from scipy.special import chdtrc
 

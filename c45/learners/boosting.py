@@ -10,7 +10,7 @@ from c45.errors import refuse
 from c45.learners.base import Learner
 from c45.options.data import CostOptions
 from c45.options.declaration import fraction, number, one_of, option, or_auto, same_as, whole
-from c45.options.growth import CATEGORICAL_SPLITS, GrowthOptions
+from c45.options.growth import CATEGORICAL_SPLITS, NAMED_CRITERION, GrowthOptions
 
 if TYPE_CHECKING:
     from c45.boosting import Committee
@@ -43,7 +43,7 @@ class BoostLearner(Learner, CostOptions):
     confidence: float | None = option(
         None, fraction(up_to_one=True), "Prune each tree by error-based pruning at this level."
     )
-    criterion: str = same_as(GrowthOptions, "criterion", default="gini")
+    criterion: str = option("gini", NAMED_CRITERION, "The score by which a node's test is chosen.")
     min_cases: Any = same_as(GrowthOptions, "min_cases", default="auto", allowed=or_auto(number()))
     categorical_splits: str = option(
         "auto",

@@ -128,7 +128,7 @@ class ID3Learner(TreeLearner):
     name = "id3"
     estimator = "ID3Classifier"
 
-    criterion: str = "gain"
+    criterion: Any = "gain"
     min_cases: float = 0
     threshold: str = "midpoint"
     mdl_correction: bool = False
@@ -144,6 +144,6 @@ class CARTLearner(ID3Learner):
     name = "cart"
     estimator = "CARTClassifier"
 
-    criterion: str = "gini"
+    criterion: Any = "gini"
     categorical_splits: str = "binary"
     pruning: str | Pruner | None = "ccp"

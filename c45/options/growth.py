@@ -1,12 +1,15 @@
 """The options of a tree, in three groups: growth, windowing and probabilities."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from c45.errors import InputError, Option
-from c45.options.declaration import FLAG, Options, fraction, number, one_of, option, whole
+from c45.options.declaration import FLAG, Allowed, Options, fraction, number, one_of, option, whole
+
+CriterionOption: TypeAlias = str | Callable[[Any], float]
 
 
 class Criterion(NamedTuple):
@@ -16,12 +19,25 @@ class Criterion(NamedTuple):
     is_ratio: bool = False
 
 
-CRITERIA = {
-    "gain_ratio": Criterion("ENTROPY", is_ratio=True),
-    "gain": Criterion("ENTROPY"),
-    "gini": Criterion("GINI"),
-    "error": Criterion("ERRORS"),
-}
+class _Criteria(dict[str, Criterion]):
+    """The criteria by name. A function of the user's can be looked up too."""
+
+    def __getitem__(self, criterion: CriterionOption) -> Criterion:
+        return Criterion("OWN") if callable(criterion) else super().__getitem__(criterion)
+
+
+CRITERIA = _Criteria(
+    gain_ratio=Criterion("ENTROPY", is_ratio=True),
+    gain=Criterion("ENTROPY"),
+    gini=Criterion("GINI"),
+    error=Criterion("ERRORS"),
+)
+NAMED_CRITERION = one_of(CRITERIA)
+_ANY_CRITERION = Allowed(
+    f"{NAMED_CRITERION.words}, or a function",
+    lambda value: callable(value) or NAMED_CRITERION.accepts(value),
+    NAMED_CRITERION.parse,
+)
 # Each with the name of its member in the kernel's `Grouping`.
 CATEGORICAL_SPLITS = {"multiway": "SINGLY", "subsets": "BY_MERGING", "binary": "IN_TWO"}
 
@@ -38,8 +54,11 @@ _CASES_OR_SHARE = number()._replace(parse=_whole_or_float)
 class GrowthOptions(Options):
     """How tests are chosen, and when growth stops. The defaults are those of C4.5 Release 8."""
 
-    criterion: str = option(
-        "gain_ratio", one_of(CRITERIA), "The score by which a node's test is chosen."
+    criterion: Any = option(
+        "gain_ratio",
+        _ANY_CRITERION,
+        "The score by which a node's test is chosen. A function is given a test's weights by "
+        "branch and class, and returns a number that is higher for a better test.",
     )
     min_cases: float = option(
         2, number(), "The cases that at least two branches of a test must receive."
@@ -112,6 +131,16 @@ class GrowthOptions(Options):
     chi_square: float | None = option(
         None, fraction(), "Use only tests for which chi-square is significant at this level."
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if callable(self.criterion) and self.categorical_splits == "subsets":
+            raise InputError(
+                Option("categorical_splits", "subsets"),
+                " needs a built-in criterion. To group categories by your own, use ",
+                Option("categorical_splits", "binary"),
+                ".",
+            )
 
     def least_to_split(self, total: float) -> float:
         """In cases. As in scikit-learn, a float up to 1.0 is a share of the `total`."""

@@ -10,6 +10,8 @@ from c45.boosting import Committee
 from c45.options.growth import GrowthOptions
 from c45.persistence import checks
 from c45.persistence.values import (
+    Unsaved,
+    UnsavedCriterion,
     as_text,
     read_array,
     read_numbers,
@@ -159,6 +161,8 @@ class TreeReader:
         # In version 1, `growth` has further options, and the candidates are inside the trace.
         given = read_options(data["growth"] or {})
         growth = {name: given[name] for name in given.keys() & GrowthOptions.declarations()}
+        if isinstance(criterion := growth.get("criterion"), Unsaved):
+            growth["criterion"] = UnsavedCriterion(criterion.type_name)
         candidates = data.get("candidates", trace and trace.get("candidates"))
         return History(
             None if data["growth"] is None else GrowthOptions(**growth),

@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
 from c45 import pruning
-from c45.errors import warn
+from c45.errors import InputError, warn
 from c45.persistence.checks import MAX_FILE_BYTES, require
 
 _DTYPE = re.compile(r"[<>|]([biufSU]\d+|O|[mM]8\[\w+\])")
@@ -29,6 +29,16 @@ class Unsaved:
 
     def __repr__(self) -> str:
         return f"<{self.type_name} that was not saved>"
+
+
+class UnsavedCriterion(Unsaved):
+    """Stands in a loaded tree for the function that grew it. Only growing again calls it."""
+
+    def __call__(self, table: Any) -> float:
+        raise InputError(
+            "This tree was grown with a criterion of your own, which a model file does not keep. "
+            "Set criterion again, and fit or score with that."
+        )
 
 
 def _as_unsaved(value: Any) -> Any:

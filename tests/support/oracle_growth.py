@@ -114,10 +114,19 @@ class Grower:
 
     def gain(self, tables, weight):
         """The gain of a table by branch and class, or of each in a stack of them."""
+        if callable(self.options.criterion):
+            return self.own_gain(tables, weight)
         impurity = {"gini": gini, "error": error_rate}.get(self.options.criterion, entropy)
         known, sizes = tables.sum(axis=-2), tables.sum(axis=-1)
         before = known.sum(axis=-1) * impurity(known)
         return (before - (sizes * impurity(tables)).sum(axis=-1)) / weight
+
+    def own_gain(self, tables, weight):
+        if tables.ndim == 3:
+            return np.array([self.own_gain(table, weight) for table in tables])
+        halves = np.array([tables.sum(axis=0) / 2] * 2)
+        score = self.options.criterion
+        return (score(tables) - score(halves)) * tables.sum() / weight
 
     def best_split(self, cases, column):
         """The column's test, or None when it has no admissible one."""

@@ -9,6 +9,7 @@ cpdef enum Impurity:
     ENTROPY
     GINI
     ERRORS  # The weight outside the largest class.
+    OWN  # The user's function scores whole tests. For one group, entropy stands in for it.
     TABULATED_ENTROPY  # The same as ENTROPY, where every weight is a whole number in the table.
 
 cdef enum:
@@ -50,7 +51,7 @@ cdef inline double entropy_term(Impurity measure, double weight) noexcept nogil:
 
 
 cdef inline bint has_class_terms(Impurity measure) noexcept nogil:
-    return measure != ERRORS
+    return measure != ERRORS and measure != OWN
 
 
 cdef inline double class_term(Impurity measure, double weight) noexcept nogil:

@@ -19,7 +19,7 @@ cdef class Grower:
 
     def __init__(self, TrainingTable table, settings, critical_values, int n_threads):
         self.table = table
-        self.chooser = TestChooser(table, settings, critical_values)
+        self.chooser = TestChooser(table, settings, critical_values, settings["own_score"])
         self.partitioner = Partitioner(table, n_threads)
         self.pool = Pool()
 
@@ -85,14 +85,16 @@ cdef class Grower:
         cdef Py_ssize_t freedom, n = self.table.n_classes
         cdef int32_t j
         cdef double* table = chooser.outcome.table
-        cdef double threshold
+        cdef double threshold, base = 0
         chooser.cuts.exhaustive = True
         chooser.choose(task)
+        if chooser.tallier.measure == OWN:  # Put its gains back on the function's own scale.
+            base = -chooser.tallier.impurity_before(chooser.tallier.distribution) / task.node.weight
         scores = [<object>chooser.scores[j] for j in range(self.table.n_attributes)]
         for j, score in enumerate(scores):
             if isnan(chooser.scores[j].gain):
                 continue
-            score["score"] = chooser.merit(&chooser.scores[j])
+            score["score"] = base + chooser.merit(&chooser.scores[j])
             chooser.apply(task, j)
             score["table"] = np.array(<double[:chooser.test.n_branches, :n]>table)
             score["chi_square"] = chi_square(table, chooser.test.n_branches, n, &freedom)
@@ -127,7 +129,7 @@ cdef class Grower:
             return False
         cdef Score score = self.chooser.scores[attribute]
         if (
-            node.weight / settings.training_weight * (score.gain + score.threshold_cost)
+            node.weight / settings.training_weight * max(score.gain + score.threshold_cost, 0)
             < settings.min_impurity_decrease - DELTA
         ):
             node.stop = SMALL_DECREASE

@@ -79,7 +79,8 @@ cdef class CategorySearch(MemoryOwner):
         )
         self.to_beat = INFINITY
         if n == 2:
-            exact = self.try_in_order(tally, 0)
+            # The proof needs a concave impurity, which the user's function may not be.
+            exact = self.try_in_order(tally, 0) and self.tallier.measure != OWN
         if not exact and self.n_present <= MAX_VALUES_TO_ENUMERATE:
             self.try_all(tally)
         elif n > 2:

@@ -26,9 +26,9 @@ cdef class TestChooser(MemoryOwner):
     cdef int8_t* branch_of_row
     cdef BranchTable outcome
 
-    def __init__(self, TrainingTable table, Settings settings, critical_values):
+    def __init__(self, TrainingTable table, Settings settings, critical_values, own_score):
         self.table, self.settings, self.critical_values = table, settings, critical_values
-        self.tallier = Tallier(table, settings.criterion.impurity)
+        self.tallier = Tallier(table, settings.criterion.impurity, own_score)
         self.cuts, self.categories = CutSearch(self.tallier), CategorySearch(self.tallier)
         self.subsets = SubsetSearch(
             self.tallier, table.max_branches if settings.categorical_splits == BY_MERGING else 0

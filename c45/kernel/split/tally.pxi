@@ -25,6 +25,7 @@ cdef class Tallier(MemoryOwner):
     cdef uint64_t* byte_of_label  # What a case of each class adds in `count_in_bytes`.
     cdef Impurity impurity
     cdef Impurity measure  # The same, or the faster form of it that suits this node.
+    cdef OwnCriterion own
 
     cdef double* counts  # by bin and class
     cdef int32_t* whole_counts
@@ -33,8 +34,9 @@ cdef class Tallier(MemoryOwner):
     cdef double* blocks
     cdef int32_t* block_start
 
-    def __init__(self, TrainingTable table, Impurity impurity):
+    def __init__(self, TrainingTable table, Impurity impurity, own_score):
         self.table, self.impurity, self.interrupts = table, impurity, InterruptCheck()
+        self.own = OwnCriterion(own_score, table.n_classes)
         self.column_of_label = self.integers(table.n_classes)
         self.distribution = self.doubles(table.n_classes)
         self.weight_of_row = self.doubles(table.n_rows)
@@ -99,12 +101,16 @@ cdef class Tallier(MemoryOwner):
 
     cdef inline double impurity_before(self, const double* known) except? -1 nogil:
         """The weighted impurity of the cases that a test divides."""
+        if self.measure == OWN:
+            return self.own.before(self.task.node, known, self.n_classes)
         return group_impurity(self.measure, known, self.n_classes)
 
     cdef inline double impurity_after(self, const double* rows, Py_ssize_t n_rows) except? -1 nogil:
         """The weighted impurity that a test leaves, from a row of classes for each branch."""
         cdef double impurity = 0
         cdef Py_ssize_t b
+        if self.measure == OWN:
+            return self.own.after(self.task.node, rows, n_rows, self.n_classes)
         for b in range(n_rows):
             impurity += group_impurity(self.measure, rows + b * self.n_classes, self.n_classes)
         return impurity

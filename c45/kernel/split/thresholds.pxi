@@ -149,7 +149,7 @@ cdef class CutSearch(CutBounds):
         self.impurity[0] = self.tallier.impurity_before(self.left + self.last_mark * self.n_classes)
         self.best_cut = -1
         self.to_beat = INFINITY
-        if not self.exhaustive:
+        if not self.exhaustive and self.tallier.measure != OWN:
             score.verdict = NO_GAIN
             self.to_beat = self.impurity[0] - score.threshold_cost * weight
         return self.to_beat > 0
@@ -181,7 +181,9 @@ cdef class CutSearch(CutBounds):
             entropy_term(measure, self.best_on_left)
             + entropy_term(measure, known - self.best_on_left),
         )
-        score.verdict = LOWER_SCORE if score.gain > DELTA else NO_GAIN
+        # The user's function may rank every real cut below one that tells nothing.
+        cdef double gain = fabs(score.gain) if measure == OWN else score.gain
+        score.verdict = LOWER_SCORE if gain > DELTA else NO_GAIN
         return True
 
     cdef int scan_plainly(self, SortedList rows) except -1 nogil:
