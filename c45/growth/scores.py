@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from c45 import _core
 from c45.errors import InputError
 from c45.growth.indexed import IndexedCases
-from c45.options.growth import CRITERIA, GrowthOptions
+from c45.options.declaration import one_of
+from c45.options.growth import BOOK_METHODS, CRITERIA, GrowthOptions
 from c45.schema import Attribute, CategoricalFeatures, ClassWeight, encode_training
 from c45.tree import Tree
 from c45.tree.evidence import training_cases
@@ -37,6 +38,7 @@ def split_scores(
     y: Any,
     sample_weight: Any = None,
     *,
+    method: str | None = None,
     tree: Tree | None = None,
     node: int = 0,
     categorical_features: CategoricalFeatures = None,
@@ -50,6 +52,10 @@ def split_scores(
     ----------
     X, y, sample_weight
         As in `C45Classifier.fit`.
+    method : {"id3", "c45", "cart"}, optional
+        Give a textbook's figures for that method: every cut is tried, at its midpoint, with no
+        threshold cost and no least size of a branch. By default, tests are scored as the `tree`
+        or `C45Classifier` scores them.
     tree : Tree, optional
         A tree that was grown on these rows. It brings its own options.
     node : int, default=0
@@ -57,8 +63,7 @@ def split_scores(
     categorical_features, weight_kind, class_weight
         As in `C45Classifier`, unless there is a `tree`.
     **options
-        Growth options of `C45Classifier`. For a book's plain gains on numbers, pass
-        `mdl_correction=False`.
+        Growth options of `C45Classifier`. They override those of the `method` and the `tree`.
 
     Returns
     -------
@@ -95,6 +100,9 @@ def split_scores(
         cases = training_cases(tree, (X, y, sample_weight))
         weights = weights_at(tree, node, cases)
     own = vars(tree.growth) if tree and tree.growth else {}
+    if method is not None:
+        one_of(BOOK_METHODS).check("method", method)
+        own = own | BOOK_METHODS[method]
     growth = GrowthOptions.from_names("split_scores", own | options)
 
     if weights is not None and not weights.any():

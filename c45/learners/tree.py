@@ -10,12 +10,14 @@ from c45.errors import InputError, Option
 from c45.learners.base import Learner, seed_option
 from c45.options.data import CostOptions
 from c45.options.declaration import Allowed, one_of, option
-from c45.options.growth import GrowthOptions, ProbabilityOptions, WindowOptions
+from c45.options.growth import BOOK_METHODS, GrowthOptions, ProbabilityOptions, WindowOptions
 
 if TYPE_CHECKING:
     from c45.pruning import Pruner
     from c45.schema import Cases
     from c45.tree import Evidence, Tree
+
+_ID3, _CART = BOOK_METHODS["id3"], BOOK_METHODS["cart"]
 
 
 class Trees(NamedTuple):
@@ -128,12 +130,12 @@ class ID3Learner(TreeLearner):
     name = "id3"
     estimator = "ID3Classifier"
 
-    criterion: Any = "gain"
-    min_cases: float = 0
-    threshold: str = "midpoint"
-    mdl_correction: bool = False
-    scale_min_cases: bool = False
-    collapse: bool = False
+    criterion: Any = _ID3["criterion"]
+    min_cases: float = _ID3["min_cases"]
+    threshold: str = _ID3["threshold"]
+    mdl_correction: bool = _ID3["mdl_correction"]
+    scale_min_cases: bool = _ID3["scale_min_cases"]
+    collapse: bool = _ID3["collapse"]
     pruning: str | Pruner | None = None
 
 
@@ -144,6 +146,6 @@ class CARTLearner(ID3Learner):
     name = "cart"
     estimator = "CARTClassifier"
 
-    criterion: Any = "gini"
-    categorical_splits: str = "binary"
+    criterion: Any = _CART["criterion"]
+    categorical_splits: str = _CART["categorical_splits"]
     pruning: str | Pruner | None = "ccp"

@@ -154,6 +154,23 @@ class GrowthOptions(Options):
         return max(cases, self.min_weight_fraction_leaf * total)
 
 
+_ID3: dict[str, Any] = {
+    "criterion": "gain",
+    "categorical_splits": "multiway",
+    "min_cases": 0,
+    "threshold": "midpoint",
+    "mdl_correction": False,
+    "scale_min_cases": False,
+    "collapse": False,
+}
+# The growth options with which textbooks work each method by hand.
+BOOK_METHODS = {
+    "id3": _ID3,
+    "c45": _ID3 | {"criterion": "gain_ratio"},
+    "cart": _ID3 | {"criterion": "gini", "categorical_splits": "binary"},
+}
+
+
 def _share_of(total: float, share: float) -> int:
     return math.ceil(share * round(total, 6))  # A sum of weights can be just off a whole number.
 

@@ -302,3 +302,21 @@ def test_id3_needs_nine_leaves_for_the_lenses():
 def test_touch_ties_with_density():
     verdicts = scores_at("watermelon_3", "纹理 = 稍糊")["verdict"]
     assert verdicts[["触感", "密度"]].tolist() == ["best", "ties with an earlier column"]
+
+
+@pytest.mark.parametrize("method", ["id3", "c45", "cart"])
+def test_one_setting_gives_the_books_figures(method):
+    X, y = load("weather_numeric")
+    for tree in (None, C45Classifier().fit(X, y).tree_):
+        scores = c45.split_scores(X, y, method=method, tree=tree)
+        assert scores.loc["temperature", "gain"] == pytest.approx(0.1134, abs=5e-5)
+        assert scores.loc["temperature", "threshold"] == 84
+        assert scores.loc["outlook", "verdict"] == "best"
+        assert isinstance(scores.loc["outlook", "subsets"], list) == (method == "cart")
+
+
+def test_options_override_the_books_method():
+    X, y = load("weather_numeric")
+    assert c45.split_scores(X, y, method="id3", min_cases=2).threshold["temperature"] == 70.5
+    with pytest.raises(c45.InputError, match="'id3', 'c45', 'cart'"):
+        c45.split_scores(X, y, method="j48")
