@@ -8,9 +8,9 @@ import numpy as np
 from c45._util.text import counted
 from c45.errors import InputError, refuse
 from c45.growth import IndexedCases
-from c45.learners.tree import CARTLearner, ID3Learner, TreeLearner
+from c45.learners.tree import ID3Learner, TreeLearner
 from c45.options.declaration import check_names, whole
-from c45.options.growth import GrowthOptions
+from c45.options.growth import BOOK_METHODS, GrowthOptions
 from c45.schema import Cases
 from c45.textbook.nodes import MOST_COLUMNS, NodeWorking
 from c45.tree import Tree
@@ -19,17 +19,14 @@ from c45.tree.working.pruning import MOST_NODES_SHOWN
 
 _MOST_TESTS = 150  # By default, a working has as many levels as score no more tests than this.
 
-# The books' plain settings: no least size, no charge for a threshold, and no pruning.
-METHODS = {
-    "id3": (ID3Learner(), "ID3", "Each node takes the test with the highest information gain."),
+_DESCRIPTIONS = {
+    "id3": ("ID3", "Each node takes the test with the highest information gain."),
     "c45": (
-        ID3Learner(criterion="gain_ratio"),
         "C4.5",
         "Each node takes the test with the highest gain ratio, among those with at least the "
         "average gain. A number is cut where its gain is highest.",
     ),
     "cart": (
-        CARTLearner(pruning=None),
         "CART",
         "Each node takes the two-way test that leaves the lowest Gini index. The gain is the fall "
         "in that index.",
@@ -102,9 +99,13 @@ def working(
 
 
 def _method(method: Any) -> tuple[TreeLearner, str, str]:
-    if isinstance(method, str) and method in METHODS:
-        learner, name, rule = METHODS[method]
-        return learner, f"Growing a tree by {name}", rule
+    if isinstance(method, str) and method in BOOK_METHODS:
+        name, rule = _DESCRIPTIONS[method]
+        return (
+            ID3Learner().group(ID3Learner, **BOOK_METHODS[method]),
+            f"Growing a tree by {name}",
+            rule,
+        )
     if isinstance(method, TreeLearner):  # As the command passes it.
         return method, "Growing the tree", "Each node takes the test with the best score."
     if isinstance(method, type) or not hasattr(method, "_learner"):

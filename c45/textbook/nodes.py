@@ -34,8 +34,8 @@ class NodeWorking:
         self.cases, self.growth = indexed.cases, indexed.options
         self.weights, self.total = weights_at(tree, node, self.cases), float(tree.weight[node])
         self.classes = [str(tree.schema.classes[k]) for k in tree.schema.class_order]
-        impurity, self.is_ratio = CRITERIA.get(self.growth.criterion, ("ENTROPY", False))
-        self.measure = impurity.lower()
+        impurity, self.is_ratio = CRITERIA[self.growth.criterion]
+        self.measure = "entropy" if callable(self.growth.criterion) else impurity.lower()
 
     @cached_property
     def scored(self) -> list[dict[str, Any]]:
@@ -170,7 +170,8 @@ class NodeWorking:
             yield Step(text, *self.formulas(name))
             return
         is_cut = "threshold" in score
-        if is_cut or self.growth.categorical_splits == "binary":
+        is_two_way = is_cut or self.growth.categorical_splits == "binary"
+        if is_two_way and not callable(self.growth.criterion):
             tests = self.cuts(name) if is_cut else self.groupings(name)
             text = f"{name} can be {'cut' if is_cut else 'parted'} in {counted(len(tests), 'way')}."
             if not is_cut and len(self._by_value(name)[1]) > _MOST_TO_GROUP_IN_EVERY_WAY:
@@ -237,6 +238,7 @@ class NodeWorking:
         after = self.impurities(table).sum() / known
         yield Formula(f"{self.measure} after {name}", terms, after)
         if callable(self.growth.criterion):
+            yield Formula("score", "", score["score"])
             return
         fall = f"{figure(before.value)} - {figure(after)}"
         fall = fall if is_complete else f"{figure(known)}/{figure(total)} * ({fall})"
@@ -259,7 +261,7 @@ class NodeWorking:
         merit = "score" if callable(self.growth.criterion) else "gain" + " ratio" * self.is_ratio
         text = f"{name} has the highest {merit}"
         if self.measure != "entropy":
-            text = f"{name} leaves the lowest {self.measure}"
+            text = f"{name} leaves the {'lowest Gini index' if self.measure == 'gini' else 'fewest errors'}"
         if (verdicts == "gain below the average").any():
             text += " among the tests with at least the average gain"
         if tied := verdicts.index[verdicts == "ties with an earlier column"].tolist():

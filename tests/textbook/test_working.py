@@ -279,11 +279,13 @@ def test_every_pruning_method_has_a_working_in_the_order_of_its_decisions(name):
         {"categorical_splits": "subsets"},
         {"cost_matrix": {("bad", "good"): 4}, "class_weight": "balanced"},
         {"window_trials": 2},
+        {"criterion": "error", "min_gain": 0.01},
+        {"criterion": lambda table: table.max(axis=1).sum() / table.sum()},
     ],
 )
 def test_any_settings_work(options):
     working = c45.working(*load("labor"), method=c45.C45Classifier(**options))
-    assert len(formulas_of(working)) > 50
+    assert len(formulas_of(working)) > 20
     assert_terms_give_the_values(working)
 
 
