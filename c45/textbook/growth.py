@@ -115,8 +115,7 @@ def _method(method: Any) -> tuple[TreeLearner, str, str]:
             f"{type(method).__name__} grows on weights from boosting, and not on the rows as they "
             "are. Pass a C45Classifier."
         )
-    keeps_pruning = isinstance(given, TreeLearner)
-    learner = given if keeps_pruning else given.group(TreeLearner, pruning=None)  # type: ignore[assignment]
+    learner = given if isinstance(given, TreeLearner) else given.group(TreeLearner, pruning=None)
     return learner, "Growing a tree", f"The settings are those of {' '.join(repr(method).split())}."
 
 

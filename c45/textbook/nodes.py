@@ -261,7 +261,8 @@ class NodeWorking:
         merit = "score" if callable(self.growth.criterion) else "gain" + " ratio" * self.is_ratio
         text = f"{name} has the highest {merit}"
         if self.measure != "entropy":
-            text = f"{name} leaves the {'lowest Gini index' if self.measure == 'gini' else 'fewest errors'}"
+            least = "lowest Gini index" if self.measure == "gini" else "fewest errors"
+            text = f"{name} leaves the {least}"
         if (verdicts == "gain below the average").any():
             text += " among the tests with at least the average gain"
         if tied := verdicts.index[verdicts == "ties with an earlier column"].tolist():

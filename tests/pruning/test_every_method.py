@@ -144,7 +144,7 @@ def test_holdout_rows_carry_class_weights_and_unseen_classes_are_always_wrong():
         (CVP(), r"Pass holdout=\(X, y\)"),
         (CCP(), r"train=\(X, y\).*holdout=\(X, y\).*alpha="),
         (Bootstrap(), r"Pass train=\(X, y\)"),
-        ("pep", "c45.pruning"),
+        ("pepp", "pep"),
         (PEP, "c45.pruning"),
     ],
 )
