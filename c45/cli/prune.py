@@ -37,7 +37,7 @@ def prune(source: str, to: str, quiet: bool, random_state: int, **values: Any) -
     from c45.cli.report import show
     from c45.datasets.sources import read_rows
     from c45.learners.tree import TreeLearner
-    from c45.pruning import EBP, make_pruner
+    from c45.pruning import CCP, EBP, make_pruner
 
     if quiet and to != "text":
         raise click.UsageError(f"--quiet does not go with --to {to}. Drop one.")
@@ -61,6 +61,9 @@ def prune(source: str, to: str, quiet: bool, random_state: int, **values: Any) -
     rows: dict[str, Any] = {
         name: tuple(read_rows(file, {}, like=tree.schema)[0]) for name, file in files.items()
     }
+    has_no_rows = not rows and tree.typed.holdout is None
+    if isinstance(pruner, CCP) and pruner.alpha is None and has_no_rows and not quiet:
+        pruner = pruner.with_params(alpha=0)  # The working still shows the whole path.
     try:
         pruned = tree.prune(pruner, random_state=random_state, **rows)
     except InputError as error:

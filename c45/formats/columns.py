@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any, cast
 
 import numpy as np
@@ -23,17 +24,32 @@ from c45.schema.text_columns import UNSETTLED, Doubt, StrayWords, read_text
 from c45.schema.values import IDENTIFIER_SHARE, PADDED, UNKNOWN_MARKS, written
 
 _TRUTHS = Attribute("", "boolean", (False, True))
-_MANY = 1000
+_FEW, _MANY = 20, 1000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+Part = tuple[Source, ReadingOptions, Sequence[Block]]  # Some rows of a file, and how to read them.
+
+
+def parsers_for(part: Part, group: list[Wanted]) -> list["ColumnParser"]:
+    """Each call of Arrow has a cost, so short columns of numbers are read as one."""
+    source, options, blocks = part
+    cells = [block.cells[wanted.position] for wanted in group for block in blocks]
+    if len(group) > _FEW and source.laid_out_by_hand and not any(w.kind for w in group):
+        plain = plain_values(pa.chunked_array(cells), options.missing, source.decimal)
+        if plain and plain[0].dtype.kind == "f":  # The marks are counted with the first column.
+            columns: Any = zip_longest(
+                plain[0].reshape(len(group), -1), plain[1:], fillvalue=Counter()
+            )
+            return [ColumnParser(part, *pair) for pair in zip(group, columns, strict=True)]
+    return [ColumnParser(part, wanted) for wanted in group]
 
 
 class ColumnParser:
     """Gives one column of some blocks its type."""
 
-    def __init__(
-        self, source: Source, options: ReadingOptions, wanted: Wanted, blocks: Sequence[Block]
-    ) -> None:
-        self.source, self.options, self.wanted, self.blocks = source, options, wanted, blocks
+    def __init__(self, part: Part, wanted: Wanted, plain: Any = None) -> None:
+        source, options, blocks = self.source, self.options, self.blocks = part
+        self.wanted = wanted
         self.column = source.columns[wanted.position]
         self.cells = pa.chunked_array([block.cells[wanted.position] for block in blocks])
         self.decimal = options.decimal or source.decimal
@@ -48,13 +64,13 @@ class ColumnParser:
         self.notes: list[str | Option] = []  # These two are for the summary.
         self.marks_met: Counter[str] = Counter()
         # The rest is Arrow's part of the work, so parsers can be made on several threads.
-        self.values = self._plain() if wanted.kind in (None, "numeric", "date") else None
+        self.values = self._plain(plain) if wanted.kind in (None, "numeric", "date") else None
         needs_codes = self.values is None and not pa.types.is_dictionary(self.cells.type)
         self.coded: Any = self.cells.dictionary_encode().combine_chunks() if needs_codes else None
 
-    def _plain(self) -> Any:
+    def _plain(self, plain: Any) -> Any:
         cells, missing = self.cells, self.options.missing
-        if not (plain := plain_values(cells, missing, self.decimal)):
+        if not (plain := plain or plain_values(cells, missing, self.decimal)):
             is_free = self.wanted.kind is None and not self.date_format
             is_id = is_free and are_identifiers(cells, [*self.source.marks, *missing])
             return cells.to_pandas().array if is_id else None
@@ -63,7 +79,7 @@ class ColumnParser:
         has_own_format = kind == "date" and self.date_format and pa.types.is_string(cells.type)
         if self.wanted.kind not in (None, kind) or has_own_format:
             return None
-        self.marks_met = marks_met
+        self.marks_met += marks_met
         if kind == "numeric" and self.decimal == ",":
             self.wanted.notation = ","
         if kind == "numeric" and self.numeric_marks:  # So that -999 covers -999.0.

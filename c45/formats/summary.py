@@ -18,14 +18,10 @@ _KINDS = {"f": "numeric", "M": "date", "b": "boolean", "O": "categorical"}
 
 
 def summarise(
-    source: Source,
-    plan: Plan,
-    parsers: list[ColumnParser],
-    X: pd.DataFrame,
-    y: pd.Series,
-    is_weighted: bool,
+    plan: Plan, parsers: list[ColumnParser], X: pd.DataFrame, y: pd.Series, is_weighted: bool
 ) -> tuple[str | Option, ...]:
     """A line of counts, and then a line for each kind of decision."""
+    source = parsers[0].source
     kinds = dict(zip(X, (_KINDS[dtype.kind] for dtype in X.dtypes), strict=True))
     counts = ", ".join(f"{n} {kind}" for kind, n in Counter(kinds.values()).most_common())
     first = f"Read {counted(len(y), 'weighted row' if is_weighted else 'row')} as {source.format}: "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import chain, pairwise, starmap
+from itertools import chain, pairwise
 from os import PathLike
 from os.path import exists
 from pathlib import Path
@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from c45._util.threads import in_threads
 from c45.errors import InputError, Option, all_together, shown
-from c45.formats.columns import ColumnParser
+from c45.formats.columns import ColumnParser, parsers_for
 from c45.formats.files import open_source
-from c45.formats.plan import Plan, Wanted, make_plan
+from c45.formats.plan import Plan, make_plan
 from c45.formats.source import Block, Source
 from c45.formats.strays import refuse_repeated_header, without_footer
 from c45.formats.summary import summarise
@@ -26,7 +26,7 @@ from c45.schema import Schema
 from c45.schema.labels import no_such_classes
 from c45.schema.tables import NOTATIONS
 
-_MOST_FAULTS_IN_A_COLUMN, _ROWS_WORTH_THREADS = 3, 20_000
+_MOST_FAULTS_IN_A_COLUMN, _CELLS_IN_A_JOB = 3, 2**18
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +131,7 @@ class _Reading:
 
     def table(self, blocks: list[Block], start: int = 0) -> Table:
         plan, index = self.plan, pd.RangeIndex(start, start + sum(len(b.lines) for b in blocks))
-        columns, parsers = self._parsed(blocks)
+        columns, parsers = self._parsed(blocks, len(index))
         X = pd.DataFrame({w.name: columns[w] for w in plan.attributes}, index, copy=False)
         if notations := {w.name: w.notation for w in plan.attributes if w.notation is not None}:
             X.attrs = {NOTATIONS: notations}  # For the model to keep.
@@ -150,19 +150,18 @@ class _Reading:
         elif weights is None and any(block.weights is not None for block in blocks):
             by_block = (np.ones(len(b.lines)) if b.weights is None else b.weights for b in blocks)
             weights = np.concatenate(list(by_block))
-        told = summarise(self.source, plan, parsers, X, y, is_weighted=weights is not None)
+        told = summarise(plan, parsers, X, y, is_weighted=weights is not None)
         declared = {parser.wanted.name for parser in parsers if parser.listed} & {*X}
         chosen = {w.name for w in plan.attributes if w.is_chosen}
         return Table(X, y, weights, told, frozenset(declared), frozenset(chosen), weight_kind)
 
-    def _parsed(self, blocks: list[Block]) -> tuple[dict[Wanted | None, Any], list[ColumnParser]]:
+    def _parsed(self, blocks: list[Block], n_rows: int) -> tuple[dict[Any, Any], list[Any]]:
         """A faulty column is tried again as its error advises, so that all faults are told."""
-        columns: dict[Wanted | None, Any] = {}
-        parsers, errors = [], []
-        wanteds = filter(None, [*self.plan.columns, self.plan.weights])
-        jobs = [(self.source, self.options, wanted, blocks) for wanted in wanteds]
-        is_long = sum(len(block.lines) for block in blocks) > _ROWS_WORTH_THREADS
-        for parser in (in_threads if is_long else starmap)(ColumnParser, jobs):
+        columns, parsers, errors = {}, [], []
+        wanteds = list(filter(None, [*self.plan.columns, self.plan.weights]))
+        part, size = (self.source, self.options, blocks), _CELLS_IN_A_JOB // n_rows + 1
+        jobs = ((part, wanteds[i : i + size]) for i in range(0, len(wanteds), size))
+        for parser in chain.from_iterable(in_threads(parsers_for, jobs)):
             wanted = parser.wanted
             for _ in range(_MOST_FAULTS_IN_A_COLUMN):
                 try:
@@ -175,7 +174,7 @@ class _Reading:
                     if not error.remedy or error.remedy.name == "categorical":
                         break
                     options = parser.options.adding(error.remedy)
-                    parser = ColumnParser(self.source, options, wanted, blocks)
+                    parser = ColumnParser((self.source, options, blocks), wanted)
         if errors:
             raise all_together(self.source.place.name, errors)
         return columns, parsers

@@ -4,9 +4,9 @@ import gzip
 import io
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import numpy as np
 
@@ -100,16 +100,10 @@ def place_of(path: Path) -> Place:
     return Place("standard input" if path == STANDARD_INPUT else str(path))
 
 
-@contextmanager
-def _open_bytes(path: Path, place: Place) -> Iterator[IO[bytes] | gzip.GzipFile]:
-    if path == STANDARD_INPUT:
-        yield sys.stdin.buffer
-    elif path.suffix.lower() == ".gz":
-        with gzip.GzipFile(path) as raw:
-            if path.stat().st_size * BEST_GZIP_RATIO > MAX_UNPACKED_BYTES:
-                place.check_unpacked_size(raw.seek(MAX_UNPACKED_BYTES + 1))
-                raw.seek(0)
-            yield raw
-    else:
-        with path.open("rb") as file:
-            yield file
+def _open_bytes(path: Path, place: Place) -> AbstractContextManager[Any]:
+    if path.suffix.lower() != ".gz":
+        return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb")
+    if path.stat().st_size * BEST_GZIP_RATIO > MAX_UNPACKED_BYTES:
+        with gzip.GzipFile(path) as unpacked:
+            place.check_unpacked_size(unpacked.seek(MAX_UNPACKED_BYTES + 1))
+    return gzip.GzipFile(path)

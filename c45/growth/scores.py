@@ -130,6 +130,9 @@ def score_table(indexed: IndexedCases, weights: Any, scores: list[dict[str, Any]
 def _verdicts(scores: list[dict[str, Any]], criterion: Any) -> list[str]:
     name = criterion.replace("_", " ") if criterion in _COLUMNS else "score"
     verdicts = [_VERDICTS[s["verdict"]].format(criterion=name) for s in scores]
+    for j, score in enumerate(scores):
+        if score["verdict"] == _core.Verdict.NO_GAIN and not score["threshold_cost"]:
+            verdicts[j] = "no gain"
     merits = {
         j: score["score"]
         for j, score in enumerate(scores)

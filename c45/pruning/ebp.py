@@ -83,6 +83,8 @@ class EBP(Pruner):
 
     def formulas(self, judgement: Judgement) -> list[Formula]:
         tree, figures = judgement.tree, judgement.figures
+        if tree.cost_matrix is not None:
+            return []
         leaves = [leaf for leaf in judgement.leaves if tree.weight[leaf] > 0]
         n = np.append(figures["cases"], tree.weight[leaves])
         e = np.append(figures["errors"], tree.errors[leaves])

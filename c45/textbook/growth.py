@@ -28,8 +28,8 @@ _DESCRIPTIONS = {
     ),
     "cart": (
         "CART",
-        "Each node takes the two-way test that leaves the lowest Gini index. The gain is the fall "
-        "in that index.",
+        "Each node takes the two-way test with the highest gain, which is the fall in the Gini "
+        "index.",
     ),
 }
 
@@ -77,6 +77,9 @@ def working(
     learner, title, source = _method(method)
     learner = replace(learner, **options)
     if changed := ", ".join(f"{name}={value!r}" for name, value in options.items()):
+        source = (
+            "Each node takes the test with the best score." if "criterion" in options else source
+        )
         source += f" The settings are changed to {changed}."
     if learner.window_trials:
         source += " The tree is grown on all rows, without windows."

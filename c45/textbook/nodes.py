@@ -111,7 +111,12 @@ class NodeWorking:
             yield from self._columns(most_cuts)
         if tree.is_leaf[node]:
             label = tree.schema.classes[tree.prediction[node]]
-            yield Step(f"It is a leaf of the class {label}. {leaf_reason(tree, node)}")
+            is_tie = self.total and np.isclose(counts, counts.max()).sum() > 1
+            tie = " The classes tie, and it comes first." if is_tie else ""
+            reason = leaf_reason(tree, node)
+            if tree.tests.stop[node] == _core.Stop.NO_TEST:
+                reason = "Growth stopped because no column gives a test, as the verdicts say."
+            yield Step(f"It is a leaf of the class {label}.{tie} {reason}")
         else:
             yield self._sharing()
 
@@ -145,6 +150,7 @@ class NodeWorking:
         wanted += ["split_info", "gain_ratio"] * self.is_ratio
         wanted += ["chi_square", "p_value"] * (self.growth.chi_square is not None)
         summary = table.assign(gain=pd.Series(gains)).reindex(columns=[*wanted, "verdict"])
+        summary["verdict"] = summary["verdict"].replace("a worse gini", "a worse gain")
         text = "The columns compare as follows."
         if len(table) < len(names):
             text = f"These are the best {len(table)} of the {len(names):,} columns."
@@ -153,13 +159,18 @@ class NodeWorking:
         )
 
     def _average_gain(self) -> Iterator[Formula]:
-        """Columns with very many categories stay out of it, so it is shown only without them."""
-        usable = [s for s in self.scored if s["verdict"] <= _core.Verdict.NO_SPLIT_INFO]
-        has_many = self.cases.schema.most_categories >= _MANY_VALUES * self.cases.total_weight
-        if self.is_ratio and self.growth.average_gain_filter and len(usable) > 1 and not has_many:
-            gains = [score["gain"] for score in usable]
-            terms = f"({sum_of(map(figure, gains))}) / {len(gains)}"
-            yield Formula("average gain", terms, float(np.mean(gains)))
+        """As in Release 8, columns with very many categories count only if no others do."""
+        pairs = zip(self.cases.schema.attributes, self.scored, strict=True)
+        usable = {a: s["gain"] for a, s in pairs if s["verdict"] <= _core.Verdict.NO_SPLIT_INFO}
+        if not (self.is_ratio and self.growth.average_gain_filter and len(usable) > 1):
+            return
+        many = _MANY_VALUES * self.cases.total_weight - _core.TIE_TOLERANCE
+        many = many if self.growth.categorical_splits == "multiway" else np.inf
+        in_mean = [a for a in usable if not a.is_categorical or len(a.values) < many] or [*usable]
+        gains, name = [usable[a] for a in in_mean], "average gain"
+        if left_out := ", ".join(a.name for a in usable if a not in in_mean):
+            name += f", without the columns of many values for so few rows ({left_out})"
+        yield Formula(name, f"({sum_of(map(figure, gains))}) / {len(gains)}", float(np.mean(gains)))
 
     def _column(
         self, attribute: Attribute, score: dict[str, Any], most_cuts: int
@@ -178,6 +189,8 @@ class NodeWorking:
                 text = (
                     f"Each category of {name} can be set against the rest, or grouped with others."
                 )
+            if is_cut and score["n_cuts"] < len(tests) and self.growth.unknowns != "branch":
+                text += f" Only {score['n_cuts']:,} of them leave enough cases on each side."
             if len(tests) > most_cuts:
                 tests = tests.iloc[np.sort(np.argsort(-tests["gain"], kind="stable")[:most_cuts])]
                 text += f" These are the {most_cuts:,} best."
@@ -260,7 +273,8 @@ class NodeWorking:
         name, verdicts = test.column.name, self.scores["verdict"]
         merit = "score" if callable(self.growth.criterion) else "gain" + " ratio" * self.is_ratio
         text = f"{name} has the highest {merit}"
-        if self.measure != "entropy":
+        knowns = [score["table"].sum() for score in self.scored if "table" in score]
+        if self.measure != "entropy" and np.allclose(knowns, self.total):
             least = "lowest Gini index" if self.measure == "gini" else "fewest errors"
             text = f"{name} leaves the {least}"
         if (verdicts == "gain below the average").any():

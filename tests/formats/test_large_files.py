@@ -64,3 +64,13 @@ def test_dates_are_checked_in_every_piece(write, small_pieces):
     days[1200] = "2023-02-29 00:00:00"
     with pytest.raises(c45.InputError, match=r"line 1202, .* is not a date"):
         read()
+
+
+def test_a_wide_table_is_read_as_its_columns_would_be_alone(write, monkeypatch):
+    monkeypatch.setattr("c45.formats.table._CELLS_IN_A_JOB", 250)
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 100))).add_prefix("x")
+    frame = frame.mask(frame > 1.5).assign(x9="02134", x64="a", y="p")
+    path = write("t.csv", frame.to_csv(index=False, na_rep="NA"))
+    table = c45.formats.read_table(path)
+    assert table.X.astype(object).equals(frame.drop(columns="y").astype(object))
+    assert f"as unknown in {frame.isna().sum().sum()} cells" in table.summary

@@ -377,3 +377,19 @@ def test_what_has_no_working(call, message):
 )
 def test_a_lesson_can_be_found_by_method_and_followed_alone(name, words):
     assert words in " ".join(str(c45.textbook.run(name)).split())
+
+
+def test_the_average_gain_is_the_one_that_growth_used():
+    X = pd.DataFrame({"a": [*"ppqqrrss"], "b": [*"uuuuuuvv"]})
+    working = c45.working(X, [*"YYYYNYNN"], method="c45")
+    [average] = [f for f in formulas_of(working) if f.name.startswith("average")]
+    assert (average.name[-3:], round(average.value, 4)) == ("(a)", 0.4669)
+
+
+def test_with_unknown_values_the_gain_decides_and_not_the_gini_index():
+    X = pd.DataFrame({"a": ["u", "v", *[None] * 8], "b": [*"kmkkkkmmmk"]})
+    assert "b has the highest gain" in str(c45.working(X, [*"pnppppnnnn"], method="cart"))
+
+
+def test_a_leaf_says_that_its_classes_tie():
+    assert "The classes tie" in str(c45.working([["u"], ["u"]], ["a", "b"]))

@@ -302,3 +302,13 @@ def test_a_mistake_names_its_line(text, message):
 def test_a_method_by_name():
     with pytest.raises(InputError, match="'pep'"):
         Tree.from_text(EIGHTY).prune("pepp")
+
+
+def test_several_branches_on_one_line_are_refused():
+    with pytest.raises(c45.InputError, match=r"Line 1, .* holds several branches"):
+        c45.Tree.from_text("a = x: b = u: No (3) | v: Yes (2)\na = y: Yes (4)")
+
+
+def test_a_leaf_with_chinese_punctuation():
+    tree = c45.Tree.from_text("纹理=清晰\uff1a是\uff089/2\uff09\n纹理=模糊\uff1a否\uff083\uff09")
+    assert str(tree) == "纹理 = 清晰: 是 (9.0/2.0)\n纹理 = 模糊: 否 (3.0)"

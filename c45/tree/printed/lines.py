@@ -11,11 +11,15 @@ _COUNTS = rf"\( *{_NUMBER} *(?:/ *{_NUMBER} *)?\)|\[ *{_NUMBER}(?:[, ]+{_NUMBER}
 _ENDING = re.compile(
     rf"(?P<counts>{_COUNTS})(?:,? *hold-?out *(?P<holdout>{_COUNTS}))?(?:  \d+\.\d% .*)?$"
 )
+_TWO_BRANCHES = re.compile(rf": .*(?:{_COUNTS}) +\| ")
 _ONLY_HOLDOUT = re.compile(r"hold-?out *$")
 _NAME = re.compile(r"(?:  |(?<=[:)\]]) )#(\S[^#]*)$")
 _LOOSE_NAME = re.compile(r" #(\S+)$")  # It could be part of a category, such as "item #3".
 _SIGN = re.compile(r"[=<>≤]| in \{| is (un)?known")
 _BARS = re.compile(r"(?:[|│](?: +|\t|$))*")
+_CHINESE_LEAF = re.compile(
+    r"\uff1a\s*([^\uff1a:]+?)\s*\uff08([\d./ ]+)\uff09\s*$"
+)  # Full-width signs.
 _ESTIMATED = "Simplified Decision Tree:"
 _TITLE = re.compile(
     rf"{_ESTIMATED}|Decision Tree:|J48 (?:un)?pruned tree|(?:Before|After) pruning:"
@@ -66,6 +70,7 @@ def _paragraphs(text: str) -> list[tuple[str, list[Line]]]:
     """Each run of lines, with the title that comes just before it."""
     paragraphs: list[tuple[str, list[Line]]] = [("", [])]
     for number, whole in enumerate(re.split(r"\r\n?|\n", text.removeprefix("\ufeff")), 1):
+        whole = _CHINESE_LEAF.sub(r": \1 (\2)", whole)
         bare, lines = whole.strip(), paragraphs[-1][1]
         if _TITLE.fullmatch(bare) or _SUBTREE.fullmatch(bare):
             paragraphs.append((bare, []))
@@ -141,6 +146,8 @@ def _nest(lines: list[Line], named: bool) -> list[Line]:
 
 def _read_ending(line: Line, named: bool, is_root: bool) -> None:
     text = _content(line.whole)
+    if _TWO_BRANCHES.search(text):
+        raise line.error("holds several branches. Give each its own line, indented under its test.")
     if name := _NAME.search(text) or (_LOOSE_NAME.search(text) if named else None):
         line.node["name"], text = name[1], text[: name.start()].rstrip()
     if ending := _ENDING.search(text):

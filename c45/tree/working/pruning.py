@@ -10,7 +10,7 @@ from c45._util.text import counted
 from c45.errors import InputError
 from c45.options.declaration import whole
 from c45.tree.working.document import Working
-from c45.tree.working.steps import Formula, Step
+from c45.tree.working.steps import Formula, Step, figure
 
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
@@ -72,10 +72,25 @@ def working(pruned: "Tree", limit: int) -> Working:
     steps += rounds or _decisions(pruned.trace, before, method, trace.held_out, limit)
     if not pruned.candidates.empty:
         steps.append(_choice(pruned.candidates))
+    if rounds and len(trace.nodes):
+        alpha = figure(trace.figures["alpha"][0])
+        steps.append(Step(f"The pass takes alpha = {alpha}, so it makes only the cuts up to that."))
     steps.append(Step(_size(pruned), *_if_small(pruned), title="After pruning"))
     changed = [f"{key}={value!r}" for key, value in method.changed().items()] if method else []
     settings = ", ".join(changed if method else pruned.pruned_by[-1:])
-    source = " ".join([*rule.split(), *[f"The settings are {settings}."] * bool(settings)])
+    source = " ".join(
+        [
+            *rule.split(),
+            *[
+                f"It is changed by these settings: {settings}."
+                if method
+                else f"The method is {settings}."
+            ]
+            * bool(settings),
+        ]
+    )
+    if pruned.cost_matrix is not None:
+        source += " There are costs, so the figures weigh each error by its cost."
     return Working(" ".join(name.split()).removesuffix("."), source, tuple(steps))
 
 
