@@ -40,6 +40,12 @@ def first_ten():
     return [part[:10] for part in load("play_tennis")]
 
 
+def not_overcast():
+    X, y = first_ten()
+    rows = X["Outlook"] != "Overcast"
+    return X.loc[rows, ["Humidity", "Wind"]], y[rows]
+
+
 WITH_ROW = {"method": "c45", "categorical_features": ["row"]}
 GROWTH = [
     ("play_tennis", {}, ".9403 .2467 .0292 .1518 .0481 .9710 .5710 .0200"),
@@ -63,6 +69,7 @@ GROWTH = [
     ("loan", {"method": "c45"}, ".0524 .3524 .4325 .2319"),
     ("loan", {"method": "cart"}, ".44 .48 .32 .2667 .3636 .4741"),
     (first_ten, {"method": "cart"}, ".4 .3167"),
+    (not_overcast, {"method": "cart"}, ".5 .125 .375"),
 ]
 
 
