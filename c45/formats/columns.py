@@ -33,8 +33,8 @@ Part = tuple[Source, ReadingOptions, Sequence[Block]]  # Some rows of a file, an
 def parsers_for(part: Part, group: list[Wanted]) -> list["ColumnParser"]:
     """Each call of Arrow has a cost, so short columns of numbers are read as one."""
     source, options, blocks = part
-    cells = [block.cells[wanted.position] for wanted in group for block in blocks]
     if len(group) > _FEW and source.laid_out_by_hand and not any(w.kind for w in group):
+        cells = [block.cells[wanted.position] for wanted in group for block in blocks]
         plain = plain_values(pa.chunked_array(cells), options.missing, source.decimal)
         if plain and plain[0].dtype.kind == "f":  # The marks are counted with the first column.
             columns: Any = zip_longest(

@@ -60,10 +60,11 @@ class Pruner(Options, ABC):
     ) -> Tree:
         """The pruned tree. Its nodes, level by level, have the tests of the nodes in `origin`."""
         # The trace refers to the unpruned tree. A bare copy keeps no earlier trees in memory.
+        tests = replace(tree.tests, soft=None)
         source = Tree(
-            tree.schema, tree.shape, replace(tree.tests, soft=None), tree.distribution, tree.label
+            tree.schema, tree.shape, tests, tree.distribution, tree.label, typed=tree.typed
         )
-        source, typed = replace(source, typed=tree.typed), tree.typed.take(origin)
+        typed = tree.typed.take(origin)
         if typed.holdout is not None and RAISE in trace.decisions:
             typed = replace(typed, holdout=None)  # Raising sends the rows to other nodes.
         # A method of the user's own may hold a function, which would keep the tree from pickling.

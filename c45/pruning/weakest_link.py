@@ -67,6 +67,7 @@ def rounds(path: NestedPrunings, limit: int) -> Iterator[Step]:
         * (first > 0),
         title="The path",
     )
+    first_leaf = _first_leaves(tree)
     for step in range(first, len(path.values)):
         is_test = ~tree.is_leaf & (path.step_of_node >= step)
         is_end = ~is_test & ~tree.shape.below(~is_test)
@@ -74,7 +75,7 @@ def rounds(path: NestedPrunings, limit: int) -> Iterator[Step]:
         if not is_cut.any():  # Step 0 cuts only the tests that save nothing.
             continue
         # Leaves further down are gone, so each end is counted at its first leaf.
-        first_leaves = _first_leaves(tree)[is_end]
+        first_leaves = first_leaf[is_end]
         ends, below = (
             tree.shape.sum_over_leaves(np.bincount(first_leaves, values, tree.n_nodes))
             for values in (np.ones(len(first_leaves)), loss[is_end])

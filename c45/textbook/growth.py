@@ -15,7 +15,7 @@ from c45.schema import Cases
 from c45.textbook.nodes import MOST_COLUMNS, NodeWorking
 from c45.tree import Tree
 from c45.tree.working import Step, Working
-from c45.tree.working.pruning import MOST_NODES_SHOWN
+from c45.tree.working.pruning import MOST_NODES_SHOWN, if_small
 
 _MOST_TESTS = 150  # By default, a working has as many levels as score no more tests than this.
 
@@ -141,8 +141,7 @@ def _node_by_node(tree: Tree, indexed: IndexedCases, depth: int | None, cuts: in
             f" The working stops after {counted(depth, 'level')} of tests, and leaves out "
             f"{counted(n_left_out, 'node')}."
         )
-    shown = [tree] if tree.n_nodes <= MOST_NODES_SHOWN else []
-    return [*steps, Step(text, *shown, title="The grown tree", numbers_nodes=True)]
+    return [*steps, Step(text, *if_small(tree), title="The grown tree", numbers_nodes=True)]
 
 
 def _has_few_siblings(tree: Tree, node: int) -> bool:

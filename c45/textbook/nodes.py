@@ -19,6 +19,7 @@ from c45.tree import Condition, Floats, Tree
 from c45.tree.explanation import leaf_reason
 from c45.tree.routing import weights_at
 from c45.tree.shape import sum_by
+from c45.tree.tests import members
 from c45.tree.working import Formula, Step, figure, sum_of
 
 MOST_COLUMNS, _MOST_TO_GROUP_IN_EVERY_WAY = 12, 4
@@ -73,8 +74,8 @@ class NodeWorking:
         n = len(codes)
         sizes = range(1, n // 2 + 1) if n <= _MOST_TO_GROUP_IN_EVERY_WAY else [1]
         groups = [g for k in sizes for g in combinations(range(n), k) if 2 * k < n or g[0] == 0]
-        members = (tuple(attribute.values[codes[i]] for i in group) for group in groups)
-        tests = [str(Condition(attribute, "in", values)) for values in members]
+        listed = (tuple(attribute.values[codes[i]] for i in group) for group in groups)
+        tests = [str(Condition(attribute, "in", values)) for values in listed]
         sides = np.array([by_value[list(group)].sum(axis=0) for group in groups])
         return self._two_way(tests, sides.reshape(-1, len(self.classes)), by_value.sum(axis=0))
 
@@ -221,8 +222,7 @@ class NodeWorking:
         else:
             groups = score.get("branch_of_value", np.arange(n_branches))[: len(attribute.values)]
             branch_of_value = groups[values]
-            members = (np.flatnonzero(groups == branch) for branch in range(n_branches))
-            listed = (tuple(attribute.values[i] for i in codes) for codes in members)
+            listed = (members(attribute, groups, branch) for branch in range(n_branches))
             conditions = [Condition(attribute, "in", categories) for categories in listed]
         # With unknowns="branch", the branch that takes them holds more than its known cases.
         known = sum_by(branch_of_value, by_value.sum(axis=1), n_branches)

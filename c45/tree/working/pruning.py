@@ -67,7 +67,7 @@ def working(pruned: "Tree", limit: int) -> Working:
         )
     before, method = trace.source.with_costs(pruned.cost_matrix), trace.method
     name, _, rule = (method.describe() if method else "Pruning").partition("\n\n")
-    steps = [Step(_size(before), *_if_small(before), title="Before pruning", numbers_nodes=True)]
+    steps = [Step(_size(before), *if_small(before), title="Before pruning", numbers_nodes=True)]
     rounds = list(method.rounds(before, limit)) if method else []
     steps += rounds or _decisions(pruned.trace, before, method, trace.held_out, limit)
     if not pruned.candidates.empty:
@@ -75,23 +75,15 @@ def working(pruned: "Tree", limit: int) -> Working:
     if rounds and len(trace.nodes):
         alpha = figure(trace.figures["alpha"][0])
         steps.append(Step(f"The pass takes alpha = {alpha}, so it makes only the cuts up to that."))
-    steps.append(Step(_size(pruned), *_if_small(pruned), title="After pruning"))
-    changed = [f"{key}={value!r}" for key, value in method.changed().items()] if method else []
-    settings = ", ".join(changed if method else pruned.pruned_by[-1:])
-    source = " ".join(
-        [
-            *rule.split(),
-            *[
-                f"It is changed by these settings: {settings}."
-                if method
-                else f"The method is {settings}."
-            ]
-            * bool(settings),
-        ]
-    )
+    steps.append(Step(_size(pruned), *if_small(pruned), title="After pruning"))
+    sentences = rule.split()
+    if method is None:
+        sentences.append(f"The method is {pruned.pruned_by[-1]}.")
+    elif changed := ", ".join(f"{key}={value!r}" for key, value in method.changed().items()):
+        sentences.append(f"It is changed by these settings: {changed}.")
     if pruned.cost_matrix is not None:
-        source += " There are costs, so the figures weigh each error by its cost."
-    return Working(" ".join(name.split()).removesuffix("."), source, tuple(steps))
+        sentences.append("There are costs, so the figures weigh each error by its cost.")
+    return Working(" ".join(name.split()).removesuffix("."), " ".join(sentences), tuple(steps))
 
 
 def node_name(tree: "Tree", node: int) -> str:
@@ -102,7 +94,7 @@ def _size(tree: "Tree") -> str:
     return f"The tree has {counted(tree.n_leaves, 'leaf', 'leaves')}."
 
 
-def _if_small(tree: "Tree") -> list["Tree"]:
+def if_small(tree: "Tree") -> list["Tree"]:
     return [tree] if tree.n_nodes <= MOST_NODES_SHOWN else []
 
 
