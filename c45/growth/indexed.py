@@ -72,7 +72,7 @@ class IndexedCases:
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
         n_children, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
         arrays["attribute"] = self._attributes[arrays["attribute"]]
-        history = History(options, class_weight=self.cases.class_weight)
+        history = History(options, False, self.cases.class_weight, self.cases.design_effect)
         nodes = Shape(n_children), Tests(**arrays), distribution, label
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 

@@ -136,6 +136,8 @@ def check_history(tree: Tree) -> None:
         ]
         low, high, threshold = ranges[ranges[:, 0] != ranges[:, 1]].T
         require((low <= threshold) & (threshold <= high) & np.isfinite(high - low), "soft range")
+    if (effect := tree.history.design_effect) is not None:
+        require(isinstance(effect, float | int) and 1 <= effect <= 1e18, "design effect")
     if (factors := tree.history.class_weight) is not None:
         require(len(factors) == len(tree.schema.classes), "class_weight")
         require(within(factors, np.inf), "class_weight")

@@ -62,6 +62,7 @@ class TreeWriter:
             "growth": history.growth and write_options(vars(history.growth)),
             "windowed": history.windowed,
             "class_weight": write_optional(history.class_weight),
+            "design_effect": history.design_effect,
             "cost_matrix": write_optional(tree.cost_matrix),
             "soft": write_optional(tree.tests.soft),
             "smoothing": method and write_options(smoothing),
@@ -132,6 +133,8 @@ class TreeReader:
             history=self._history(data),
         )
         checks.check_history(tree)
+        if "design_effect" not in data and _has_weighted_totals(tree):  # Version 1 did not say.
+            tree = replace(tree, history=replace(tree.history, design_effect=1.0))
         return tree.smoothed(**read_options(data.get("smoothing") or {"method": None}))
 
     def committee(self, data: Any) -> Committee:
@@ -168,6 +171,7 @@ class TreeReader:
             None if data["growth"] is None else GrowthOptions(**growth),
             bool(data.get("windowed", given.get("window_trials"))),
             None if factors is None else read_numbers(factors, float),
+            data.get("design_effect"),
             tuple(data["pruned_by"]),
             None if trace is None else self._trace(trace),
             None if candidates is None else _read_table(candidates),
@@ -200,6 +204,12 @@ class TreeReader:
         tree = replace(tree, typed=_read_typed(data, *size))
         checks.check_nodes(tree)
         return tree
+
+
+def _has_weighted_totals(tree: Tree) -> bool:
+    factors = 1 if tree.history.class_weight is None else tree.history.class_weight
+    totals = tree.distribution[0] / np.where(factors, factors, 1)
+    return not np.allclose(totals, totals.round(), rtol=0, atol=1e-6)
 
 
 def _read_typed(data: Any, n_nodes: int, n_classes: int) -> Typed:

@@ -1,6 +1,5 @@
 """A rule for each leaf of a tree."""
 
-from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from c45.rules.coverage import Body
 from c45.rules.dropping import pessimistic, prior_error
 from c45.rules.ruleset import Rule, RuleSet
 from c45.tree import Condition, Indices, Tree
+from c45.tree.premises import simplest
 
 
 class Paths(NamedTuple):
@@ -46,46 +46,6 @@ def paths(tree: Tree, least_weight: float = 0, *, in_full: bool = False) -> Path
             leaves.append(node)
             bodies.append(tuple(path))
     return Paths(np.array(leaves, np.intp), bodies, list(positions))
-
-
-def simplest(conditions: Iterable[Condition]) -> tuple[Condition, ...]:
-    """Keep for each attribute its tightest bounds, or the categories that all its tests allow."""
-    kept: dict[tuple[str, str], Condition] = {}
-    conditions = list(conditions)
-
-    def has(name: str, fits: Callable[[Condition], bool]) -> bool:
-        return any(fits(other) for other in conditions if other.attribute == name)
-
-    for condition in conditions:
-        column, op, value, or_unknown = condition
-        if op == "is":  # A comparison already says that the value is known.
-            is_implied = has(column.name, lambda c: c.op != "is")
-            if or_unknown or not is_implied or has(column.name, _asks_for_a_gap):
-                kept[column.name, value] = condition
-            continue
-        or_unknown = or_unknown and not has(column.name, lambda c: not c.or_unknown)
-        if or_unknown and has(column.name, _asks_for_a_gap):
-            continue
-        key = column.name, "in" if column.is_categorical else op
-        old = kept.get(key)
-        if column.is_categorical:
-            allowed = value if op == "in" else (value,)
-            if old:
-                before = set(old.value if old.op == "in" else [old.value])
-                allowed = tuple(member for member in allowed if member in before)
-            op, value = ("==", allowed[0]) if len(allowed) == 1 else ("in", allowed)
-            kept[key] = Condition(column, op, value, or_unknown)
-            if or_unknown and not allowed:
-                kept[key] = Condition.on_gaps(column, unknown=True)
-        else:
-            tightest = min if op == "<=" else max
-            bound = tightest(value, old.value, key=column.encode_threshold) if old else value
-            kept[key] = Condition(column, op, bound, or_unknown)
-    return tuple(kept.values())
-
-
-def _asks_for_a_gap(condition: Condition) -> bool:
-    return condition.op == "is" and condition.or_unknown
 
 
 def from_tree(tree: Tree) -> RuleSet:

@@ -10,13 +10,14 @@ from c45 import _core
 from c45.options.rules import RuleOptions
 from c45.rules.coverage import Coverage, first_covering
 from c45.rules.dropping import TIE, Candidate, Drops, Generaliser
-from c45.rules.leaves import Paths, paths, simplest
+from c45.rules.leaves import Paths, paths
 from c45.rules.ordering import default_class, order_classes, without_harmful
 from c45.rules.ruleset import Rule, RuleSet
 from c45.rules.selection import condition_bits, rule_bits, select
 from c45.schema import Cases
 from c45.schema.resampling import generator
 from c45.tree import Floats, Indices, Tree
+from c45.tree.premises import simplest
 from c45.tree.shape import sum_by
 
 _WORST_RATE = 0.7  # A rule that may be wrong more often than this covers nothing.

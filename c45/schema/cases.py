@@ -70,6 +70,8 @@ class Cases:
     class_weight: NDArray[np.float64] | None = None  # By class; already part of `weights`.
     cost_matrix: NDArray[np.float64] | None = None  # By actual and predicted class.
     counts: NDArray[np.int64] | None = None  # The copies in each row; already part of `weights`.
+    # If the user weighted the rows: by Kish (1965), how much weight is as precise as one plain row.
+    design_effect: float | None = None
 
     def __len__(self) -> int:
         return len(self.labels)

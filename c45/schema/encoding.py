@@ -184,10 +184,13 @@ def _ignoring(cases: Cases, positions: list[int]) -> Cases:
 
 def _with_row_weights(cases: Cases, weights: Weights | None, kind: str) -> Cases:
     if weights is not None and kind == "counts" and weights.max() > 1:
-        return replace(cases, weights=weights.copy(), counts=weights.astype(np.int64))
+        return replace(
+            cases, weights=weights.copy(), counts=weights.astype(np.int64), design_effect=1.0
+        )
     if weights is None or weights.min() == weights.max():
         return cases
-    return replace(cases, weights=weights / weights.mean())
+    scaled = weights / weights.mean()
+    return replace(cases, weights=scaled, design_effect=round(float(np.mean(scaled**2)), 6))
 
 
 def _with_class_weights(cases: Cases, factors: Weights | None) -> Cases:

@@ -85,6 +85,7 @@ class History:
     growth: GrowthOptions | None = None
     windowed: bool = False  # Whether it was grown from a sample of the rows.
     class_weight: Floats | None = None  # Rows given for pruning get the same factors.
+    design_effect: float | None = None  # As in `Cases`.
     pruned_by: tuple[str, ...] = ()
     trace: Trace | None = None  # Of the last pass.
     candidates: dict[str, NDArray[Any]] | None = None  # What the tree was chosen from.

@@ -15,7 +15,7 @@ from c45.errors import InputError, warn
 from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
 from c45.schema import Cases, Columns, Schema
 from c45.schema.costs import CostMatrix, DecisionRule, read_costs
-from c45.tree import dicts, evidence, explanation, printed, routing, text
+from c45.tree import dicts, evidence, explanation, printed, routing, segments, text
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
@@ -438,10 +438,51 @@ class Tree(Predictor, ReadOnly):
         ndarray of int
             A node for each row. A row that reaches several leaves gets the one with most of it.
         """
-        columns = self._encode(X)
-        leaves = np.empty(len(columns[0]), np.int32)
-        routing.route(self, columns, n_jobs, leaves=leaves)
-        return leaves.astype(np.intp)
+        return self._leaves(self._encode(X), n_jobs)
+
+    def segments(
+        self,
+        X: Any = None,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        event: Any = None,
+        weight_kind: str = "auto",
+    ) -> pd.DataFrame:
+        """A row for each leaf, with its rule in plain words and how often the event happens there.
+
+        Parameters
+        ----------
+        X, y, sample_weight : optional
+            The rows to describe. Each counts in the leaf that `apply` gives. Without them, the
+            figures are the tree's own counts, in which a divided row is in several leaves.
+        event : optional
+            The class of interest. By default it is the rarer of two classes or, among more, the
+            class that each leaf predicts.
+        weight_kind : str, default="auto"
+            As in `C45Classifier`. It changes only the intervals.
+
+        Returns
+        -------
+        DataFrame
+            By `leaf`, with the highest training rate first: `rule`, `prediction`, `event` and the
+            model's `probability` of it; `rows`, `events` and their `rate`, with Wilson's 95%
+            interval from `rate_low` to `rate_high`; `lift`; and the `cumulative_share` of the rows
+            and `cumulative_gain` of the events. Weighted rows have `weight` and `event_weight` in
+            place of `events`, and the other figures follow those. Class weights are left out of
+            every count. With `X`, the training figures follow, as `training_rows` and so on.
+
+        Examples
+        --------
+        >>> tree = Tree.from_text("age <= 30: no (8/2)\\nage > 30: yes (2)")
+        >>> tree.segments()[["rule", "rows", "rate", "lift"]].to_numpy().tolist()
+        [['age is over 30', 2, 1.0, 2.5], ['age is at most 30', 8, 0.25, 0.625]]
+        """
+        if (X is None) != (y is None) or (X is None and sample_weight is not None):
+            raise InputError("Segments of other rows need both X and y. Pass both, or neither.")
+        census = segments.Census
+        other = None if X is None else census.of_rows(self, X, y, sample_weight, weight_kind)
+        return segments.segment_table(self, event, census.of_training(self), other)
 
     def decision_path(self, X: Any) -> "csr_matrix":
         """The share of each row that passes through each node.
@@ -483,6 +524,11 @@ class Tree(Predictor, ReadOnly):
         classes = np.empty(len(columns[0]), np.int32)
         routing.route(self, columns, n_jobs, predictions=classes)
         return classes
+
+    def _leaves(self, columns: Columns, n_jobs: int | None = None) -> Indices:
+        leaves = np.empty(len(columns[0]), np.int32)
+        routing.route(self, columns, n_jobs, leaves=leaves)
+        return leaves.astype(np.intp)
 
     def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
         require_class_counts(self, "A probability")

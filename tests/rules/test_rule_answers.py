@@ -10,9 +10,9 @@ import c45
 from c45.options.rules import RuleOptions
 from c45.rules import coverage, from_tree, selection
 from c45.rules.dropping import Generaliser, fisher_tail
-from c45.rules.leaves import simplest
 from c45.schema import encode_training
 from c45.tree import Condition
+from c45.tree.premises import simplest
 from support.trees import identifiers, load_reference
 
 SETS = [
