@@ -19,7 +19,7 @@ _FORMATS = ["text", "svg", "html", "dot", "sql", "python", "onnx"]
 @click.option(
     "--dialect",
     type=click.Choice(["sqlite", "duckdb", "postgresql"]),
-    help="SQL: the database.  [default: sqlite]",
+    help="SQL: the database.  [default: standard SQL if the tree divides no row, else sqlite]",
 )
 @click.option("--name", help="SQL: the column for the class.  [default: prediction]")
 @click.option("--proba", "probabilities", is_flag=True, help="SQL: add each class's probability.")
