@@ -33,7 +33,7 @@ TREE_MEMBERS = [
 # By section, each public name under `c45`, followed by its public members.
 SECTIONS = {
     "Estimators": [
-        "C45Classifier fit predict predict_proba apply decision_path explain set_params",
+        "C45Classifier fit predict predict_proba apply decision_path explain with_test set_params",
         "ID3Classifier",
         "CARTClassifier",
         "AutoTreeClassifier",

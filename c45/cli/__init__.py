@@ -17,15 +17,17 @@ from c45.cli.fit import learning_commands
 from c45.cli.flags import as_flag
 from c45.cli.predict import predict
 from c45.cli.prune import prune
+from c45.cli.segments import segments
 from c45.cli.work import work
 from c45.errors import InputError
 
 FAILED, INTERRUPTED = 1, 130
+_OTHER_COMMANDS = (work, prune, predict, segments, export, compare, list_datasets, textbook)
 
 
 @click.group(
     "c45",
-    commands=[*learning_commands(), work, prune, predict, export, compare, list_datasets, textbook],
+    commands=[*learning_commands(), *_OTHER_COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="c45", message="%(package)s %(version)s")

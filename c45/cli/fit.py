@@ -51,6 +51,7 @@ PRUNE_WITH = flag(
 _FOR_SOME_LEARNERS = {
     "tree_": [
         flag("--draw picture", "Draw the tree as .svg, .html or .dot.", metavar="FILE"),
+        flag("--segments", "Write each leaf's rule, rows and rate as CSV.", metavar="FILE"),
         flag("--unpruned", "Print the tree before pruning too.", flag_value=True, default=None),
         EVENT,
     ],
@@ -170,6 +171,7 @@ def _run(
     random_state: int,
     n_jobs: int,
     picture: str | None = None,
+    segments: str | None = None,
     unpruned: bool = False,
     trace: bool = False,
     event: Any = None,
@@ -184,7 +186,9 @@ def _run(
     from c45.tree.text import class_position
 
     outputs.check_picture(picture)
-    outputs.check_outputs({"model_file": model_file, "picture": picture}, data, test, holdout)
+    outputs.check_ending("segments", segments, ".csv")
+    files = {"model_file": model_file, "picture": picture, "segments": segments}
+    outputs.check_outputs(files, data, test, holdout)
     train, summary = read_rows(data, reading)
     train, summaries = train.settled(learner.weight_kind), summary
     costs = costs_by_class(cost, train.y.cat.categories)
@@ -223,11 +227,14 @@ def _run(
         outputs.draw(models[-1], picture, with_cuts=unpruned, event=event)
 
     results = {"training": [Confusion.of(model, train, n_jobs) for model in models]}
+    samples = [train]
     if test is not None:
-        rows = read_like(test, cases.schema)
+        samples.append(rows := read_like(test, cases.schema))
         results["test"] = [
             Confusion.of(model, rows, n_jobs, scored=model is models[-1]) for model in models
         ]
+    if segments is not None:
+        outputs.write_segments(models[-1], segments, event, *samples)
     if n_folds is not None:
         with unwarned():  # The whole table has given its warnings.
             results[f"{n_folds}-fold"] = cross_validate(

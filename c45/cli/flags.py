@@ -58,7 +58,7 @@ CLASS_WEIGHT = flag(
     metavar="CLASS=WEIGHT",
     multiple=True,
 )
-EVENT = flag("--event", "Show this class's rate in each leaf.", metavar="CLASS")
+EVENT = flag("--event", "The class whose rate each leaf shows.", metavar="CLASS")
 OUTPUT = flag("--output", "Write here instead of to standard output.", metavar="FILE")
 SEED = flag(
     "--seed random_state",

@@ -10,8 +10,11 @@ from pathlib import Path
 from c45 import export
 from c45._util.files import check_writable, replacing
 from c45.errors import InputError, Option
+from c45.export.segments import as_csv
 from c45.formats.files import beside
+from c45.schema.rows import Rows
 from c45.tree import Tree
+from c45.tree.segments import Census, segment_table
 
 
 def check_outputs(outputs: Mapping[str, str | None], *inputs: str | None) -> None:
@@ -60,10 +63,25 @@ def _files_behind(data: str) -> list[str | int | Path]:
     return [data, *filter(None, (beside(Path(stem), end) for end in (".data", ".names")))]
 
 
+def check_ending(name: str, path: str | None, ending: str) -> None:
+    """Refuse a file whose name promises another format. One with no ending may be a device."""
+    if path is not None and Path(path).suffix.lower() not in ("", ".txt", ending):
+        kind = ending[1:].upper()
+        raise InputError(Option(name, path), f" would hold {kind}. End its name with {ending}.")
+
+
 def check_picture(path: str | None) -> None:
     if path is not None and Path(path).suffix.lower() not in (".svg", ".html", ".dot", ".gv"):
         picture = Option("picture", path)
         raise InputError(picture, " names no drawing format. End it with .svg, .html or .dot.")
+
+
+def write_segments(tree: Tree, path: str, event: object, *samples: Rows) -> None:
+    """The samples are the training rows and any test rows. Both are counted whole."""
+    training, *others = (
+        Census.of_rows(tree, rows.X, rows.y, rows.weights, rows.weight_kind) for rows in samples
+    )
+    write([as_csv(segment_table(tree, event, training, next(iter(others), None)))], path)
 
 
 def draw(tree: Tree, path: str, *, with_cuts: bool, event: object) -> None:

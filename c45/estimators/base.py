@@ -1,6 +1,9 @@
 """What every estimator does, whatever its options."""
 
 import inspect
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -11,8 +14,9 @@ from sklearn.utils import Tags
 
 from c45.errors import InputError, warn
 from c45.learners import LEARNERS, Learner
+from c45.options.declaration import FLAG
 from c45.pruning import make_pruner
-from c45.schema import Cases
+from c45.schema import Cases, encode_cases
 from c45.schema.labels import as_fitted
 from c45.schema.tables import check_same_order
 from c45.tree import Explanation, Predictor, Tree
@@ -112,7 +116,8 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         """Explain why a loaded model lacks its unpruned tree. Only absent names come here."""
         if name in self._learner_class.stages and self._learner_class.stages[-1] in vars(self):
             raise AttributeError(
-                f"This model has no {name}. A model file keeps that only if saved with full=True."
+                f"This model has no {name}. It goes when a model is edited, or is saved without "
+                "full=True."
             )
         return super().__getattribute__(name)
 
@@ -143,6 +148,54 @@ class OneTreeClassifier(Classifier[Tree]):
     def decision_path(self, X: Any) -> Any:
         """Find the share of each row at each node of `tree_`, as a sparse matrix."""
         return self._predictor.decision_path(X)
+
+    def with_test(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        node: int = 0,
+        column: str | int,
+        threshold: Any = None,
+        subsets: Sequence[Collection[Any]] | None = None,
+        unknown_branch: int | None = None,
+        grow: bool = False,
+    ) -> Self:
+        """Make a copy of this fitted model, with a test of your choice at one node.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            The rows to count, usually those of `fit`.
+        node : int, default=0
+            A test or a leaf of `tree_`, as `Tree.find` or `segments` numbers it. 0 is the root.
+        column : str or int
+            The column to test. With no `threshold` or `subsets`, it gets its best test there.
+        threshold : number, date or ordered category, optional
+            The highest value that takes the first branch.
+        subsets : list of lists, optional
+            The categories of each branch. Those that are left out share a last branch.
+        unknown_branch : int, optional
+            The position of the branch that unknown values take. By default they are divided or,
+            with `unknowns="branch"`, go where they fit best.
+        grow : bool, default=False
+            Fit each branch's rows with this model's options, within its limits on depth and leaves.
+            Otherwise the branches are leaves, unless the old test had the same column and as many
+            branches: then its subtrees stay.
+        """
+        from c45.estimators import editing
+
+        FLAG.check("grow", grow)
+        tree, learner = self._predictor, self._learner()
+        factors, kind = tree.history.class_weight, learner.weight_kind
+        cases = encode_cases(tree.schema, X, y, sample_weight, factors, kind)
+        cases = replace(cases, cost_matrix=tree.cost_matrix)
+        wish = editing.Wish(column, threshold, subsets, unknown_branch)
+        edited = copy(self)
+        edited.tree_ = editing.with_test(tree, node, wish, cases, learner if grow else None)
+        edited.__dict__.pop("unpruned_tree_", None)
+        return edited
 
     def explain(self, row: Any) -> Explanation:
         """Tell the tests that one row meets, and the leaves that it reaches. See `Tree.explain`."""

@@ -5,4 +5,6 @@ from .onnx import onnx_inputs as onnx_inputs
 from .onnx import to_onnx as to_onnx
 from .page import to_html as to_html
 from .python import to_python as to_python
+from .segments import to_calibration_svg as to_calibration_svg
+from .segments import to_gains_svg as to_gains_svg
 from .sql import to_sql as to_sql

@@ -26,6 +26,7 @@ from c45.persistence.values import (
 from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
 from c45.tree import Floats, History, Shape, Tests, Trace, Tree
+from c45.tree.tests import NODE_TYPES
 from c45.tree.typed import Typed, require_class_counts
 
 _MOST_VOTES = 1e100  # Their sums and products must not overflow.
@@ -33,16 +34,9 @@ _ARRAYS = {
     "n_children": np.int32,
     "distribution": np.float64,
     "label": np.int32,
-    "stop": np.uint8,
-    "attribute": np.int32,
-    "threshold": np.float64,
-    "subset_start": np.int64,
-    "subset_branches": np.int32,
-    "gain": np.float64,
-    "split_info": np.float64,
-    "n_cuts": np.int32,
-    "unknown_branch": np.int32,
+    **NODE_TYPES,
     "had_unknowns": np.uint8,
+    "subset_branches": np.int32,
 }
 
 

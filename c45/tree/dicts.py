@@ -164,7 +164,7 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
             unknown_branch=(unknown_branch := _unknown_branches(nodes, shape)),
             had_unknowns=(unknown_branch >= 0) & [bool(n.get("had_unknowns", True)) for n in nodes],
             **tests,
-            **_scores(shape, counts),
+            **scores_from_counts(shape, counts),
         ),
     }
 
@@ -320,7 +320,8 @@ def _tie_order(typed: dict[int, int], leading: Mask) -> NDArray[np.intp]:
         return np.arange(len(beaten_by))
 
 
-def _scores(shape: Shape, counts: Floats) -> dict[str, Any]:
+def scores_from_counts(shape: Shape, counts: Floats) -> dict[str, Any]:
+    """The gain and split info of tests that growth did not score."""
     weight = counts.sum(axis=1)
     scores = {}
     for name, bits in (

@@ -35,7 +35,7 @@ REASONS = {
     Stop.SMALL_GAIN: "Growth stopped because its best test scored below min_gain={min_gain:g}.",
     Stop.COLLAPSED: "Its subtree was collapsed because it {was_no_better}.",
     Stop.PRUNED: "Its subtree was pruned by {passes}.",
-    Stop.GIVEN: "It was typed in as a leaf.",
+    Stop.GIVEN: "It was typed in or edited, or its cases were counted again.",
     Stop.FRAGMENTS: "Growth stopped because it had less than one case, in parts of rows with "
     "unknown values.",
 }

@@ -1,5 +1,6 @@
 """A tree's tests: all of them as arrays, one of them on its own, and one of its outcomes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -124,6 +125,17 @@ def members(attribute: Attribute, branch_of_value: Indices, branch: int) -> tupl
 
 
 _KINDS = tuple(TestKind)
+NODE_TYPES = {
+    "stop": np.uint8,
+    "attribute": np.int32,
+    "threshold": np.float64,
+    "subset_start": np.int64,
+    "gain": np.float64,
+    "split_info": np.float64,
+    "n_cuts": np.int32,
+    "unknown_branch": np.int32,
+    "had_unknowns": np.bool_,
+}
 _IN_A_PRUNED_LEAF = {
     "stop": Stop.PRUNED,
     "attribute": -1,
@@ -180,6 +192,32 @@ class Tests(ReadOnly):
                 taken[name] = values[nodes]
                 taken[name][cut] = blank
         return replace(self, **taken)
+
+    @classmethod
+    def of_one(cls, n_branches: int, groups: Indices | None, **root: Any) -> "Tests":
+        """For a root with the given fields, and the leaves below it."""
+        blanks = _IN_A_PRUNED_LEAF | {"stop": Stop.GIVEN}
+        arrays: dict[str, Any] = {
+            name: np.array([root.get(name, blanks[name]), *[blanks[name]] * n_branches], kind)
+            for name, kind in NODE_TYPES.items()
+        }
+        tests = cls(**arrays, subset_branches=np.empty(0, np.int32))
+        return tests if groups is None else tests.with_groups({0: groups.astype(np.int32)})
+
+    @classmethod
+    def end_to_end(cls, parts: Sequence["Tests"]) -> "Tests":
+        """The tests of several trees, as if they were one tree's."""
+        arrays = {
+            name: np.concatenate([getattr(part, name) for part in parts])
+            for name in (*NODE_TYPES, "subset_branches")
+        }
+        offsets = np.cumsum([0, *(len(part.subset_branches) for part in parts[:-1])])
+        starts = arrays["subset_start"]
+        starts += offsets.repeat([len(part.stop) for part in parts]) * (starts >= 0)
+        if any(part.soft is not None for part in parts):
+            ranges = [np.c_[p.threshold, p.threshold] if p.soft is None else p.soft for p in parts]
+            arrays["soft"] = np.concatenate(ranges)
+        return cls(**arrays)
 
     def with_groups(self, groups: dict[int, Indices]) -> "Tests":
         """The tests with new `groups` at each SUBSET test, by node."""

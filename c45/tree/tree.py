@@ -13,9 +13,9 @@ from c45 import _core
 from c45._util.lookups import BY_NAME
 from c45.errors import InputError, warn
 from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
-from c45.schema import Cases, Columns, Schema
+from c45.schema import Cases, Columns, Schema, encode_cases
 from c45.schema.costs import CostMatrix, DecisionRule, read_costs
-from c45.tree import dicts, evidence, explanation, printed, routing, segments, text
+from c45.tree import dicts, evidence, explanation, grafting, printed, routing, segments, text
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
@@ -168,6 +168,22 @@ class Tree(Predictor, ReadOnly):
             held = HoldoutCounts(self.typed.holdout)
         return pruner.prune(self, evidence.Evidence(grown_on, held, random_state, n_jobs))
 
+    def recount(
+        self, X: Any, y: Any, sample_weight: Any = None, *, weight_kind: str = "auto"
+    ) -> "Tree":
+        """The same tests with the counts of other rows, from which the predictions then follow.
+
+        A leaf that none of them reaches predicts as its parent does. Smoothing and costs stay, and
+        class weights go.
+
+        Parameters
+        ----------
+        X, y, sample_weight, weight_kind
+            As in `C45Classifier`.
+        """
+        cases = encode_cases(self.schema, X, y, sample_weight, weight_kind=weight_kind)
+        return grafting.counted_afresh(self, cases)
+
     def smoothed(self, method: str | None = "parent", weight: float | None = None) -> "Tree":
         """The same tests and counts, with probabilities that trust a small node less.
 
@@ -238,7 +254,10 @@ class Tree(Predictor, ReadOnly):
         `node` is the node's number in the tree before that pass.
         """
         if self.pruned_by and self.history.trace is None:
-            warn("This tree's trace was not kept. To keep it in a file, save with full=True.")
+            warn(
+                "This tree's trace was not kept. It goes when a tree is recounted or edited, or is "
+                "saved without full=True."
+            )
         nothing = np.empty(0, int)
         return (self.history.trace or Trace(self, nothing, {}, nothing)).to_frame()
 
@@ -290,6 +309,9 @@ class Tree(Predictor, ReadOnly):
     def share(self) -> Floats:
         """Each node's part of a row whose value is unknown at the test above it."""
         share: Floats = self.weight / self.weight[self._nearest_with_cases[self.shape.parent]]
+        if not self.weight[self.shape.inner].all():  # After `recount`. Such children predict alike.
+            orphans = np.flatnonzero(self.weight[self.shape.parent] == 0)
+            share[orphans] = 1 / self.shape.n_children[self.shape.parent[orphans]]
         if len(decided := np.flatnonzero(self.tests.unknown_branch >= 0)):
             share[1:][self.tests.unknown_branch[self.shape.parent[1:]] >= 0] = 0
             share[self.shape.first_child[decided] + self.tests.unknown_branch[decided]] = 1

@@ -93,7 +93,7 @@ cdef class FractionalCases(WholeCases):
             known += total(outcome + b * n, n)
         for b in range(step.test.n_branches):
             child = step.first_child + b
-            share = total(outcome + b * n, n) / known if known else 0
+            share = total(outcome + b * n, n) / known if known else 1.0 / step.test.n_branches
             memcpy(self.recounted + child * n, outcome + b * n, n * sizeof(double))
             add(self.recounted + child * n, outcome + UNKNOWN * n, share, n)
             if self.routes[child].test.n_branches:

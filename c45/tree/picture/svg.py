@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from c45.options.declaration import FLAG, whole
 from c45.tree.picture.cards import MOST_ROWS, Card, depth_that_fits, make_cards
+from c45.tree.picture.elements import GREY, PALE, RED, RULE, document, rect, tag, text_lines
 from c45.tree.picture.layout import BAR, FORK, LINE, PADDING, Box, Layout, arrange
 from c45.tree.picture.style import (
-    FONT_SIZE,
     class_colours,
-    font_name,
     legible,
     text_width,
     tint,
@@ -21,9 +20,6 @@ from c45.tree.picture.view import View, remarks, size
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
-_INK, _GREY, _RULE, _PALE, _RED = "#1f2933", "#5f6b7a", "#a9b3bf", "#eceff3", "#b3261e"
-_FONTS = "Helvetica, Arial, 'Liberation Sans', sans-serif"
-_MARGIN = 18
 _WIDEST, _DEEPEST = 1700, 12  # unless a depth is given
 _FADED = 0.45
 
@@ -38,7 +34,6 @@ def picture(
 ) -> str:
     """See `c45.export.to_svg`."""
     FLAG.check("pruning", pruning)
-    fonts = _FONTS if font is None else f"'{font_name(font)}', {_FONTS}"
     view = View(tree, pruning=pruning, event=event)
     root = view.before.shape.check(root)
     if depth is None:
@@ -56,22 +51,16 @@ def picture(
     width = max(layout.width, *map(text_width, caption))
     legend, width, top = _legend(view, layout, colours, width)
     bottom = top + layout.height + LINE
-    width, height = round(width + 2 * _MARGIN), round(bottom + LINE * len(caption) + 2 * _MARGIN)
+    height = bottom + LINE * len(caption)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="{fonts}" '
-        f'font-size="{FONT_SIZE}" fill="{_INK}" xml:space="preserve" role="img" '
-        f'aria-label="Decision tree: {size(view.after)}">',
-        _rect(-_MARGIN, -_MARGIN, width, height, "#fff", rx=8),  # for dark pages
         *legend,
         f'<g transform="translate(0 {top:g})">',
         *(_branch(layout, card, child) for card in layout.boxes for child in card.children),
         *(_node(card, box, colours) for card, box in layout.boxes.items()),
         "</g>",
-        *_lines(caption, 0, bottom + LINE, fill=_GREY),
-        "</svg>\n",
+        *text_lines(caption, 0, bottom + LINE, fill=GREY),
     ]
-    return "\n".join(parts)
+    return document(parts, width, height, f"Decision tree: {size(view.after)}", font)
 
 
 def _caption(view: View, layout: Layout, root: int, depth: int) -> Iterator[str]:
@@ -98,7 +87,7 @@ def _legend(
         length = 15 + text_width(name)
         if x and x + length > width:
             x, y = 0, y + LINE + 4
-        parts += [_rect(x, y, 11, 11, colours[k], rx=2), *_lines([name], x + 15, y + 10)]
+        parts += [rect(x, y, 11, 11, colours[k], rx=2), *text_lines([name], x + 15, y + 10)]
         x, width = x + length + 14, max(width, length)
     return parts, width, y + 2 * LINE
 
@@ -112,11 +101,11 @@ def _branch(layout: Layout, parent: Card, child: Card) -> str:
         f"q0 {bend:.1f} 6 {bend:.1f}H{end.x:.1f}"
     )
     gone = child.fate == "gone"
-    stroke = {"stroke": _RED if parent.fate == "replaced" and not gone else _RULE}
-    line = _tag("path", d=path, fill="none", stroke_dasharray="3 3" if gone else None, **stroke)
-    label = _lines(end.branch, fork + PADDING, end.y - 5 - LINE * (len(end.branch) - 1))
+    stroke = {"stroke": RED if parent.fate == "replaced" and not gone else RULE}
+    line = tag("path", d=path, fill="none", stroke_dasharray="3 3" if gone else None, **stroke)
+    label = text_lines(end.branch, fork + PADDING, end.y - 5 - LINE * (len(end.branch) - 1))
     faded = gone or parent.fate == "replaced"
-    return line + _tag("g", "".join(label), opacity=_FADED if faded else None)
+    return line + tag("g", "".join(label), opacity=_FADED if faded else None)
 
 
 def _node(card: Card, box: Box, colours: list[str]) -> str:
@@ -126,46 +115,25 @@ def _node(card: Card, box: Box, colours: list[str]) -> str:
     fill = tint(colour) if is_leaf and face.shares else "#fff"
     outline: dict[str, Any] = {
         "rx": 6,
-        "stroke": _RED if card.verdict else colour if is_leaf else _RULE,
+        "stroke": RED if card.verdict else colour if is_leaf else RULE,
         "stroke_dasharray": "3 3" if card.fate == "replaced" or not face.shares else None,
     }
-    parts = [_tag("title", escape(card.tooltip or card.title))]
+    parts = [tag("title", escape(card.tooltip or card.title))]
     if card.folded:
-        parts.append(_rect(box.x + 3, top + 3, box.width, box.height, _PALE, **outline))
-        parts += _lines([card.folded], box.right + PADDING + 3, box.y + 5, fill=_GREY)
-    parts.append(_rect(box.x, top, box.width, box.height, fill, **outline))
-    parts += _lines(box.title, left, top + LINE + 1, font_weight="bold" if is_leaf else None)
-    parts += _lines([face.counts], right, top + LINE + 1, fill=_GREY, text_anchor="end")
+        parts.append(rect(box.x + 3, top + 3, box.width, box.height, PALE, **outline))
+        parts += text_lines([card.folded], box.right + PADDING + 3, box.y + 5, fill=GREY)
+    parts.append(rect(box.x, top, box.width, box.height, fill, **outline))
+    parts += text_lines(box.title, left, top + LINE + 1, font_weight="bold" if is_leaf else None)
+    parts += text_lines([face.counts], right, top + LINE + 1, fill=GREY, text_anchor="end")
 
     x, y = left, top + LINE * len(box.title) + 6
-    parts.append(_rect(left, y, right - left, BAR, _PALE))
+    parts.append(rect(left, y, right - left, BAR, PALE))
     for k, share in face.shares:
-        parts.append(_rect(x, y, share * (right - left), BAR, colours[k]))
+        parts.append(rect(x, y, share * (right - left), BAR, colours[k]))
         x += share * (right - left)
-    parts += _lines([face.note], left, y + BAR + LINE, fill=_GREY)
+    parts += text_lines([face.note], left, y + BAR + LINE, fill=GREY)
     for row, (name, value) in enumerate(box.verdict, 2 if face.note else 1):
         baseline = y + BAR + LINE * row
-        parts += _lines([name], left, baseline, fill=_GREY if value else _RED)
-        parts += _lines([value], right, baseline, text_anchor="end")
-    return _tag("g", "".join(parts), opacity=_FADED if card.fate == "gone" else None)
-
-
-def _lines(lines: list[str], x: float, y: float, **style: object) -> list[str]:
-    return [
-        _tag("text", escape(line), x=x, y=y + LINE * row, **style)
-        for row, line in enumerate(lines)
-        if line
-    ]
-
-
-def _rect(x: float, y: float, width: float, height: float, fill: str, **style: object) -> str:
-    return _tag("rect", x=x, y=y, width=width, height=height, fill=fill, **style)
-
-
-def _tag(name: str, content: str = "", /, **attributes: object) -> str:
-    written = "".join(
-        f' {key.replace("_", "-")}="{round(value, 2) if isinstance(value, float) else value}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
-    return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
+        parts += text_lines([name], left, baseline, fill=GREY if value else RED)
+        parts += text_lines([value], right, baseline, text_anchor="end")
+    return tag("g", "".join(parts), opacity=_FADED if card.fate == "gone" else None)
