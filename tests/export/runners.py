@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from c45 import export
+from c45.export.models import predictor
 
 SQL_TYPES = {
     "floating": "DOUBLE PRECISION",
@@ -80,7 +81,8 @@ def run_sql(connect, dialect, model, X):
     with closing(connect()) as connection:
         load(connection, dialect, X)
         query = export.to_sql(model, table='t"', dialect=dialect, probabilities=True)
-        rows = [row[X.shape[1] + 1 :] for row in connection.execute(query).fetchall()]
+        start = -1 - len(predictor(model).schema.classes)
+        rows = [row[start:] for row in connection.execute(query).fetchall()]
     return [row[0] for row in rows], np.array([row[1:] for row in rows], float)
 
 

@@ -160,6 +160,7 @@ def test_floats_are_read_as_numpy_prints_them():
     assert (cases.columns[0] == floats.astype(str).astype(float)).mean() > 0.99
 
 
+@pytest.mark.filterwarnings("ignore:X has no column names")
 def test_values_that_only_64_bits_tell_apart_stay_apart():
     X = [[0.1]] * 4 + [[float(np.float32(0.1))]] * 4
     tree = c45.C45Classifier().fit(X, y := list("ppppqqqq")).tree_

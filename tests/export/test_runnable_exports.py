@@ -124,23 +124,28 @@ def test_the_cheapest_class_may_be_in_no_leaf_that_a_row_reaches(agree):
     agree(tree.with_costs(costs), rows)
 
 
-def test_every_kind_of_column(agree):
+def tree_on_every_kind(zone, **options):
     rng = np.random.default_rng(0)
     moments = pd.Timestamp("1969-12-31 23:59:59.9996") + pd.to_timedelta(range(0, 800, 100), "us")
     kinds = {
         "flag": [False, True],
         "size": pd.Categorical(list("sml"), list("sml"), ordered=True),
         "grade": pd.Categorical([3, 10, 2**40]),
-        "dose": pd.Categorical([0.1, 0.25, 1 / 3]),
+        "dose": pd.Categorical([0.1, 0.25, 0.3, 1 / 3]),
         "moment": moments,
-        "zoned": pd.date_range("2024-03-30", periods=5, freq="11h", tz="Europe/Paris"),
+        "zoned": pd.date_range("2024-03-30", periods=5, freq="11h", tz=zone),
         "colour": pd.Categorical(["red", "green", "Red"]),
     }
     picks = {name: rng.integers(len(values), size=300) for name, values in kinds.items()}
     X = pd.DataFrame({name: pd.Series(kinds[name]).array[rows] for name, rows in picks.items()})
-    tree = fit(X, sum(picks.values()) % 3, pruning=None)
+    tree = fit(X, sum(picks.values()) % 3, pruning=None, **options)
     assert len(set(tree.tests.attribute[tree.shape.inner])) == len(kinds)
-    agree(tree, with_blanks(X.assign(colour=X.colour.cat.rename_categories({"green": "unseen"}))))
+    return tree, with_blanks(X.assign(colour=X.colour.cat.rename_categories({"green": "unseen"})))
+
+
+@pytest.mark.filterwarnings("ignore:Column .* which training never")
+def test_every_kind_of_column(agree):
+    agree(*tree_on_every_kind("Europe/Paris"))
 
 
 def test_thresholds_to_the_last_bit(agree):

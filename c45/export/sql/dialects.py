@@ -1,19 +1,23 @@
 """How each database spells names, values and the reading of a column."""
 
 import math
+import re
 import string
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Any
 
-from c45.errors import InputError
+import numpy as np
+
+from c45.errors import InputError, Option
 from c45.export.models import spellings
 from c45.schema import Attribute
 from c45.schema.attribute import SPACES
 from c45.schema.values import EXACT_INTEGERS, to_category
 
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_SHORT = re.compile(r"-?(\d{1,15}|[\d.]{1,8})")  # Whole, or with the digits that 32 bits can hold.
 _DIGITS = Context(prec=28, traps=[])  # Whatever the caller has set for decimals.
 
 
@@ -63,6 +67,17 @@ class Dialect:
         by_lower_case = look_up(f"lower(trim({text}, {self.spaces}))", loose)
         return f"COALESCE({look_up(text, exact)}, {by_lower_case})" if exact else by_lower_case
 
+    def cell(self, column: Attribute) -> str:
+        """What a condition calls a column."""
+        return self.name(column.name)
+
+    def threshold(self, column: Attribute, threshold: float) -> str:
+        return self.double(threshold)
+
+    def categories(self, column: Attribute, values: tuple[Any, ...]) -> list[str]:
+        """What a cell may equal if it is one of some categories."""
+        return list(map(self.value, values))
+
     def name(self, name: str) -> str:
         if not name:
             raise InputError("SQL cannot express an empty name. Give the column or table one.")
@@ -104,16 +119,21 @@ class Dialect:
 
 
 class SQLite(Dialect):
+    def read(self, column: Attribute, table: str) -> str:
+        """Text such as $1,250 must stop the query, as it does in the other databases."""
+        reading, cell = super().read(column, table), f"{table}.{self.name(column.name)}"
+        if column.notation is None:
+            return reading
+        # A query has no way to raise an error, but the one for a bad JSON path quotes the path.
+        stop = f"json_extract('0', 'c45 needs a plain number or an ISO date, not ' || {cell})"
+        return f"COALESCE({reading}, CASE WHEN {cell} GLOB '*[0-9]*' THEN {stop} END)"
+
     def double(self, number: float) -> str:
         """SQLite's reading of digits can be one bit off, so leave it no close call."""
         if 0 < abs(number) < 1e-250:
             return f"({self.double(number * 2.0**400)} / {self.double(2.0**400)})"
-        if math.isfinite(number):
-            error = abs(
-                float(_DIGITS.subtract(Decimal(repr(float(number))), Decimal.from_float(number)))
-            )
-            if error > 0.2 * math.ulp(number):
-                return f"{number:.17e}"
+        if math.isfinite(number) and _ulps_from_digits(number) > 0.2:
+            return f"{number:.17e}"
         return super().double(number)
 
 
@@ -125,6 +145,53 @@ class PostgreSQL(Dialect):
         """In a plain string, the meaning of a backslash depends on the server's settings."""
         plain = super().text(text)
         return "E" + plain.replace("\\", "\\\\") if "\\" in text else plain
+
+
+class Standard(Dialect):
+    """What all three databases take, and mean alike. It compares columns without reading them."""
+
+    def cell(self, column: Attribute) -> str:
+        """Without its table, SQLite would take the name of an absent column for text."""
+        return f"t.{self.name(column.name)}"
+
+    def categories(self, column: Attribute, values: tuple[Any, ...]) -> list[str]:
+        """Libraries load the words true and false as booleans, which SQLite stores as 1 and 0."""
+        words = {value.lower() for value in values if column.holds_text and column.holds_truths}
+        digits = [digit for word, digit in (("true", "1"), ("false", "0")) if word in words]
+        return super().categories(column, (*values, *(d for d in digits if column.code_of(d) >= 0)))
+
+    def stored_name(self, name: str) -> bytes:
+        return name.encode()[:63].lower()
+
+    def threshold(self, column: Attribute, threshold: float) -> str:
+        """SQLite compares dates as text. With every digit given, shorter forms sort rightly too."""
+        if column.kind != "date":
+            return self.double(threshold)
+        moment = str(np.datetime64(math.floor(threshold), "us")).replace("T", " ")
+        return self.text(moment + "+00:00" * column.utc)
+
+    def double(self, number: float) -> str:
+        """As people write it, wherever no database could then be one bit off."""
+        if math.isinf(number):
+            raise InputError(
+                "Standard SQL has no infinity. Pass ", Option("dialect", "sqlite"), "."
+            )
+        if 0 < abs(number) < 1e-250:
+            return f"({self._cast(number * 2.0**400)} / {self._cast(2.0**400)})"
+        digits, error = repr(float(number)).removesuffix(".0"), _ulps_from_digits(number)
+        if _SHORT.fullmatch(digits) and error < 0.499:
+            return digits
+        return self._cast(number) if error > 0.2 else super().double(number)
+
+    def _cast(self, number: float) -> str:
+        """Or PostgreSQL would compare a column of decimals with all these digits."""
+        return f"CAST({number:.17e} AS DOUBLE PRECISION)"
+
+
+def _ulps_from_digits(number: float) -> float:
+    """How far a number is from its shortest decimal. At 0.5, its neighbour is just as near."""
+    error = _DIGITS.subtract(Decimal(repr(float(number))), Decimal.from_float(number))
+    return abs(float(error)) / math.ulp(number)
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -139,6 +206,7 @@ _AS_NUMBER = (
     " THEN CAST({0} AS DOUBLE PRECISION) END"
 )
 
+STANDARD = Standard("Plain SQL", 1600, "{0}", "{0}")
 DIALECTS = {
     "sqlite": SQLite(
         "SQLite",

@@ -1,18 +1,26 @@
 """The pieces that the queries for trees and for rules are made of."""
 
+import math
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 from c45.export.models import categories_meeting, has_categories
 from c45.export.sql.dialects import Dialect
+from c45.schema import Attribute
 from c45.tree import Condition
 
-ROW = "c45_row"
+ROW, LEAF = "c45_row", "c45_leaf"
 _BREAK = "\0"  # Stands for a line break of our own, so that indenting never alters a user's text.
 
 
 def lines(*parts: str) -> str:
     return _BREAK.join(parts)
+
+
+def finished(text: str) -> str:
+    return text.replace(_BREAK, "\n") + "\n"
 
 
 def indented(text: str) -> str:
@@ -33,6 +41,8 @@ class Query:
 
     sql: Dialect
     steps: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    has_aliases: bool = False  # Whether some condition has named a threshold's 32-bit copy.
 
     def add(self, name: str, body: str, *, stored: bool = False) -> None:
         self.steps.append(lines(f"{name} AS {'MATERIALIZED ' * stored}(", indented(body), ")"))
@@ -44,25 +54,32 @@ class Query:
     def select(self, columns: Iterable[str], *clauses: str) -> str:
         return lines("SELECT", listed(columns), *clauses)
 
-    def ending_with(self, select: str) -> str:
+    def ending_with(self, select: str, *, recursive: bool) -> str:
         steps = f",{_BREAK}".join(self.steps)
-        return lines("WITH RECURSIVE", steps, select, "").replace(_BREAK, "\n")
+        return lines("WITH RECURSIVE" if recursive else "WITH", *self.notes, steps, select)
 
     def holds(self, condition: Condition) -> str:
-        """True for a row of `c45_values` that meets a condition."""
+        """True for a row that meets a condition."""
         column, op, value, or_unknown = condition
-        name = self.sql.name(column.name)
+        name = self.sql.cell(column)
         if op == "is":
             return f"{name} IS {'NULL' if or_unknown else 'NOT NULL'}"
         if or_unknown:
             return f"({self.holds(condition._replace(or_unknown=False))} OR {name} IS NULL)"
         if not has_categories(column):
-            low, high = column.aliases(threshold := column.encode_threshold(value))
-            if low <= threshold:
-                return f"{name} {op} {self.sql.double(max(threshold, high))}"
-            alias = f"{'OR' if op == '<=' else 'AND NOT'} {name} = {self.sql.double(high)}"
-            return f"({name} {op} {self.sql.double(threshold)} {alias})"
-        values = list(map(self.sql.value, categories_meeting(condition)))
+            return self._compared(column, op, column.encode_threshold(value))
+        values = self.sql.categories(column, categories_meeting(condition))
         if len(values) == 1:
             return f"{name} = {values[0]}"
         return f"{name} IN ({', '.join(values)})" if values else "FALSE"
+
+    def _compared(self, column: Attribute, op: str, threshold: float) -> str:
+        name, literal = self.sql.cell(column), partial(self.sql.threshold, column)
+        if threshold == -math.inf:  # Standard SQL has no word for it.
+            return f"{name} {'<' if op == '<=' else '>='} {literal(-sys.float_info.max)}"
+        low, high = column.aliases(threshold)
+        if low <= threshold:
+            return f"{name} {op} {literal(max(threshold, high))}"
+        self.has_aliases = True
+        alias = f"OR {name} =" if op == "<=" else f"AND {name} <>"
+        return f"({name} {op} {literal(threshold)} {alias} {literal(high)})"

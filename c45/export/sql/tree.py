@@ -1,4 +1,4 @@
-"""A tree in SQL.
+"""A tree that can divide a row, in SQL.
 
 A nested CASE takes each row as far as it goes whole. A recursive walk over a table of branches
 then divides the rows that met an unknown value, and finishes the paths too deep for a CASE.
@@ -16,12 +16,16 @@ from c45.schema import Attribute
 from c45.tree import Tree
 from c45.tree.text import format_cases
 
-_MAX_NESTING = 10  # Before version 3.46, SQLite's parser gives up not far beyond this.
+MAX_NESTING = 10  # Before version 3.46, SQLite's parser gives up not far beyond this.
 _NEGLIGIBLE = 1e-100  # A share that adds nothing, well above where PostgreSQL reports underflow.
 
 
 def add_tree(query: Query, tree: Tree, columns: list[Attribute], outputs: list[str]) -> None:
     """Add the steps from `c45_values`, which holds `columns`, to `c45_result`."""
+    query.notes += [
+        "-- This tree can divide a row among several leaves, which takes the steps below. For one",
+        '-- plain CASE, fit it with unknowns="branch" (--unknowns branch) and no soft thresholds.',
+    ]
     _add_walk(query, tree, columns)
     _add_result(query, tree, outputs)
 
@@ -50,21 +54,21 @@ def _add_walk(query: Query, tree: Tree, columns: list[Attribute]) -> None:
 
 def _nested_case(query: Query, tree: Tree) -> str:
     """The node where a row comes to rest."""
-    depth = {node: depth for node, depth in tree.shape.depth_first() if depth < _MAX_NESTING}
+    depth = {node: depth for node, depth in tree.shape.depth_first() if depth < MAX_NESTING}
     cases: dict[int, str] = {}
     for test in sorted((n for n in depth if not tree.is_leaf[n]), reverse=True):
         if tree.test(test).is_soft:
             continue
         arms = []
         for child in tree.shape.children(test):
-            note = f"  -- {_leaf_text(tree, child)}" if tree.is_leaf[child] else ""
+            note = f"  -- {leaf_text(tree, child)}" if tree.is_leaf[child] else ""
             then = cases.pop(child, f"{child}{note}")
             arms.append(f"WHEN {query.holds(tree.condition(child))} THEN {then}")
         cases[test] = case("", [*arms, f"ELSE {test}"])
     return cases.get(0, "0")
 
 
-def _leaf_text(tree: Tree, leaf: int) -> str:
+def leaf_text(tree: Tree, leaf: int) -> str:
     label = tree.schema.classes[tree.prediction[leaf]]
     return printable(f"{label} ({format_cases(tree.weight[leaf], tree.errors[leaf])})")
 
