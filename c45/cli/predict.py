@@ -14,7 +14,11 @@ from c45.options.reading import LayoutOptions
 @click.argument("model")
 @click.argument("data")
 @click.option("--proba", is_flag=True, help="Add each class's probability.")
-def predict(model: str, data: str, proba: bool, output: str | None, **layout: Any) -> None:
+@click.option("--leaf", is_flag=True, help="Add the number of each row's leaf.")
+@click.option("--rule", is_flag=True, help="Add each row's rule, in words.")
+@click.option("--copy", metavar="COLUMN", multiple=True, help="Copy this column too. Repeatable.")
+@click.option("--name", help="The column for the predicted class.  [default: the target's name]")
+def predict(model: str, data: str, copy: tuple[str, ...], output: str | None, **flags: Any) -> None:
     """Classify rows with a saved model, and write CSV.
 
     MODEL is a file from c45 fit --save or c45 rules --save. DATA is a data file, - for standard
@@ -30,8 +34,8 @@ def predict(model: str, data: str, proba: bool, output: str | None, **layout: An
     check_outputs({"output": output}, model, data)
     if output is not None and Path(output).suffix.lower() in WORKBOOKS + PARQUET:
         raise InputError(Option("output", output), " would hold CSV text. End its name with .csv.")
-    predictor, reading = load_predictor(model), take_typed(layout, list(layout))
+    predictor, reading = load_predictor(model), take_typed(flags, LayoutOptions.declarations())
     with locate(data) as path:
-        chunks = (table.X for table in read_chunks(path, predictor.schema, **reading))
-        texts = as_csv(predictor, chunks, proba=proba)
+        chunks = read_chunks(path, predictor.schema, copy=copy, **reading)
+        texts = as_csv(predictor, chunks, **flags)
         write((text.encode(errors="backslashreplace") for text in texts), output)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from c45.errors import InputError, Option, shown
 from c45.schema.notation import composed
+from c45.schema.values import written
 
 MAX_UNPACKED_BYTES = 2 * 2**30
 MAX_CELLS = 2**30
@@ -84,3 +86,12 @@ class Source:
     decimal: str | None = None
     laid_out_by_hand: bool = False
     notes: list[str | Option] = field(default_factory=list)
+
+    def as_spelled(self, cells: Any) -> list[str]:
+        """A block's column as the file has it, without the format's own quotes and escapes."""
+        if pa.types.is_decimal(cells.type) or pa.types.is_float32(cells.type):
+            cells = cells.cast(pa.string())  # As 64-bit floats they would have other digits.
+        texts = ["" if cell is None else written(cell) for cell in cells.to_pylist()]
+        if self.decode is tidy:
+            return [text.removeprefix(QUOTED) for text in texts]
+        return [text.strip() if (bare := self.decode(text)) is None else bare for text in texts]

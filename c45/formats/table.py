@@ -1,8 +1,8 @@
 """Reading a file: whole, or in chunks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 from os import PathLike
 from os.path import exists
@@ -17,7 +17,7 @@ from c45._util.threads import in_threads
 from c45.errors import InputError, Option, all_together, shown
 from c45.formats.columns import ColumnParser, parsers_for
 from c45.formats.files import open_source
-from c45.formats.plan import Plan, make_plan
+from c45.formats.plan import Names, Plan, make_plan
 from c45.formats.source import Block, Source
 from c45.formats.strays import refuse_repeated_header, without_footer
 from c45.formats.summary import summarise
@@ -40,6 +40,7 @@ class Table:
     declared: frozenset[str] = frozenset()  # The columns whose categories are listed.
     chosen: frozenset[str] = frozenset()  # Those whose kind an option gives.
     weight_kind: str = "auto"  # What the weights mean, if the format says so.
+    copied: dict[str, list[str]] = field(default_factory=dict)  # See `read_chunks`.
 
     @property
     def summary(self) -> str:
@@ -101,12 +102,19 @@ def read_table(source: str | PathLike[str], *, like: Schema | None = None, **opt
         return table
 
 
-def read_chunks(source: str | PathLike[str], like: Schema, **options: Any) -> Iterator[Table]:
-    """Read a file piece by piece with a model's types. With no target, `y` is all unknown."""
+def read_chunks(
+    source: str | PathLike[str], like: Schema, *, copy: Sequence[str] = (), **options: Any
+) -> Iterator[Table]:
+    """Read a file piece by piece with a model's types. With no target, `y` is all unknown.
+
+    Each table's `copied` has the columns that `copy` names, as the file spells them.
+    """
     with _open(source, like, options) as reading:
-        start = 0
+        start, names, spelled = 0, Names(reading.source), reading.source.as_spelled
+        positions = [names.find(name, Option("copy", [name])) for name in copy]
         for block in reading.blocks():
-            yield reading.table([block], start)
+            copied = {names.names[i]: spelled(block.cells[i]) for i in positions}
+            yield replace(reading.table([block], start), copied=copied)
             start += len(block.lines)
 
 
