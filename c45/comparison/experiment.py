@@ -15,7 +15,7 @@ from c45._util.files import FileName
 from c45._util.threads import count_threads
 from c45.comparison.data import collect
 from c45.comparison.folds import Fold
-from c45.comparison.foreign import seeded
+from c45.comparison.foreign import seeded, spelled_out
 from c45.comparison.journal import data_digest, open_journal, settings_digest
 from c45.comparison.metrics import Record, score_fold, scorers
 from c45.comparison.optimal import is_optimal
@@ -133,7 +133,8 @@ def compare(
                     journal.add(key, record)
             bar.update(len(records) - bar.n)
     optimal = [name for name, model in models.items() if is_optimal(model)]
-    return Comparison.of(records, list(models), scoring, designs, optimal)
+    about = {name: spelled_out(model) for name, model in models.items()}
+    return Comparison.of(records, about, scoring, designs, optimal)
 
 
 def _checked(learners: Mapping[str, Any] | None, seed: int) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """What a comparison needs to know about any scikit-learn classifier."""
 
 import math
+import re
+from contextlib import suppress
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -10,7 +12,9 @@ from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 from sklearn.utils import InputTags, get_tags
 
+from c45.errors import InputError
 from c45.estimators.base import Classifier
+from c45.pruning import make_pruner
 from c45.schema import Cases, Columns
 
 MOST_INDICATORS = 100  # For one column, so that an identifier cannot fill the memory.
@@ -90,6 +94,22 @@ def _median(values: NDArray[Any], copies: NDArray[Any]) -> float:
     ends = np.cumsum(copies[known])
     middle = np.searchsorted(ends, [(ends[-1] + 1) // 2, ends[-1] // 2 + 1])
     return float(values[known[middle]].mean())
+
+
+def spelled_out(learner: Any) -> str:
+    """What a learner is. Another library's settings are left out, as they could hold anything."""
+    if not isinstance(learner, Classifier):
+        return f"{type(learner).__name__}. {_first_line(learner)}".strip()
+    parts = [re.sub(r"\), .*", ").", _first_line(learner))]  # What follows may be of defaults.
+    if hasattr(learner, "pruning"):
+        with suppress(InputError):  # The fits have failed, and said why.
+            pruner = make_pruner(learner.pruning)
+            parts.append(_first_line(pruner) if pruner else "No pruning.")
+    return " ".join([*parts, *repr(learner).split()])
+
+
+def _first_line(thing: object) -> str:
+    return (type(thing).__doc__ or "").strip().partition("\n")[0].replace("`", "")
 
 
 def size(model: Any) -> dict[str, float]:

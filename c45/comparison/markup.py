@@ -16,6 +16,7 @@ class Page(NamedTuple):
     body: list[list[str]]
     foot: list[list[str]]
     notes: list[str]
+    best: frozenset[tuple[int, int]] = frozenset()  # Positions in `rows`. HTML has them in bold.
 
     @property
     def rows(self) -> list[list[str]]:
@@ -65,19 +66,25 @@ def html(page: Page) -> str:
     def element(tag: str, words: str) -> str:
         return f"<{tag}>{escape(printable(words))}</{tag}>"
 
-    def section(tag: str, rows: list[list[str]], cell: str) -> str:
-        lines = (element("th", name) + "".join(element(cell, c) for c in cs) for name, *cs in rows)
-        return f"<{tag}>{''.join(f'<tr>{line}</tr>' for line in lines)}</{tag}>"
+    def cell(row: int, column: int, words: str) -> str:
+        if (row, column) in page.best:
+            return f"<td>{element('strong', words)}</td>"
+        return element("td" if row and column else "th", words)
 
+    head, *lines = (
+        f"<tr>{''.join(cell(row, *each) for each in enumerate(cells))}</tr>"
+        for row, cells in enumerate(page.rows)
+    )
+    bold = ["Bold marks the best figure in a row, whether or not its lead is significant."]
     parts = [
         # The classes keep a notebook from reading dollar signs as mathematics.
         '<div class="tex2jax_ignore mathjax_ignore"><table>',
         element("caption", page.title),
-        section("thead", [page.head], "th"),
-        section("tbody", page.body, "td"),
-        section("tfoot", page.foot, "td"),
+        f"<thead>{head}</thead>",
+        f"<tbody>{''.join(lines[: len(page.body)])}</tbody>",
+        f"<tfoot>{''.join(lines[len(page.body) :])}</tfoot>",
         "</table>",
-        *(element("p", note) for note in page.notes),
+        *(element("p", note) for note in bold * bool(page.best) + page.notes),
         "</div>",
     ]
     return "\n".join(parts)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from c45._util.text import printable, width
+from c45.comparison.statistics import geometric_means
 from c45.errors import InputError
 from c45.tree import Tree
 
@@ -119,11 +120,10 @@ def _by_dataset(means: pd.DataFrame) -> dict[Any, pd.DataFrame]:
 
 
 def _over_all(means: pd.DataFrame) -> dict[Any, pd.DataFrame]:
-    """Sizes differ a thousandfold between sets, so their mean is geometric."""
     shared = means.unstack("learner").dropna()
     if shared.empty:
         raise InputError("No data set has results for every tree. Pass by_dataset=True.")
-    nodes = np.exp(np.log(shared["nodes"]).mean())
+    nodes = geometric_means(shared["nodes"])
     title = f"Mean error and geometric mean size on {len(shared)} data sets"
     points = pd.DataFrame({"nodes": nodes, "error": shared["error"].mean()})
     return {title if len(shared) > 1 else shared.index[0]: points}

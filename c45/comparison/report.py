@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from c45._util.text import printable
 from c45.comparison import markup, plots
+from c45.comparison.conclusion import conclusion
 from c45.comparison.summary import T_TESTS, Summary
 from c45.errors import InputError
 from c45.tree import Tree
@@ -35,21 +36,32 @@ th:first-child { text-align: left; min-width: 7rem }
 td { white-space: nowrap }
 thead, tbody { border-bottom: 1px solid #888 }
 tbody tr:nth-child(even) { background: #f3f5f7 }
-p { margin: .4rem 0 }
+p { margin: .4rem 0; max-width: 60rem; overflow-wrap: anywhere }
+dl { display: grid; grid-template-columns: fit-content(30%) 1fr; gap: .2rem 1rem }
+dt, dd { margin: 0; overflow-wrap: anywhere }
+dt { font-weight: bold }
 img { display: block; max-width: 100%; margin: 1rem 0 }
 .curves img { display: inline; width: 28rem }
 </style>
 <h1>Comparison of learners</h1>"""
+_SPREADS = {
+    "corrected": "Splits share training rows, so the standard errors and t-tests have Nadeau and "
+    "Bengio's (2003) correction, which widens them.",
+    "plain": "The tables' standard errors and t-tests take the splits to be independent, so they "
+    "find too many differences. The conclusion uses Nadeau and Bengio's (2003) corrected test.",
+}
 
 
 def page(summaries: Sequence[Summary], curves: Mapping[str, Tree]) -> str:
-    """Each summary with its tests, then errors against sizes, then the trees' pruning curves."""
-    parts = [_HEAD, *(part for summary in summaries for part in _section(summary))]
-    sizes = summaries[0].comparison.scores.dropna(subset="nodes")
+    """The conclusion, each summary with its tests, errors against sizes, and pruning curves."""
+    parts = [_HEAD, *_opening(summaries), *(part for each in summaries for part in _section(each))]
+    result = summaries[0].comparison
+    sizes = result.scores.dropna(subset="nodes")
     if not sizes.empty:
         parts.append("<h2>Error against size</h2>")
         with suppress(InputError):  # Failures have left no set that all the trees share.
-            parts.append(_image(plots.error_against_size(sizes), "Mean error against size"))
+            shared = sizes[sizes["dataset"].isin(result.summary()._complete.index)]  # As the table.
+            parts.append(_image(plots.error_against_size(shared), "Mean error against size"))
         if sizes["dataset"].nunique() > 1:
             panels = plots.error_against_size(sizes, by_dataset=True)
             parts.append(_image(panels, "Error against size on each data set"))
@@ -57,6 +69,21 @@ def page(summaries: Sequence[Summary], curves: Mapping[str, Tree]) -> str:
         images = (_image(plots.pruning_curve(tree, name), name) for name, tree in curves.items())
         parts += ['<h2>Pruning curves</h2><div class="curves">', *images, "</div>"]
     return "\n".join([*parts, "</html>\n"])
+
+
+def _opening(summaries: Sequence[Summary]) -> Iterator[str]:
+    result = summaries[0].comparison
+    yield "<h2>Conclusion</h2>"
+    for summary in summaries:
+        yield f"<p><strong>{_plain(summary.metric)}.</strong> {_plain(conclusion(summary))}</p>"
+    if result.optimal:
+        names = _plain(", ".join(result.optimal))
+        yield f"<p>Having seen the test rows, {names} is a yardstick and never counts as best.</p>"
+    yield "<h2>Learners and method</h2><dl>"
+    for name, words in result._about.items():
+        yield f"<dt>{_plain(name)}</dt><dd>{_plain(words)}</dd>"
+    yield f"</dl><p>Every learner was scored on the same rows, in {_plain(result.method)}."
+    yield f"{_SPREADS[summaries[0].t_test]}</p>"
 
 
 def _section(summary: Summary) -> Iterator[str]:

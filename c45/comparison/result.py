@@ -48,18 +48,19 @@ class Comparison:
     method: str
     optimal: list[str]
     _designs: dict[str, Design]
+    _about: dict[str, str]  # Each learner in words.
 
     @classmethod
     def of(
         cls,
         records: dict[tuple[str, str, int, int], Record],
-        learners: list[str],
+        about: dict[str, str],
         metrics: dict[str, Scorer],
         designs: dict[str, Design],
         optimal: list[str],
     ) -> "Comparison":
         """A figure that fails in one fold is dropped from all: the rest would be a biased few."""
-        sets = list(designs)
+        sets, learners = list(designs), list(about)
         places = sorted(records, key=lambda p: (sets.index(p[0]), learners.index(p[1]), p[2:]))
         failed = [(*p, *item) for p in places for item in records[p].get("failures", {}).items()]
         figures = [*ALWAYS, *metrics]
@@ -75,7 +76,9 @@ class Comparison:
         failures = pd.DataFrame(failed, columns=[*PLACE, "metric", "message"])
         ratios = {name: design.test_to_train for name, design in designs.items()}
         method = describe(designs.values())
-        return cls(scores, failures, learners, losses(metrics), ratios, method, optimal, designs)
+        return cls(
+            scores, failures, learners, losses(metrics), ratios, method, optimal, designs, about
+        )
 
     @cached_property
     def splits(self) -> dict[str, Pairs]:
@@ -161,7 +164,7 @@ class Comparison:
         curves: Mapping[str, Tree] | None = None,
         t_test: str = "corrected",
     ) -> str:
-        """Write a whole page of summaries, tests and plots.
+        """Write a whole page: a conclusion, the learners, summaries, tests and plots.
 
         Parameters
         ----------

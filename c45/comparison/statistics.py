@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-_DECIMALS = 12  # Means that differ only by rounding are ties.
+DECIMALS = 12  # Means that differ only by rounding are ties.
 
 
 class Outcome(NamedTuple):
@@ -75,9 +75,14 @@ def critical_difference(n_learners: int, n_datasets: int, alpha: float = 0.05) -
     return q * math.sqrt(n_learners * (n_learners + 1) / (12 * n_datasets))
 
 
+def geometric_means(sizes: ArrayLike) -> NDArray[np.float64]:
+    """Of each column. Sizes differ a thousandfold between sets, so one would rule a plain mean."""
+    return np.asarray(stats.gmean(sizes))
+
+
 def _ranks(losses: ArrayLike) -> NDArray[np.float64]:
     return np.asarray(stats.rankdata(_rounded(losses), axis=1))
 
 
 def _rounded(values: ArrayLike) -> NDArray[np.float64]:
-    return np.asarray(values, float).round(_DECIMALS)
+    return np.asarray(values, float).round(DECIMALS)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 T_TESTS = {"corrected": "corrected resampled t-test", "plain": "plain paired t-test"}
 _MARKS = {"win": " +", "loss": " -", "over": " o", "under": " u"}
+_NONE = ("", "n/a")
+_SIZES = ("nodes", "leaves")
 _DECIMALS = {"error": 2, "nodes": 1, "leaves": 1, "fit_seconds": 4}
 
 
@@ -144,9 +146,18 @@ class Summary:
         return replace(self, t_test="corrected")
 
     @property
+    def _is_loss(self) -> bool:
+        return self.metric in self.comparison.losses
+
+    @property
+    def _rivals(self) -> list[str]:
+        """The learners that can be the best. An optimal tree cannot: it has seen the test rows."""
+        return [name for name in self.comparison.learners if name not in self.comparison.optimal]
+
+    @property
     def _judges_pruning(self) -> bool:
         """A tree that is smaller than the optimal one has not won: it was pruned too far."""
-        return self.metric in ("nodes", "leaves") and self.baseline in self.comparison.optimal
+        return self.metric in _SIZES and self.baseline in self.comparison.optimal
 
     @property
     def _words(self) -> tuple[str, str, str]:
@@ -175,7 +186,7 @@ class Summary:
 
     @property
     def _losses(self) -> pd.DataFrame:
-        return self.means if self.metric in self.comparison.losses else -self.means
+        return self.means if self._is_loss else -self.means
 
     @property
     def _excess(self) -> pd.DataFrame:
@@ -187,13 +198,28 @@ class Summary:
 
     def _page(self) -> markup.Page:
         learners, unit = self.comparison.learners, " (%)" if self.metric == "error" else ""
-        title = f"{self.metric}{unit}: mean ± standard error, {self.comparison.method}"
+        spread = f" ± {'corrected ' * (self.t_test == 'corrected')}standard error"
+        spread *= bool(self.standard_errors.count().any())
+        title = f"{self.metric}{unit}: mean{spread}, {self.comparison.method}"
         body = [[str(name), *(self._cell(name, x) for x in learners)] for name in self.means.index]
         foot = [
             [label, *(cells.get(learner, "") for learner in learners)]
             for label, cells in self._totals().items()
         ]
-        return markup.Page(title, ["dataset", *learners], body, foot, list(self._notes()))
+        best = frozenset(self._best(body, foot))
+        return markup.Page(title, ["dataset", *learners], body, foot, list(self._notes()), best)
+
+    def _best(self, body: list[list[str]], foot: list[list[str]]) -> Iterator[tuple[int, int]]:
+        """The row and column of each best figure. Those that print alike share the honour."""
+        columns = [self.comparison.learners.index(name) + 1 for name in self._rivals]
+        for row, cells in enumerate([] if self._judges_pruning else [*body, *foot], 1):
+            total = cells[0] if row > len(body) else "mean"
+            if not total.endswith(("mean", "rank")):
+                continue
+            sign = 1 if self._is_loss or total.endswith("rank") else -1
+            shown = {i: sign * float(cells[i].split()[0]) for i in columns if cells[i] not in _NONE}
+            if len(figures := set(shown.values())) > 1:
+                yield from ((row, i) for i, figure in shown.items() if figure == min(figures))
 
     def _cell(self, dataset: str, learner: str) -> str:
         mean, spread = self.means[learner][dataset], self.standard_errors[learner][dataset]
@@ -216,15 +242,17 @@ class Summary:
         if tally and self.t_test == "plain":
             totals["if corrected"] = self._corrected._tally()
         if self.friedman:
-            means = self.means.loc[self._complete.index].mean().dropna()
-            totals["mean"] = means.map(self._figure).to_dict()
+            shared, is_size = self.means.reindex_like(self._complete), self.metric in _SIZES
+            means = statistics.geometric_means(shared) if is_size else shared.mean()
+            figures = dict(zip(shared, map(self._figure, means), strict=True))
+            totals["geometric mean" if is_size else "mean"] = figures
             totals["average rank"] = self.ranks.map("{:.2f}".format).to_dict()
             totals["Wilcoxon p"] = self.wilcoxon.dropna().map("{:.3g}".format).to_dict()
         return totals
 
     def _notes(self) -> Iterator[str]:
         if len(self.comparison.learners) > 1:
-            better = "lower" if self.metric in self.comparison.losses else "higher"
+            better = "lower" if self._is_loss else "higher"
             marks = f"A + is better ({better}) and a - is worse"
             if self._judges_pruning:
                 marks = "An o (over-pruned) is smaller and a u (under-pruned) is larger"
