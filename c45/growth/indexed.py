@@ -19,7 +19,7 @@ from c45.growth.unknowns import filled_columns
 from c45.options.growth import CATEGORICAL_SPLITS, CRITERIA, GrowthOptions
 from c45.schema import Cases, Schema
 from c45.schema.costs import DecisionRule
-from c45.tree import History, Shape, Tests, Tree
+from c45.tree import ClassCounts, History, Shape, Tests, Tree
 
 MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
 _CELLS_PER_TASK = 1 << 18
@@ -73,7 +73,7 @@ class IndexedCases:
         n_children, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
         arrays["attribute"] = self._attributes[arrays["attribute"]]
         history = History(options, False, self.cases.class_weight, self.cases.design_effect)
-        nodes = Shape(n_children), Tests(**arrays), distribution, label
+        nodes = Shape(n_children), Tests(**arrays), ClassCounts.of(distribution), label
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:

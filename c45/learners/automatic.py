@@ -81,7 +81,7 @@ class AutoLearner(Learner, CostOptions):
         # Drawings of the pruning take their counts from the trace, so it gets the real rows too.
         trace = tree.history.trace
         assert trace is not None
-        source = replace(trace.source, distribution=unpruned.distribution, label=unpruned.label)
+        source = replace(trace.source, counts=unpruned.counts, label=unpruned.label)
         history = replace(tree.history, trace=replace(trace, source=source), candidates=tried)
         return Trees(unpruned, replace(tree, history=history))
 

@@ -25,7 +25,7 @@ from c45.persistence.values import (
 )
 from c45.schema import Attribute, Schema
 from c45.schema.costs import read_costs
-from c45.tree import Floats, History, Shape, Tests, Trace, Tree
+from c45.tree import ClassCounts, Floats, History, Shape, Tests, Trace, Tree
 from c45.tree.tests import NODE_TYPES
 from c45.tree.typed import Typed, require_class_counts
 
@@ -194,7 +194,7 @@ class TreeReader:
         }
         arrays["had_unknowns"] = arrays["had_unknowns"] > 0
         shape, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
-        tree = Tree(schema, Shape(shape), Tests(**arrays), distribution, label)
+        tree = Tree(schema, Shape(shape), Tests(**arrays), ClassCounts.of(distribution), label)
         tree = replace(tree, typed=_read_typed(data, *size))
         checks.check_nodes(tree)
         return tree

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from c45.errors import InputError
 from c45.options.declaration import Options, check_names, fraction, option
 from c45.schema import Cases
-from c45.tree import Evidence, Floats, Indices, Mask, Shape, Trace, Tree
+from c45.tree import ClassCounts, Evidence, Indices, Mask, Shape, Trace, Tree
 from c45.tree.history import RAISE
 from c45.tree.typed import HoldoutCounts, require_class_counts, require_errors
 from c45.tree.working import Formula, Step
@@ -39,8 +39,7 @@ class Pruner(Options, ABC):
         cut = np.zeros(tree.n_nodes, dtype=bool)
         cut[trace.nodes] = trace.decisions
         kept = np.flatnonzero(~tree.shape.below(cut))
-        distribution = tree.distribution.take(kept, axis=0)
-        return self._rebuild(tree, trace, kept, cut[kept], distribution, tree.label[kept])
+        return self._rebuild(tree, trace, kept, cut[kept], tree.counts.take(kept), tree.label[kept])
 
     def _check_counts(self, tree: Tree) -> None:
         """A tree that was typed in may not say all that the method reads."""
@@ -55,14 +54,14 @@ class Pruner(Options, ABC):
         trace: Trace,
         origin: Indices,
         is_cut: Mask,
-        distribution: Floats,
+        counts: ClassCounts,
         label: NDArray[np.int32],
     ) -> Tree:
         """The pruned tree. Its nodes, level by level, have the tests of the nodes in `origin`."""
         # The trace refers to the unpruned tree. A bare copy keeps no earlier trees in memory.
         tests = replace(tree.tests, soft=None)
         source = Tree(
-            tree.schema, tree.shape, tests, tree.distribution, tree.label, typed=tree.typed
+            tree.schema, tree.shape, tests, tree.counts, tree.label, typed=tree.typed
         )
         typed = tree.typed.take(origin)
         if typed.holdout is not None and RAISE in trace.decisions:
@@ -81,7 +80,7 @@ class Pruner(Options, ABC):
             tree,
             shape=Shape(tree.shape.n_children[origin] * ~is_cut),
             tests=tree.tests.take(origin, is_cut),
-            distribution=distribution,
+            counts=counts,
             label=label,
             history=history,
             typed=typed,

@@ -11,7 +11,7 @@ from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, Bound, error_bound
 from c45.pruning.sweeps import bottom_up, no_more
 from c45.schema import Cases
-from c45.tree import Evidence, Floats, Indices, Shape, Trace, Tree
+from c45.tree import ClassCounts, Evidence, Floats, Indices, Shape, Trace, Tree
 from c45.tree.history import PRUNE, RAISE
 from c45.tree.shape import sum_by
 from c45.tree.typed import require_class_counts
@@ -127,7 +127,8 @@ class EBP(Pruner):
         names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
         by_name = dict(zip(names, figures, strict=True))
         record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * raised)
-        return self._rebuild(tree, record, *draft.finish())
+        origin, is_cut, distribution, label = draft.finish()
+        return self._rebuild(tree, record, origin, is_cut, ClassCounts.of(distribution), label)
 
 
 def _drop_impossible_values(tree: Tree) -> Tree:
@@ -153,7 +154,7 @@ def _drop_impossible_values(tree: Tree) -> Tree:
         tree,
         shape=Shape(n_children[kept]),
         tests=tree.tests.with_groups(groups).take(np.flatnonzero(kept), tree.is_leaf[kept]),
-        distribution=tree.distribution[kept],
+        counts=tree.counts.take(np.flatnonzero(kept)),
         label=tree.label[kept],
         typed=tree.typed.take(np.flatnonzero(kept)),
     )

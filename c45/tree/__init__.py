@@ -1,5 +1,6 @@
 """The frozen `Tree`, and what can be read from one."""
 
+from c45.tree.counts import ClassCounts
 from c45.tree.evidence import Evidence, encode_given
 from c45.tree.explanation import Explanation
 from c45.tree.history import History, Trace
@@ -9,6 +10,7 @@ from c45.tree.tests import Condition, Test, Tests
 from c45.tree.tree import Tree
 
 __all__ = [
+    "ClassCounts",
     "Condition",
     "Evidence",
     "Explanation",

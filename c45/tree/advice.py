@@ -47,13 +47,13 @@ def _on_rare_classes(tree: "Tree", leaf: int | None) -> str:
             return ""
         found = "C4.5 keeps only tests that save errors"
     else:
-        ignored: Mask = tree.distribution[leaf or 0] > 0
+        ignored: Mask = tree.counts.at(leaf or 0) > 0
         ignored[tree.prediction[tree.is_leaf]] = False
         if not ignored.any():
             return ""
         names = listing(tree.schema.classes[np.flatnonzero(ignored)].tolist())
         found = f"The tree never predicts {names}"
         was_cut = np.isin(tree.tests.stop, (Stop.COLLAPSED, Stop.PRUNED))
-        if tree.distribution[was_cut][:, ignored].any():  # Otherwise, growth stopped too soon.
+        if ignored[tree.counts.take(np.flatnonzero(was_cut)).labels].any():  # Otherwise, growth stopped too soon.
             found += ", since C4.5 keeps only tests that save errors"
     return f"{found}. To rank rows by their risk, use {_AUTO}, or give the errors costs."

@@ -17,6 +17,7 @@ from c45.errors import InputError
 from c45.schema import Attribute, Schema
 from c45.schema.attribute import Precision
 from c45.schema.costs import DecisionRule
+from c45.tree.counts import ClassCounts
 from c45.tree.shape import Floats, Mask, Shape
 from c45.tree.tallies import Histograms, Node, from_tallies, holdout_counts, is_tally
 from c45.tree.tests import Test, Tests, members
@@ -154,7 +155,7 @@ def read_nested(root: Node, classes: Sequence[Any] | None) -> dict[str, Any]:
     return {
         "shape": shape,
         "schema": Schema(attributes, np.array(names, None if one_type else object), tie_order),
-        "distribution": counts,
+        "counts": ClassCounts.of(counts),
         "label": labels,
         "typed": Typed(node_names if any(node_names) else None, holdout, known),
         "tests": Tests(

@@ -41,9 +41,9 @@ def training_cases(tree: "Tree", train: tuple[Any, ...]) -> Cases:
     for weight_kind in ("counts", "importance"):  # The tree's totals show which they were.
         cases = encode_given("train", train, tree.schema, tree.history.class_weight, weight_kind)
         found = np.bincount(cases.labels + 1, cases.weights, len(tree.schema.classes) + 1)
-        if not found[0] and np.allclose(found[1:], tree.distribution[0], rtol=1e-9):
+        if not found[0] and np.allclose(found[1:], tree.counts.at(0), rtol=1e-9):
             return cases
     raise InputError(
         f"The rows in train= have the class totals {found[1:].tolist()}, but the tree was "
-        f"grown on {tree.distribution[0].tolist()}. Pass the rows and weights that grew it."
+        f"grown on {tree.counts.at(0).tolist()}. Pass the rows and weights that grew it."
     )

@@ -180,7 +180,7 @@ def leaf_reason(tree: "Tree", node: int) -> str:
         return f"{reason} It predicts as its parent does."
     outgrown = {
         Stop.EMPTY: True,
-        Stop.ONE_CLASS: tree.weight[node] > tree.distribution[node].max(),
+        Stop.ONE_CLASS: tree.weight[node] > tree.counts.at(node).max(),
         Stop.TOO_FEW_CASES: tree.weight[node] >= needed,
         Stop.FRAGMENTS: tree.weight[node] >= 1,
     }

@@ -10,7 +10,7 @@ from c45._core import Stop
 from c45.errors import InputError, listing
 from c45.schema import Cases
 from c45.tree.routing import recounted
-from c45.tree.shape import Indices, Mask, Shape
+from c45.tree.shape import Indices, Mask, Shape, runs
 from c45.tree.tests import Tests
 from c45.tree.typed import Typed
 
@@ -44,9 +44,7 @@ def grafted(
     stand_in[list(scions)] = starts[1:] + np.array([s.top for s in scions.values()], int)
     levels = [stand_in[:1]]
     while (counts := n_children[levels[-1]]).any():
-        before = np.cumsum(counts) - counts
-        children = (first_child[levels[-1]] - before).repeat(counts) + np.arange(counts.sum())
-        levels.append(stand_in[children])
+        levels.append(stand_in[runs(first_child[levels[-1]], counts)])
     nodes = np.concatenate(levels)
     tests = Tests.end_to_end([part.tests for part in parts]).take(nodes, np.zeros(len(nodes), bool))
     origin = np.where(nodes < tree.n_nodes, nodes, -1)
@@ -54,7 +52,7 @@ def grafted(
         tree,
         shape=Shape(n_children[nodes]),
         tests=tests,
-        distribution=tree.distribution[origin],
+        counts=tree.counts.take(origin.clip(0)),
         label=tree.label[origin],
         typed=Typed(),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from c45 import _core
 from c45._util.threads import count_threads, for_each_range
 from c45.schema import Cases, Columns
+from c45.tree.counts import ClassCounts
 from c45.tree.shape import Floats
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def _in_tasks(
     for_each_range(
         lambda start, stop: work(view, start, stop, **arrays),
         len(columns[0]),
-        min(_ROWS_PER_TASK, _VISITS_PER_TASK // tree.distribution.size + 64),
+        min(_ROWS_PER_TASK, _VISITS_PER_TASK // (tree.n_nodes * tree.counts.n_classes) + 64),
         count_threads(n_jobs),
     )
 
@@ -68,7 +69,7 @@ def recounted(tree: "Tree", cases: Cases) -> "Tree":
     draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads=1)
     _, _, distribution, label = draft.finish()
     typed = replace(tree.typed, known=None)
-    return replace(tree, distribution=distribution, label=label, typed=typed)
+    return replace(tree, counts=ClassCounts.of(distribution), label=label, typed=typed)
 
 
 def weights_at(tree: "Tree", node: int, cases: Cases) -> Floats:

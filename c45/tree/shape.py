@@ -27,6 +27,16 @@ def row_sums(table: Floats) -> Floats:
     return sums
 
 
+def runs(firsts: Indices, sizes: Indices) -> Indices:
+    """Runs of consecutive numbers, end to end.
+
+    >>> runs(np.array([7, 2]), np.array([2, 3])).tolist()
+    [7, 8, 2, 3, 4]
+    """
+    numbers: Indices = (firsts - np.cumsum(sizes) + sizes).repeat(sizes) + np.arange(sizes.sum())
+    return numbers
+
+
 class Level(NamedTuple):
     """The inner nodes at one depth, and the nodes right below them."""
 

@@ -16,9 +16,10 @@ from c45.options.growth import CRITERIA, GrowthOptions, SmoothingOptions
 from c45.schema import Cases, Columns, Schema, encode_cases
 from c45.schema.costs import CostMatrix, DecisionRule, read_costs
 from c45.tree import dicts, evidence, explanation, grafting, printed, routing, segments, text
+from c45.tree.counts import ClassCounts
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
-from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
+from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape
 from c45.tree.tests import Condition, Test, Tests
 from c45.tree.typed import HoldoutCounts, Typed, require_class_counts
 
@@ -52,12 +53,11 @@ class Tree(Predictor, ReadOnly):
     ----------
     schema : Schema
         The columns, their categories and the `classes`.
-    distribution : ndarray of shape (n_nodes, n_classes)
-        The training cases by node and class.
     label : ndarray of shape (n_nodes,)
         The class that growth or pruning gave each node, as a position in `schema.classes`.
-    shape, tests, history, typed
-        Which node is whose child, each node's test, how the tree was made, and what was typed in.
+    shape, tests, counts, history, typed
+        Which node is whose child, each node's test and classes, how the tree was made, and what
+        was typed in.
     smoothing, cost_matrix
         What `smoothed` and `with_costs` set.
     """
@@ -65,7 +65,7 @@ class Tree(Predictor, ReadOnly):
     schema: Schema
     shape: Shape
     tests: Tests
-    distribution: Floats
+    counts: ClassCounts
     label: NDArray[np.int32]
     smoothing: SmoothingOptions = SmoothingOptions()
     cost_matrix: Floats | None = None
@@ -300,10 +300,15 @@ class Tree(Predictor, ReadOnly):
         """Each test's split info, as it scored during growth."""
         return self.tests.split_info
 
+    @property
+    def distribution(self) -> Floats:
+        """The training cases by node and class, in an array of shape (n_nodes, n_classes)."""
+        return self.counts.table
+
     @cached_property
     def weight(self) -> Floats:
         """The training cases at each node."""
-        return row_sums(self.distribution)
+        return self.counts.totals()
 
     @cached_property
     def share(self) -> Floats:
@@ -361,7 +366,7 @@ class Tree(Predictor, ReadOnly):
     def errors(self) -> Floats:
         """The training cases that each node would misclassify as a leaf."""
         labels = self.label if self._follows_majority else self.prediction
-        return np.maximum(self.weight - self.distribution[np.arange(self.n_nodes), labels], 0)
+        return np.maximum(self.weight - self.counts.weight_of(labels), 0)
 
     @cached_property
     def price(self) -> Floats | float:

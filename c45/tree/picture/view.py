@@ -109,7 +109,7 @@ class View:
 
     def face(self, node: int) -> Face:
         tree, at = self.locate(node)
-        cases, weights = float(tree.weight[at]), tree.distribution[at]
+        cases, weights = float(tree.weight[at]), tree.counts.at(at)
         return Face(
             None if tree.is_leaf[at] else self.test(node),
             int(tree.prediction[at]),
