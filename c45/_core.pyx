@@ -7,8 +7,10 @@ functions inline across files. Each part uses only those above it; docs/architec
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.float cimport FLT_MAX
-from libc.math cimport INFINITY, NAN, copysign, fabs, isnan, log2, nextafter, nextafterf, pow, sqrt
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.math cimport (
+    INFINITY, NAN, copysign, exp2, fabs, isnan, log2, nextafter, nextafterf, pow, sqrt,
+)
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
 from libc.string cimport memcpy, memset
@@ -21,6 +23,7 @@ include "kernel/base/memory.pxi"
 include "kernel/base/threads.pxi"
 include "kernel/base/arithmetic.pxi"
 include "kernel/base/precision.pxi"
+include "kernel/base/class_sums.pxi"
 include "kernel/base/decision.pxi"
 include "kernel/base/impurity.pxi"
 include "kernel/base/cases.pxi"
@@ -49,6 +52,6 @@ include "kernel/predict/classifying.pxi"
 include "kernel/predict/soft_thresholds.pxi"
 
 include "kernel/prune/confidence_limits.pxi"
-include "kernel/prune/whole_cases.pxi"
-include "kernel/prune/fractional_cases.pxi"
+include "kernel/prune/dividing.pxi"
+include "kernel/prune/walking.pxi"
 include "kernel/prune/raising.pxi"

@@ -8,7 +8,7 @@ from c45 import _core
 from c45._util.threads import count_threads
 from c45.options.declaration import FLAG, fraction, number, one_of, option
 from c45.pruning.base import Pruner, required
-from c45.pruning.bounds import BOUNDS, Bound, error_bound
+from c45.pruning.bounds import BOUNDS, error_bound
 from c45.pruning.sweeps import bottom_up, no_more
 from c45.schema import Cases
 from c45.tree import ClassCounts, Evidence, Floats, Indices, Shape, Trace, Tree
@@ -19,6 +19,7 @@ from c45.tree.working import Formula, figure, sum_of
 from c45.tree.working.pruning import Judgement
 
 _MOST_LIMITS_LISTED = 12
+_FIGURES = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class EBP(Pruner):
                 "Subtree raising needs the training rows. "
                 "Pass train=(X, y), or use EBP(raising=False).",
             )
-            pruned = self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
+            pruned = self._prune_and_raise(tree, cases)
         else:
             pruned = super().prune(tree, evidence)
         merged = tree.growth and tree.growth.categorical_splits == "subsets"
@@ -103,32 +104,18 @@ class EBP(Pruner):
         listed = limits[1:] if len(leaves) <= _MOST_LIMITS_LISTED else []
         return [*as_leaf, *listed, Formula("as_subtree", sum_of(below), total), rate]
 
-    def _bound(self) -> Bound:
+    def _bound(self) -> _core.ErrorBound:
         return error_bound(self.bound, self.confidence, self.z)
 
-    def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
-        """Judge from the leaves up, in rounds. The kernel holds the tree while it changes."""
-        draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads)
-        bound, rounds = self._bound(), []
-        while len(nodes := draft.ready()):
-            # Each node has three alternatives. These arrays list the leaves of all of them.
-            alternative, n, e, price, carried = draft.alternatives(nodes)
-            estimates = carried + sum_by(alternative, bound(n, e) * price, len(carried))
-            as_leaf, as_subtree, as_branch = estimates.reshape(3, -1)
-            good_enough = as_subtree + self.slack
-            cut = no_more(as_leaf, np.minimum(good_enough, as_branch + self.slack))
-            raised = ~cut & no_more(as_branch, good_enough)
-            own = slice(len(nodes))  # The first leaves are the nodes themselves.
-            compared = n[own].copy(), e[own].copy(), as_leaf, as_subtree, as_branch
-            rounds.append((draft.origin[nodes], cut, raised, *compared))
-            draft.estimate[nodes] = as_subtree
-            draft.decide(nodes, cut, raised)
-        nodes, cut, raised, *figures = map(np.concatenate, zip(*rounds, strict=True))
-        names = ("cases", "errors", "as_leaf", "as_subtree", "as_branch")
-        by_name = dict(zip(names, figures, strict=True))
-        record = Trace(tree, nodes, by_name, PRUNE * cut + RAISE * raised)
-        origin, is_cut, distribution, label = draft.finish()
-        return self._rebuild(tree, record, origin, is_cut, ClassCounts.of(distribution), label)
+    def _prune_and_raise(self, tree: Tree, cases: Cases) -> Tree:
+        """Raising moves the rows, so the kernel makes this pass."""
+        draft = _core.RaisingTree(tree, cases, self._bound(), self.slack)
+        nodes, decisions, *figures = draft.record().T
+        by_name = dict(zip(_FIGURES, figures, strict=True))
+        record = Trace(tree, nodes.astype(np.int32), by_name, decisions.astype(int))
+        origin, is_cut, counts, label = draft.finish()
+        histograms = ClassCounts(*counts, tree.counts.n_classes)
+        return self._rebuild(tree, record, origin, is_cut, histograms, label)
 
 
 def _drop_impossible_values(tree: Tree) -> Tree:

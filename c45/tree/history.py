@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from c45._core import Decision
 from c45.options.growth import GrowthOptions
 from c45.tree.shape import Floats, Indices, Mask
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from c45.tree.tree import Tree
     from c45.tree.working.pruning import Method
 
-PRUNE, RAISE = 1, 2  # 0 is to keep.
+PRUNE, RAISE = int(Decision.PRUNE), int(Decision.RAISE)  # 0 is to keep.
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
 
 

@@ -66,10 +66,9 @@ def count_cases(tree: "Tree", cases: Cases) -> Floats:
 
 def recounted(tree: "Tree", cases: Cases) -> "Tree":
     """The same tests, with the histograms of other cases."""
-    draft = _core.RaisingTree(tree, cases.columns, cases.labels, cases.weights, n_threads=1)
-    _, _, distribution, label = draft.finish()
+    _, _, counts, label = _core.RaisingTree(tree, cases).finish()
     typed = replace(tree.typed, known=None)
-    return replace(tree, counts=ClassCounts.of(distribution), label=label, typed=typed)
+    return replace(tree, counts=ClassCounts(*counts, tree.counts.n_classes), label=label, typed=typed)
 
 
 def weights_at(tree: "Tree", node: int, cases: Cases) -> Floats:

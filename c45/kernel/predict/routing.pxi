@@ -32,7 +32,7 @@ cdef class RoutingTable(MemoryOwner):
         cdef Py_ssize_t node, first_child = 1
         cdef Test* test
         self.blocks.append(subset_branches.base)
-        self.n_nodes, self.n_classes = tree.distribution.shape
+        self.n_nodes, self.n_classes = tree.n_nodes, tree.counts.n_classes
         self.routes = <Route*>self.allocate(self.n_nodes * sizeof(Route))
         self.aliases = <Range*>self.allocate(self.n_nodes * sizeof(Range))
         for node in range(self.n_nodes):

@@ -1,244 +1,309 @@
-# The part of subtree raising that touches rows. The decisions are made in pruning/ebp.py.
+# Error-based pruning with subtree raising (Quinlan, 1993, chapter 4). pruning/ebp.py has the rule.
 #
-# In each round, Python asks which tests are `ready`, gets the leaves of their `alternatives`, and
-# tells `decide` which alternative has won. A *trial* gives a node's cases to its largest branch.
+# The cases walk down the tree, and each test is judged on the way back up. A *trial* finds what
+# its largest branch would make of all its cases. That branch remembers its own as parcels, so only
+# the cases of the other branches have to walk down it.
+
+cpdef enum Decision:
+    KEEP_TEST
+    PRUNE
+    RAISE
+
+cdef struct Standing:  # A node that has been counted and, if it is a test, judged.
+    double weight
+    double estimate  # The estimated errors of its subtree.
+    int32_t newest_group  # Among those of its known parcels.
+
+cdef struct Judgement:
+    double node, decision, cases, errors, as_leaf, as_subtree, as_branch
 
 
 @cython.final
-cdef class RaisingTree(FractionalCases):
-    """A tree being pruned from the leaves up, in rounds, with its training cases in place.
+cdef class RaisingTree(Walk):
+    """A tree that is counted afresh and, given a `bound`, pruned.
 
     A node keeps its number, and `origin` says whose test it now has.
     """
 
-    cdef readonly object origin
-    cdef readonly object estimate  # Python writes here the estimated errors of each kept subtree.
-    cdef const double[::1] estimates
-    cdef int32_t[::1] origins, label
-    cdef int32_t* last_changed  # For each node, the number of the last trial that changed it.
-    cdef int32_t trial
+    cdef ErrorBound bound
+    cdef double slack
     cdef ClassChooser class_chooser
-    cdef int32_t* n_unjudged  # For each node, the number of its children that await judgement.
-    cdef int32_t[::1] queue
-    cdef Py_ssize_t n_ready, n_leaves
-    cdef Buffer leaves  # rows of (alternative, weight, errors, price of an error)
+    cdef ClassSums sums
+    cdef const double[::1] class_totals
+    cdef Standing* standings
+    cdef int32_t[::1] origin, label
+    cdef Member* members
+    cdef Member* others  # Those that walk in a trial.
+    cdef Buffer judgements
+    cdef Py_ssize_t n_judgements
 
-    def __init__(self, tree, columns, labels, weights, n_threads):
-        FractionalCases.__init__(self, tree, columns, labels, weights, n_threads)
-        self.origins = self.origin = np.arange(self.n_nodes, dtype=np.int32)
-        self.label, self.class_chooser = tree.label.copy(), tree.decision_rule.class_chooser()
-        self.n_unjudged, self.queue = self.integers(self.n_nodes), self.origin.copy()
-        self.estimates = self.estimate = np.zeros(self.n_nodes)
-        self.last_changed = <int32_t*>self.zeroed(self.n_nodes * sizeof(int32_t))
-        self.leaves = Buffer()
+    def __init__(self, tree, cases, ErrorBound bound=None, double slack=0):
+        Walk.__init__(self, tree, cases.columns, cases.weights)
+        cdef const int32_t[::1] labels = cases.labels
+        cdef Py_ssize_t i, n_rows = labels.shape[0]
+        self.bound, self.slack = bound, slack
+        self.class_chooser = tree.decision_rule.class_chooser()
+        if self.class_chooser.costs is not None:
+            self.class_totals = np.bincount(cases.labels, cases.row_weights, self.n_classes)
+        self.origin, self.label = np.arange(self.n_nodes, dtype=np.int32), tree.label.copy()
+        self.sums, self.judgements = ClassSums(self.n_classes), Buffer()
+        self.standings = <Standing*>self.allocate(self.n_nodes * sizeof(Standing))
+        self.members = <Member*>self.allocate(2 * n_rows * sizeof(Member))
+        self.others = self.members + n_rows
         with nogil:
-            self.reopen(0)
+            for i in range(n_rows):
+                self.members[i] = Member(i, labels[i])
+            self.walk(n_rows)
 
-    def ready(self):
-        """The tests to judge next: those with none left to judge below them."""
-        nodes = self.queue.base[:self.n_ready].copy()
-        self.n_ready = 0
-        return nodes
-
-    def alternatives(self, const int32_t[::1] nodes):
-        """The leaves that each node would have: as a leaf, as it is, and as its largest branch.
-
-        An alternative is the node's position in `nodes`, plus 0, 1 or 2 times their number. Returns
-        the alternative, weight, errors and mean cost of an error of each leaf that has cases, and
-        for each alternative the sum of `estimate` over the subtrees that it takes over unchanged.
-        """
-        cdef Py_ssize_t i, n_others, n_seen = 0, n = nodes.shape[0]
-        cdef int32_t branch
-        cdef bint whole
-        cdef const double* distribution = self.distribution
-        cdef double[::1] carried = np.zeros(3 * n)
-        self.n_leaves = 0
-        with nogil:
-            for i in range(n):
-                self.report(i, distribution + nodes[i] * self.n_classes)
-            self.send_other_rows(nodes)
-            for i in range(n):
-                self.trial += 1
-                carried[n + i] = self.report_leaves(n + i, nodes[i], False)
-                branch = self.largest_child(nodes[i])
-                if self.routes[branch].test.n_branches:
-                    n_others = self.node_rows[nodes[i]].n_rows - self.node_rows[branch].n_rows
-                    whole = self.add_whole(branch, n_seen, n_others)
-                    if not whole:
-                        self.send_into(branch, nodes[i], n_seen, n_others)
-                    carried[2 * n + i] = self.report_leaves(2 * n + i, branch, not whole)
-                    n_seen += n_others
-                else:
-                    self.report(2 * n + i, distribution + nodes[i] * self.n_classes)
-        alternatives, weights, errors, prices = (
-            self.leaves.to_array(4 * self.n_leaves, float).reshape(-1, 4).T
-        )
-        return alternatives.astype(np.intp), weights, errors, prices, carried.base
-
-    def decide(self, const int32_t[::1] nodes, const uint8_t[::1] cut, const uint8_t[::1] raised):
-        """Make each node a leaf, raise its largest child to be judged again, or keep it."""
-        cdef Py_ssize_t i
-        cdef int32_t node, child
-        with nogil:
-            for i in range(nodes.shape[0]):
-                node = nodes[i]
-                if raised[i]:
-                    child = self.largest_child(node)
-                    self.routes[node] = self.routes[child]
-                    self.origins[node], self.label[node] = self.origins[child], self.label[child]
-                    self.adopt_children(node)
-                    self.reopen(node)
-                    continue
-                if cut[i]:
-                    self.routes[node].test.n_branches = 0
-                self.close(node)
+    def record(self):
+        """A row for each judgement, with the fields of `Judgement`."""
+        return self.judgements.to_array(7 * self.n_judgements, float).reshape(-1, 7)
 
     def finish(self):
-        """For each node of the result, level by level: origin, is a leaf, distribution, label."""
-        cdef Py_ssize_t i, n = self.list_subtree(0)
-        cdef uint8_t[::1] is_leaf = np.empty(n, np.uint8)
-        for i in range(n):
-            is_leaf[i] = self.routes[self.subtree[i]].test.n_branches == 0
-        nodes = np.asarray(<int32_t[:n]>self.subtree)
+        """For the nodes that are left, level by level: origin, is a leaf, counts and label."""
+        cdef int32_t[::1] nodes = np.zeros(self.n_nodes, np.int32)
+        cdef uint8_t[::1] is_leaf = np.empty(self.n_nodes, np.uint8)
+        cdef CountsWriter counts = CountsWriter(self.n_nodes)
+        cdef Py_ssize_t i = 0, n = 1
+        cdef int32_t node, child, first
+        with nogil:
+            self.sums.clear()
+            self.sum_up(self.sums, self.holdings[0].known, 1)
+            counts.append(self.sums)
+            while i < n:
+                node, first = nodes[i], self.routes[nodes[i]].first_child
+                is_leaf[i] = self.is_leaf(node)
+                if not is_leaf[i]:
+                    self.set_shares(node, NULL, 0)  # Trials have left theirs behind.
+                for child in range(first, first + self.routes[node].test.n_branches):
+                    self.sum_up_child(node, child)
+                    counts.append(self.sums)
+                    self.refound(node, child)
+                    if self.sums.n_labels == 0:
+                        self.label[child] = self.label[node]
+                    nodes[n] = child
+                    n += 1
+                i += 1
+        kept = nodes.base[:n]
         return (
-            self.origin[nodes],
-            is_leaf.base.view(bool),
-            np.asarray(<double[:self.n_nodes, :self.n_classes]>self.distribution).take(nodes, 0),
-            self.label.base[nodes],
+            self.origin.base[kept], is_leaf.base[:n].view(bool), counts.arrays(),
+            self.label.base[kept],
         )
 
-    cdef int reopen(self, int32_t top) except -1 nogil:
-        """Count a subtree's cases again, and put all its tests up for judgement."""
-        cdef Py_ssize_t i, n = self.place(top)
-        cdef int32_t node, parent
-        for i in range(n):
-            node = self.subtree[i]
-            parent = self.node_rows[node].parent
-            self.n_unjudged[node] = 0
-            if i and self.routes[node].test.n_branches:
-                self.n_unjudged[parent] += 1
-            self.label[node] = self.class_chooser.label(
-                self.distribution + node * self.n_classes,
-                self.label[node if self.weight_of(node) else parent],
-            )
-        for i in range(n):
-            node = self.subtree[i]
-            if self.routes[node].test.n_branches and self.n_unjudged[node] == 0:
-                self.enqueue(node)
-        if n == 1:
-            self.close(top)
+    cdef int walk(self, Py_ssize_t n_rows) except -1 nogil:
+        cdef Stay* outside = self.stay
+        cdef int32_t child
+        outside.n_unknown = 0
+        if self.is_leaf(0):
+            self.hold(0, self.pack(self.members, n_rows))
+            self.sum_up(self.sums, self.holdings[0].known, 1)
+            self.stand(0)
+            return 0
+        self.arrive(0, self.members, n_rows, self.n_groups)
+        self.start_afresh()
+        while self.stay != outside:
+            child = self.next_child()
+            if child < 0:
+                self.close()
+            elif self.is_leaf(child):
+                self.hold(child, self.pack(self.stay.turn, self.n_arrived[child]))
+                self.sum_up_child(self.stay.node, child)
+                self.stand(child)
+            else:
+                self.descend()
+                self.start_afresh()
         return 0
 
-    cdef inline void close(self, int32_t node) noexcept nogil:
-        cdef int32_t parent = self.node_rows[node].parent
-        self.forget(node)
-        if node != 0:
-            self.n_unjudged[parent] -= 1
-            if self.n_unjudged[parent] == 0:
-                self.enqueue(parent)
+    cdef inline void start_afresh(self) noexcept nogil:
+        """Forget what was counted below the test that the cases have just reached."""
+        cdef const Stay* stay = self.stay
+        cdef int32_t child, first = self.routes[stay.node].first_child
+        self.holdings[stay.node].unknown = stay.unknown
+        self.holdings[stay.node].first_group = stay.first_group
+        if stay.n_unknown:
+            for child in range(first, first + self.routes[stay.node].test.n_branches):
+                self.holdings[child].known = Parcels(0, 0)
+            self.set_shares(stay.node, stay.members, stay.n_unknown)
 
-    cdef inline void enqueue(self, int32_t node) noexcept nogil:
-        self.queue[self.n_ready] = node
-        self.n_ready += 1
+    cdef int close(self) except -1 nogil:
+        """Count and judge a test whose children are done."""
+        cdef Stay stay = self.stay[0]
+        cdef int32_t node = stay.node
+        cdef Parcels cases = self.merge_children(node)
+        self.sums.clear()
+        self.sum_up(self.sums, cases, 1)
+        cdef double errors = self.stand(node)
+        cdef int32_t branch = self.largest_child(node)
+        cdef Decision decision = KEEP_TEST if self.bound is None else self.judge(branch, errors)
+        if decision != KEEP_TEST:  # All that lies below it is forgotten.
+            self.n_groups, self.n_parcels = stay.n_groups, stay.unknown.start
+        if decision == RAISE:
+            self.routes[node] = self.routes[branch]
+            self.origin[node], self.label[node] = self.origin[branch], self.label[branch]
+            self.stay -= 1
+            self.arrive(node, stay.members, stay.n_members, stay.first_group)
+            self.start_afresh()
+            return 0
+        if decision == PRUNE:
+            self.routes[node].test.n_branches = 0
+        self.hold(node, self.keep_known(cases, stay.first_group, decision == PRUNE))
+        self.ascend()
+        return 0
+
+    cdef inline Parcels merge_children(self, int32_t node) except * nogil:
+        """All the cases at a test."""
+        cdef int32_t i, child, first = self.routes[node].first_child, start = self.n_parcels
+        cdef Parcels held
+        for child in range(first - 1, first + self.routes[node].test.n_branches):
+            held = self.holdings[node].unknown if child < first else self.holdings[child].known
+            self.make_room(held.stop - held.start)
+            for i in range(held.start, held.stop):
+                self.deposit(self.parcels[i].group, self.parcels[i].weight)
+        return self.seal(start, self.n_parcels)
+
+    cdef inline Parcels keep_known(
+        self, Parcels cases, int32_t first_group, bint is_cut
+    ) noexcept nogil:
+        """Drop the parcels of the groups that a node founded: its parent remembers those cases."""
+        cdef int32_t i, start = self.n_parcels if is_cut else cases.start
+        self.n_parcels = start
+        for i in range(cases.start, cases.stop):
+            self.parcels[self.n_parcels] = self.parcels[i]
+            self.n_parcels += self.parcels[i].group < first_group
+        return Parcels(start, self.n_parcels)
+
+    cdef inline void hold(self, int32_t node, Parcels known) noexcept nogil:
+        cdef int32_t i, newest = -1
+        for i in range(known.start, known.stop):
+            newest = max(newest, self.parcels[i].group)
+        self.holdings[node].known, self.standings[node].newest_group = known, newest
+
+    cdef inline double stand(self, int32_t node) except -1 nogil:
+        """Label and rate a node as a leaf with the cases in `sums`. Returns its errors."""
+        cdef double errors = 0
+        self.standings[node].weight, self.standings[node].estimate = self.sums.total(), 0
+        if self.sums.n_labels:
+            self.label[node] = self.class_chooser.label(self.sums.weights, self.label[node])
+            if self.bound is not None:
+                self.standings[node].estimate = self.estimate_as_leaf(&errors)
+        return errors
+
+    cdef inline double estimate_as_leaf(self, double* errors) except -1 nogil:
+        """For the cases in `sums`. It also sets their `errors`."""
+        cdef double weight = self.sums.total(), price = 1
+        cdef int32_t label
+        if weight == 0:
+            return 0
+        if self.class_chooser.costs is None:
+            errors[0] = weight - self.sums.largest()
+        else:
+            label = self.class_chooser.label(self.sums.weights, -1)
+            errors[0] = weight - self.sums.weights[label]
+            price = self.class_chooser.price(self.sums.weights, label, &self.class_totals[0])
+        return self.bound.estimate(weight, errors[0]) * price
 
     cdef int32_t largest_child(self, int32_t node) noexcept nogil:
         """The child with the most weight. The last one wins a tie."""
         cdef int32_t child, first = self.routes[node].first_child, best = first
-        cdef double weight, most = 0, tolerance = weight_tolerance(self.weight_of(node))
+        cdef double most = 0, tolerance = weight_tolerance(self.standings[node].weight)
         for child in range(first, first + self.routes[node].test.n_branches):
-            weight = self.weight_of(child)
-            if weight >= most - tolerance:
-                best, most = child, weight
+            if self.standings[child].weight >= most - tolerance:
+                best, most = child, self.standings[child].weight
         return best
 
-    cdef int send_other_rows(self, const int32_t[::1] nodes) except -1 nogil:
-        """List the rows that each node's largest branch lacks and, if all are whole, send them."""
-        cdef Py_ssize_t i, j, n = 0
-        cdef int32_t branch
-        cdef NodeRows outer, inner
-        for i in range(nodes.shape[0]):
-            branch = self.largest_child(nodes[i])
-            outer, inner = self.node_rows[nodes[i]], self.node_rows[branch]
-            if self.routes[branch].test.n_branches:
-                for j in range(outer.start, outer.start + outer.n_rows - inner.n_rows):
-                    self.sent[n] = self.order[j if j < inner.start else j + inner.n_rows]
-                    self.reached[n] = branch
-                    n += 1
-        return 0 if self.has_fractional_cases() else self.send(n)
-
-    cdef int send_into(
-        self, int32_t branch, int32_t parent, Py_ssize_t first, Py_ssize_t n_rows
-    ) except -1 nogil:
-        """Fill in `recounted` for a branch that gets its parent's fractions and some sent rows."""
-        cdef Py_ssize_t i, n_fractional = self.gather_fractional(parent)
-        for i in range(n_rows):
-            (<Case*>self.arena.data)[n_fractional + i] = self.whole_case(self.sent[first + i])
-        return self.send_fractional(branch, n_fractional + n_rows)
-
-    cdef bint add_whole(self, int32_t top, Py_ssize_t first, Py_ssize_t n) noexcept nogil:
-        """Fill in `recounted` for the leaves that sent rows reached. False if any row is stuck."""
-        cdef Py_ssize_t i, n_classes = self.n_classes
-        cdef int32_t node
-        cdef Case case
-        if self.has_fractional_cases():
-            return False
-        self.last_changed[top] = self.trial
-        for i in range(first, first + n):
-            node = self.reached[i]
-            prefetch(&self.labels[self.sent[i]])
-            if self.routes[node].test.n_branches:
-                return False
-            if self.last_changed[node] != self.trial:
-                memcpy(
-                    self.recounted + node * n_classes,
-                    self.placed + node * n_classes,
-                    n_classes * sizeof(double),
-                )
-                while self.last_changed[node] != self.trial:
-                    self.last_changed[node] = self.trial
-                    node = self.node_rows[node].parent
-        for i in range(first, first + n):
-            case = self.whole_case(self.sent[i])
-            self.recounted[self.reached[i] * n_classes + self.labels[case.row]] += case.weight
-        return True
-
-    cdef double report_leaves(
-        self, Py_ssize_t alternative, int32_t top, bint all_changed
-    ) except -1 nogil:
-        """Report the leaves under a test, and sum up the subtrees that the trial left alone."""
-        cdef Py_ssize_t i = 0, n = 1
-        cdef int32_t child, first
-        cdef double carried = 0
-        cdef bint changed
-        self.subtree[0] = top
-        while i < n:
-            first = self.routes[self.subtree[i]].first_child
-            for child in range(first, first + self.routes[self.subtree[i]].test.n_branches):
-                changed = all_changed or self.last_changed[child] == self.trial
-                if self.routes[child].test.n_branches == 0:
-                    self.report(
-                        alternative,
-                        (self.recounted if changed else self.distribution)
-                        + child * self.n_classes,
-                    )
-                elif changed:
-                    self.subtree[n] = child
-                    n += 1
-                else:
-                    carried += self.estimates[child]
-            i += 1
-        return carried
-
-    cdef inline int report(self, Py_ssize_t alternative, const double* classes) except -1 nogil:
-        cdef double* row = <double*>self.leaves.reserve(4 * (self.n_leaves + 1) * sizeof(double))
-        cdef int32_t label
-        row += 4 * self.n_leaves
-        row[0], row[1] = alternative, total(classes, self.n_classes)
-        if self.class_chooser.costs is None:
-            row[2], row[3] = row[1] - largest(classes, self.n_classes), 1
+    cdef Decision judge(self, int32_t branch, double errors) except * nogil:
+        cdef int32_t child, node = self.stay.node, first = self.routes[node].first_child
+        cdef double as_leaf = self.standings[node].estimate, as_subtree = 0
+        cdef double as_branch = as_leaf if self.is_leaf(branch) else self.trial(branch)
+        cdef Decision decision = KEEP_TEST
+        for child in range(first, first + self.routes[node].test.n_branches):
+            as_subtree += self.standings[child].estimate
+            if self.standings[child].weight == 0:
+                self.label[child] = self.label[node]  # It wins any tie if raising sends it cases.
+        if as_leaf <= min(as_subtree, as_branch) + self.slack + DELTA:
+            decision = PRUNE
+        elif as_branch <= as_subtree + self.slack + DELTA:
+            decision = RAISE
         else:
-            label = self.class_chooser.label(classes, -1)
-            row[2] = row[1] - classes[label]
-            row[3] = self.class_chooser.price(classes, label, self.distribution)
-        self.n_leaves += row[1] > 0
-        return 0
+            self.standings[node].estimate = as_subtree
+        self.n_judgements += 1
+        cdef Judgement* record = <Judgement*>self.judgements.reserve(
+            self.n_judgements * sizeof(Judgement)
+        )
+        record[self.n_judgements - 1] = Judgement(
+            self.origin[node], <int>decision, self.standings[node].weight, errors,
+            as_leaf, as_subtree, as_branch,
+        )
+        return decision
+
+    cdef double trial(self, int32_t branch) except -1 nogil:
+        """The estimated errors of a branch's subtree, were it given all the current test's cases."""
+        cdef const Stay* outside = self.stay
+        cdef int32_t child, node, oldest_changed = self.holdings[branch].first_group
+        cdef Py_ssize_t n_before = 0, n_known = outside.n_members - outside.n_unknown
+        cdef Py_ssize_t n_others = n_known - self.n_arrived[branch]
+        cdef double estimate = 0, errors
+        for child in range(self.routes[outside.node].first_child, branch):
+            n_before += self.n_arrived[child]
+        memcpy(self.others, outside.members, n_before * sizeof(Member))
+        memcpy(
+            self.others + n_before,
+            outside.members + n_before + self.n_arrived[branch],
+            (n_others - n_before) * sizeof(Member),
+        )
+        self.found(oldest_changed, outside.unknown, 1)
+        self.arrive(branch, self.others, n_others, self.n_groups)
+        self.update_shares()
+        while True:
+            node, child = self.stay.node, self.next_child()
+            if child < 0:
+                self.n_groups, self.n_parcels = self.stay.n_groups, self.stay.unknown.start
+                if self.stay - 1 == outside:
+                    self.stay -= 1
+                    return estimate
+                self.ascend()
+            elif not (
+                self.n_arrived[child]
+                | self.has_unknowns()
+                | (self.standings[child].newest_group >= oldest_changed)
+            ):
+                estimate += self.standings[child].estimate
+            elif self.is_leaf(child):
+                self.sum_up_child(node, child)
+                self.sum_up_arrivals(child)
+                estimate += self.estimate_as_leaf(&errors)
+            else:
+                self.refound(node, child)
+                self.descend()
+                self.update_shares()
+
+    cdef inline bint has_unknowns(self) noexcept nogil:
+        cdef Parcels held = self.holdings[self.stay.node].unknown
+        return self.stay.n_unknown | (held.stop > held.start)
+
+    cdef inline void update_shares(self) noexcept nogil:
+        if self.has_unknowns():
+            self.set_shares(self.stay.node, self.stay.members, self.stay.n_unknown)
+
+    cdef inline void refound(self, int32_t node, int32_t child) noexcept nogil:
+        """Give the groups that a branch has founded its present share."""
+        cdef const Holding* holding = &self.holdings[child]
+        if not self.is_leaf(child):
+            self.found(holding.first_group, self.holdings[node].unknown, holding.share)
+
+    cdef inline void sum_up_child(self, int32_t node, int32_t child) noexcept nogil:
+        self.sums.clear()
+        self.sum_up(self.sums, self.holdings[child].known, 1)
+        self.sum_up(self.sums, self.holdings[node].unknown, self.holdings[child].share)
+
+    cdef inline void sum_up_arrivals(self, int32_t leaf) noexcept nogil:
+        cdef const Member* members = self.stay.turn
+        cdef const Group* group
+        cdef Py_ssize_t i
+        for i in range(self.n_arrived[leaf]):
+            group = &self.groups[members[i].group]
+            self.sums.add(group.label, self.weight_of(members[i]) * group.fraction)
+        self.sum_up(self.sums, self.stay.unknown, self.holdings[leaf].share)
+
+    cdef inline bint is_leaf(self, int32_t node) noexcept nogil:
+        return self.routes[node].test.n_branches == 0
