@@ -9,6 +9,7 @@ from benchmarks.quality import quality
 from benchmarks.reading import reading
 from benchmarks.rules import rules
 from benchmarks.scaling import scaling
+from benchmarks.shapley import shapley
 from benchmarks.streaming import streaming
 from benchmarks.threads import threads
 
@@ -24,6 +25,7 @@ from benchmarks.threads import threads
         rules,
         scaling,
         shapes,
+        shapley,
         streaming,
         threads,
     ]

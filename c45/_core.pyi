@@ -13,6 +13,7 @@ _Codes: TypeAlias = NDArray[np.int32]
 _Mask: TypeAlias = NDArray[np.bool_]
 
 TIE_TOLERANCE: float
+POINTS_PER_WALK: int
 ROW_AT_TEST: np.dtype[np.void]
 
 class Stop(IntEnum):
@@ -148,6 +149,26 @@ class Router:
     def paths(
         self, view: ColumnView, parent: NDArray[Any]
     ) -> tuple[_Floats, _Codes, NDArray[np.intp]]: ...
+
+class ShapleyWalker:
+    most_columns: int
+    def __init__(
+        self,
+        router: Router,
+        blind: _Floats,
+        starts: NDArray[np.intp],
+        classes: _Codes,
+        outputs: _Floats,
+    ) -> None: ...
+    def add_values(
+        self,
+        view: ColumnView,
+        start: int,
+        stop: int,
+        points: _Floats,
+        weights: _Floats,
+        values: _Floats,
+    ) -> None: ...
 
 class RaisingTree:
     origin: _Codes

@@ -47,6 +47,7 @@ include "kernel/grow/boosting.pxi"
 include "kernel/predict/routing.pxi"
 include "kernel/predict/classifying.pxi"
 include "kernel/predict/soft_thresholds.pxi"
+include "kernel/predict/shapley.pxi"
 
 include "kernel/prune/confidence_limits.pxi"
 include "kernel/prune/whole_cases.pxi"

@@ -33,11 +33,12 @@ TREE_MEMBERS = [
 # By section, each public name under `c45`, followed by its public members.
 SECTIONS = {
     "Estimators": [
-        "C45Classifier fit predict predict_proba apply decision_path explain with_test set_params",
+        "C45Classifier fit predict predict_proba predict_log_proba apply decision_path explain "
+        "with_test shap_values shap_base_values shap_explanation get_n_leaves get_depth set_params",
         "ID3Classifier",
         "CARTClassifier",
         "AutoTreeClassifier",
-        "C45BoostClassifier explain",
+        "C45BoostClassifier explain raw_scores",
         "C45RulesClassifier apply decision_path explain",
     ],
     "Trees": [
@@ -49,7 +50,7 @@ SECTIONS = {
         "rules.from_tree",
         "rules.Rule",
         "rules.RuleSet apply matches to_frame trace",
-        "boosting.Committee rounds explain",
+        "boosting.Committee rounds explain raw_scores",
     ],
     "Data and models": [
         "read",

@@ -18,6 +18,7 @@ import c45
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 MODULES = {"c45", "c45.datasets", *(m.name for m in pkgutil.walk_packages(c45.__path__, "c45."))}
+OPTIONAL = ("onnxruntime", "shap")  # These cannot be installed with every Python and NumPy.
 
 BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ (c45\b.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -39,8 +40,8 @@ def test_page(page):
     text, names = page.read_text("utf-8"), {}
     for block in BLOCK.finditer(text):
         language, body = block.groups()
-        if "import onnxruntime" in body and not find_spec("onnxruntime"):
-            continue  # It has no wheel for the newest Python.
+        if any(f"import {name}" in body and not find_spec(name) for name in OPTIONAL):
+            continue
         if language == "pycon":
             line = text.count("\n", 0, block.start(2))
             test = doctest.DocTestParser().get_doctest(body, names, page.name, str(page), line)

@@ -14,7 +14,8 @@ from c45.schema.costs import DecisionRule
 from c45.tree import Floats, Predictor, Tree
 from c45.tree.explanation import one_row_table
 from c45.tree.routing import add_votes, path_shares
-from c45.tree.shape import row_sums
+from c45.tree.shape import ReadOnly, row_sums
+from c45.tree.shapley import Term
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Poll:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Committee(Predictor):
+class Committee(Predictor, ReadOnly):
     """Boosted trees. Each leaf has votes for or against each class, and a row adds up its leaves'.
 
     A class's probability is in proportion to exp(sharpness * its votes). The class with most votes
@@ -89,10 +90,32 @@ class Committee(Predictor):
         return self._rule.classes(self._estimate(columns, n_jobs))
 
     def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
+        return probabilities(self._total_votes(columns, n_jobs), self.sharpness)
+
+    def _total_votes(self, columns: Columns, n_jobs: int | None) -> Floats:
         totals = np.zeros((len(columns[0]), len(self.schema.classes)))
         for tree, votes in zip(self.trees, self.votes, strict=True):
             add_votes(tree, columns, n_jobs, votes, totals)
-        return probabilities(totals, self.sharpness)
+        return totals
+
+    def raw_scores(self, X: Any, *, n_jobs: int | None = None) -> Floats:
+        """Each row's votes times `sharpness`: the scale on which `shap_values` add up.
+
+        Parameters
+        ----------
+        X, n_jobs
+            As in `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes)
+            Their softmax is `predict_proba`, so the difference of two is their classes' log odds.
+        """
+        return self.sharpness * self._total_votes(self._encode(X), n_jobs)
+
+    def _shapley_terms(self) -> tuple[Term, ...]:
+        pairs = zip(self.trees, self.votes, strict=True)
+        return tuple(Term(tree, self.sharpness * votes) for tree, votes in pairs)
 
     def explain(self, row: Any) -> Poll:
         """Tell each tree's vote on one row, and the leaf behind it.

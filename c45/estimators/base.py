@@ -72,6 +72,23 @@ class Classifier(ClassifierMixin, BaseEstimator, Generic[Fitted]):  # type: igno
         """Give each row its class probabilities, in the order of `classes_`."""
         return self._predictor.predict_proba(X, n_jobs=self.n_jobs)
 
+    def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
+        """Give the natural logarithm of `predict_proba`. A probability of 0 becomes `-inf`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
+
+    def shap_values(self, X: Any) -> NDArray[np.float64]:
+        """Give exact Shapley values by row, column and class. See `Tree.shap_values`."""
+        return self._predictor.shap_values(X, n_jobs=self.n_jobs)
+
+    def shap_base_values(self) -> NDArray[np.float64]:
+        """Give the prediction that `shap_values` start from, by class."""
+        return self._predictor.shap_base_values()
+
+    def shap_explanation(self, X: Any) -> Any:
+        """Give `shap_values` in the form that `shap` plots. See `Tree.shap_explanation`."""
+        return self._predictor.shap_explanation(X, n_jobs=self.n_jobs)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of the rows, by weight, that `predict` gets right."""
         check_same_order(X, y=y, sample_weight=sample_weight)
@@ -140,6 +157,14 @@ class OneTreeClassifier(Classifier[Tree]):
 
     tree_: Tree
     unpruned_tree_: Tree
+
+    def get_n_leaves(self) -> int:
+        """Count the leaves of `tree_`, empty ones included."""
+        return self._predictor.n_leaves
+
+    def get_depth(self) -> int:
+        """Count the tests on the longest path of `tree_`."""
+        return self._predictor.depth
 
     def apply(self, X: Any) -> NDArray[Any]:
         """Find the node of `tree_` at which each row ends. See `Tree.apply`."""

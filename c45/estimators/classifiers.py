@@ -313,6 +313,10 @@ class C45BoostClassifier(Classifier[Committee], learner="boost"):
     ) -> None:
         self._keep_options(locals())
 
+    def raw_scores(self, X: Any) -> NDArray[Any]:
+        """Give the scores that `shap_values` add up to. Their softmax is `predict_proba`."""
+        return self._predictor.raw_scores(X, n_jobs=self.n_jobs)
+
     def explain(self, row: Any) -> Poll:
         """Tell each tree's vote on one row, and the leaf behind it."""
         return self._predictor.explain(row)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, NoReturn, overload
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from c45._util.text import printable
 from c45._util.threads import count_threads, for_each_range
+from c45.errors import InputError
 from c45.rules.coverage import Body, Coverage, first_covering
 from c45.rules.dropping import Drops
 from c45.schema import Columns, Schema
@@ -140,6 +141,13 @@ class RuleSet(Sequence[Rule], Predictor):
 
     def _estimate(self, columns: Columns, n_jobs: int | None = None) -> Floats:
         return self.probabilities[self._fire(columns, n_jobs)]
+
+    def _shapley_terms(self) -> NoReturn:
+        raise InputError(
+            "A rule set has no Shapley values. Its rules overlap and an unknown value fails a "
+            "condition, so it has no branches to blend for a column that is left out. Use "
+            "explain or apply to find the rule that decides a row, or fit a tree."
+        )
 
     @property
     def feature_importances(self) -> Floats:

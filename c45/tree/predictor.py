@@ -11,6 +11,7 @@ from c45.schema import Columns, Schema, encode_rows
 from c45.schema.attribute import MOST_PUBLIC_CATEGORIES
 from c45.schema.tables import as_table
 from c45.tree.shape import Floats
+from c45.tree.shapley import Term, for_plots, shapley_values
 
 LEAST_PROBABILITY = 0.001  # In a log loss, which one surprise could otherwise make infinite.
 
@@ -43,6 +44,10 @@ class Predictor(ABC):
     def _size(self) -> tuple[int, int]:
         """The nodes and the leaves, or what counts as those when models are compared."""
 
+    @abstractmethod
+    def _shapley_terms(self) -> tuple[Term, ...]:
+        """The trees whose outputs add up to what `shap_values` explains."""
+
     def predict(self, X: Any, *, n_jobs: int | None = None) -> NDArray[Any]:
         """The class of each row. A tie goes to the class declared first.
 
@@ -70,6 +75,52 @@ class Predictor(ABC):
             The classes are in the order of `schema.classes`.
         """
         return self._estimate(self._encode(X), n_jobs)
+
+    def shap_values(self, X: Any, *, n_jobs: int | None = None) -> Floats:
+        """Each column's exact Shapley value, for each row and class.
+
+        The worth of a set of columns is the prediction when the tests on all other columns are
+        blended by training weight. With `shap_base_values`, a row's values add up to a tree's
+        `predict_proba`, or to a committee's `raw_scores`. A rule set has none.
+
+        Parameters
+        ----------
+        X, n_jobs
+            As in `predict`.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_columns, n_classes)
+            Columns are in the order of training, and classes in that of `schema.classes`.
+        """
+        return shapley_values(self._terms, self.schema, self._encode(X), n_jobs)
+
+    def shap_base_values(self) -> Floats:
+        """By class, what `shap_values` start from: the prediction with every test blended."""
+        base: Floats = np.sum([term.base_values for term in self._terms], axis=0)
+        return base
+
+    def shap_explanation(self, X: Any, *, n_jobs: int | None = None) -> Any:
+        """`shap_values` with their base, names and data, for the plots of the `shap` package.
+
+        Parameters
+        ----------
+        X, n_jobs
+            As in `predict`.
+
+        Returns
+        -------
+        shap.Explanation
+            Rows by columns by classes. A plot takes one class, such as `[:, :, "yes"]`.
+            Categories are printed by name, and coloured by their position in the column's list.
+        """
+        columns = self._encode(X)
+        values = shapley_values(self._terms, self.schema, columns, n_jobs)
+        return for_plots(values, self.shap_base_values(), self.schema, columns)
+
+    @cached_property
+    def _terms(self) -> tuple[Term, ...]:
+        return self._shapley_terms()
 
     @cached_property
     def _watched_columns(self) -> frozenset[str]:

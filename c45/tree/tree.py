@@ -19,6 +19,7 @@ from c45.tree import dicts, evidence, explanation, grafting, printed, routing, s
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape, row_sums
+from c45.tree.shapley import Term
 from c45.tree.tests import Condition, Test, Tests
 from c45.tree.typed import HoldoutCounts, Typed, require_class_counts
 
@@ -530,6 +531,10 @@ class Tree(Predictor, ReadOnly):
             For many rows, use `decision_path`.
         """
         return explanation.explain(self, row)
+
+    def _shapley_terms(self) -> tuple[Term, ...]:
+        require_class_counts(self, "A Shapley value")
+        return (Term(self, self.probabilities),)
 
     @cached_property
     def decision_rule(self) -> DecisionRule:

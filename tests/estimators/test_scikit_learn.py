@@ -14,6 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import c45
@@ -138,3 +139,12 @@ def test_boosting_beats_one_stump(diagonal):
     boosted = AdaBoostClassifier(stump, n_estimators=40, random_state=0).fit(*train)
     assert boosted.estimators_[0].tree_.n_leaves == 2
     assert boosted.score(*test) > stump.fit(*train).score(*test) + 0.1
+
+
+def test_the_size_and_log_probabilities_are_those_of_scikit_learns_tree():
+    X, y = [[0], [1], [2], [3], [3], [3]], [0, 1, 1, 0, 0, 1]
+    ours, theirs = c45.CARTClassifier().fit(X, y), DecisionTreeClassifier().fit(X, y)
+    assert (ours.get_n_leaves(), ours.get_depth()) == (theirs.get_n_leaves(), theirs.get_depth())
+    logs = ours.predict_log_proba(X)
+    with np.errstate(divide="ignore"):
+        np.testing.assert_allclose(logs, theirs.predict_log_proba(X))
