@@ -14,6 +14,7 @@ _Mask: TypeAlias = NDArray[np.bool_]
 _Counts: TypeAlias = tuple[NDArray[np.int64], _Codes, _Floats]
 
 TIE_TOLERANCE: float
+POINTS_PER_WALK: int
 ROW_AT_TEST: np.dtype[np.void]
 
 class Stop(IntEnum):
@@ -160,6 +161,26 @@ class WilsonBound(ErrorBound):
 
 class QuinlanBound(WilsonBound):
     def __init__(self, z: float, confidence: float, crowded: float) -> None: ...
+
+class ShapleyWalker:
+    most_columns: int
+    def __init__(
+        self,
+        router: Router,
+        blind: _Floats,
+        starts: NDArray[np.intp],
+        classes: _Codes,
+        outputs: _Floats,
+    ) -> None: ...
+    def add_values(
+        self,
+        view: ColumnView,
+        start: int,
+        stop: int,
+        points: _Floats,
+        weights: _Floats,
+        values: _Floats,
+    ) -> None: ...
 
 class RaisingTree:
     def __init__(

@@ -60,9 +60,7 @@ class Pruner(Options, ABC):
         """The pruned tree. Its nodes, level by level, have the tests of the nodes in `origin`."""
         # The trace refers to the unpruned tree. A bare copy keeps no earlier trees in memory.
         tests = replace(tree.tests, soft=None)
-        source = Tree(
-            tree.schema, tree.shape, tests, tree.counts, tree.label, typed=tree.typed
-        )
+        source = Tree(tree.schema, tree.shape, tests, tree.counts, tree.label, typed=tree.typed)
         typed = tree.typed.take(origin)
         if typed.holdout is not None and RAISE in trace.decisions:
             typed = replace(typed, holdout=None)  # Raising sends the rows to other nodes.

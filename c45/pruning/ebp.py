@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from c45 import _core
-from c45._util.threads import count_threads
 from c45.options.declaration import FLAG, fraction, number, one_of, option
 from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, error_bound
-from c45.pruning.sweeps import bottom_up, no_more
+from c45.pruning.sweeps import bottom_up
 from c45.schema import Cases
 from c45.tree import ClassCounts, Evidence, Floats, Indices, Shape, Trace, Tree
-from c45.tree.history import PRUNE, RAISE
-from c45.tree.shape import sum_by
 from c45.tree.typed import require_class_counts
 from c45.tree.working import Formula, figure, sum_of
 from c45.tree.working.pruning import Judgement

@@ -68,7 +68,9 @@ def recounted(tree: "Tree", cases: Cases) -> "Tree":
     """The same tests, with the histograms of other cases."""
     _, _, counts, label = _core.RaisingTree(tree, cases).finish()
     typed = replace(tree.typed, known=None)
-    return replace(tree, counts=ClassCounts(*counts, tree.counts.n_classes), label=label, typed=typed)
+    return replace(
+        tree, counts=ClassCounts(*counts, tree.counts.n_classes), label=label, typed=typed
+    )
 
 
 def weights_at(tree: "Tree", node: int, cases: Cases) -> Floats:

@@ -20,6 +20,7 @@ from c45.tree.counts import ClassCounts
 from c45.tree.history import History, Trace
 from c45.tree.predictor import Predictor
 from c45.tree.shape import Floats, Indices, Mask, ReadOnly, Shape
+from c45.tree.shapley import Term
 from c45.tree.tests import Condition, Test, Tests
 from c45.tree.typed import HoldoutCounts, Typed, require_class_counts
 
@@ -313,14 +314,18 @@ class Tree(Predictor, ReadOnly):
     @cached_property
     def share(self) -> Floats:
         """Each node's part of a row whose value is unknown at the test above it."""
-        share: Floats = self.weight / self.weight[self._nearest_with_cases[self.shape.parent]]
-        if not self.weight[self.shape.inner].all():  # After `recount`. Such children predict alike.
-            orphans = np.flatnonzero(self.weight[self.shape.parent] == 0)
-            share[orphans] = 1 / self.shape.n_children[self.shape.parent[orphans]]
+        share = self._training_shares()
         if len(decided := np.flatnonzero(self.tests.unknown_branch >= 0)):
             share[1:][self.tests.unknown_branch[self.shape.parent[1:]] >= 0] = 0
             share[self.shape.first_child[decided] + self.tests.unknown_branch[decided]] = 1
         return share
+
+    def _training_shares(self) -> Floats:
+        """Each node's part of its parent's cases. The branches of an empty node get equal parts."""
+        above = self.weight[self.shape.parent]
+        equal = 1 / np.maximum(self.shape.n_children[self.shape.parent], 1)
+        shares: Floats = np.divide(self.weight, above, out=equal, where=above > 0)
+        return shares
 
     @cached_property
     def proportions(self) -> Floats:
@@ -535,6 +540,10 @@ class Tree(Predictor, ReadOnly):
             For many rows, use `decision_path`.
         """
         return explanation.explain(self, row)
+
+    def _shapley_terms(self) -> tuple[Term, ...]:
+        require_class_counts(self, "A Shapley value")
+        return (Term(self, self.probabilities),)
 
     @cached_property
     def decision_rule(self) -> DecisionRule:

@@ -19,7 +19,7 @@ cdef struct Judgement:
 
 
 @cython.final
-cdef class RaisingTree(Walk):
+cdef class RaisingTree(CaseWalk):
     """A tree that is counted afresh and, given a `bound`, pruned.
 
     A node keeps its number, and `origin` says whose test it now has.
@@ -38,7 +38,7 @@ cdef class RaisingTree(Walk):
     cdef Py_ssize_t n_judgements
 
     def __init__(self, tree, cases, ErrorBound bound=None, double slack=0):
-        Walk.__init__(self, tree, cases.columns, cases.weights)
+        CaseWalk.__init__(self, tree, cases.columns, cases.weights)
         cdef const int32_t[::1] labels = cases.labels
         cdef Py_ssize_t i, n_rows = labels.shape[0]
         self.bound, self.slack = bound, slack

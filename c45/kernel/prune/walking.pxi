@@ -39,7 +39,7 @@ cdef struct Stay:  # The cases at one of the tests on the current path.
     int32_t n_groups  # On arrival.
 
 
-cdef class Walk(RoutingTable):
+cdef class CaseWalk(RoutingTable):
     cdef const double[::1] weights
     cdef Divider divider
     cdef Holding* holdings
