@@ -1,25 +1,30 @@
-"""A page for exploring a tree. Every figure is worked out here; `page.js` only shows them."""
+"""A page for exploring a tree: one file, with the tree as data and the scripts that show it."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Mapping, Sequence
+from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
 import numpy as np
 
-from c45._util.text import counted
 from c45.export.models import tree_of
+from c45.export.page.errors import Scorer, named_rows
+from c45.export.page.nodes import NodeTables
+from c45.export.page.segments import segments_html
+from c45.export.page.verdicts import Method
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, PEP, REP, Pruner, make_pruner
 from c45.pruning.weakest_link import weakest_link_path
-from c45.tree import Mask, Tree
-from c45.tree.explanation import leaf_reason
+from c45.tree import Tree
+from c45.tree.advice import advice
 from c45.tree.picture.cards import depth_that_fits
-from c45.tree.picture.style import class_colours, figure, legible, tally, wrap
+from c45.tree.picture.style import class_colours, legible
 from c45.tree.picture.view import View, remarks
 
 _OPEN_LEVELS = 12
+_MOST_CLASSES_IN_A_TITLE = 3
+_SCRIPTS = ("prunings.js", "elements.js", "outline.js", "inspector.js", "form.js", "page.js")
 
 
 def to_html(
@@ -28,12 +33,14 @@ def to_html(
     pruners: str | Pruner | Sequence[str | Pruner] | None = None,
     train: tuple[Any, ...] | None = None,
     holdout: tuple[Any, ...] | None = None,
+    rows: Mapping[str, tuple[Any, ...]] | None = None,
     event: Any = None,
+    name: str | None = None,
 ) -> str:
     """A page for exploring a tree, as the text of an HTML file that loads nothing else.
 
-    It shows the tree before its last pruning pass, and what that pass, each of `pruners` and each
-    step of the cost-complexity path make of it.
+    It shows the tree and its segments. It also shows the tree before its last pruning pass, and
+    what each of `pruners` and each step of the cost-complexity path make of that.
 
     Parameters
     ----------
@@ -42,40 +49,84 @@ def to_html(
     pruners : str, Pruner or a list of them, optional
         The methods to offer. By default, the usual ones that can work with the rows given.
     train, holdout : (X, y) or (X, y, weights), optional
-        As in `Tree.prune`. No row is written into the page.
+        As in `Tree.prune`. The errors on them are shown. No row is written into the page.
+    rows : dict, optional
+        More rows to show the errors on, by name, such as `{"test": (X, y)}`. The segments describe
+        the last that is not named "training".
     event : class, optional
         Show this class's rate in each leaf: its share of the training cases there.
+    name : str, optional
+        The name of the data, for the title.
     """
     if isinstance(pruners, str | Pruner):
         pruners = [pruners]
     tree = tree_of(model)
-    own = View(tree, pruning=tree.history.trace is not None, event=event)
-    full, shown = View(own.before, final=tree, event=event), ~own.withheld
-    methods = [_method("Full tree", "Before any of these methods.", full, shown)]
-    if tree.history.trace is not None:
-        methods.append(_method("This model", tree.pruned_by[-1], own, shown))
+    own = View(tree, pruning=tree.history.trace is not None)
+    full, made_by = own.before, Method.last_of(tree)
+    tables = NodeTables(own, event)
+    scorer = Scorer(own, named_rows(train, holdout, rows), made_by.holds_out)
+
+    def pruning(label: str, view: View, method: Method) -> dict[str, Any]:
+        return {
+            "name": label,
+            "summary": scorer.summary(view.after),
+            **method.wording(),
+            **tables.pruning(view),
+        }
+
+    prunings = [pruning("This model", own, made_by)]
+    if full is not tree:
+        prunings.insert(0, pruning("Full tree", View(full), Method(None, "")))
+    first = len(prunings) - 1
     for choice in _usual_pruners(train, holdout) if pruners is None else pruners:
         if pruner := make_pruner(choice):
-            pruned = full.before.prune(pruner, train=train, holdout=holdout)
-            view = View(pruned, pruning=True, final=tree, event=event)
-            about = f"{pruner!r}\n\n{pruner.describe()}"
-            methods.append(_method(_name(pruner), about, view, shown))
+            pruned = full.prune(pruner, train=train, holdout=holdout)
+            method = Method.last_of(pruned, pruner)
+            prunings.append(pruning(method.label, View(pruned, pruning=True), method))
+    said = [*scorer.remarks(), *remarks(tree), advice(tree) if tree.n_nodes == 1 else ""]
     data = {
-        "classes": full.classes,
-        "colours": class_colours(len(full.classes)),
-        "parents": full.before.shape.parent.tolist(),
-        "nodes": [_describe(full, node) if shown[node] else None for node in range(len(shown))],
-        "openLevels": depth_that_fits(full.before, 0, _OPEN_LEVELS),
-        "methods": methods,
-        "firstMethod": int(tree.history.trace is not None),
-        "path": _path(full.before, shown),
+        "classes": own.classes,
+        "colours": class_colours(len(own.classes)),
+        "tieOrder": tree.schema.class_order.tolist(),
+        "costs": None if (costs := tree.decision_rule.unit_costs) is None else costs.tolist(),
+        "smoothed": _smoothed(tree),
+        "openLevels": depth_that_fits(tree, 0, _OPEN_LEVELS),
+        "prunings": prunings,
+        "model": first,
+        "path": _path(full, tables, scorer),
+        **tables.full_tree(),
     }
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    page, style, script = (
-        (files(__package__) / f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return Template(_read("page.html")).substitute(
+        title=escape(_title(tree, name)),
+        remarks=escape(legible(" ".join(said))),
+        segments=segments_html(tree, rows or {}, event),
+        style=_read("page.css"),
+        script="\n".join(map(_read, _SCRIPTS)),
+        data=text.replace("<", r"\u003c"),  # With no "<" in it, nothing can end its element.
     )
-    # With no "<" in the data, nothing in it can end its element.
-    return Template(page).substitute(style=style, script=script, data=text.replace("<", r"\u003c"))
+
+
+def _read(name: str) -> str:
+    return (files(__package__) / name).read_text("utf-8")
+
+
+def _title(tree: Tree, name: str | None) -> str:
+    classes, target = list(map(str, tree.schema.classes.tolist())), tree.schema.target
+    few = len(classes) <= _MOST_CLASSES_IN_A_TITLE
+    choices = " or ".join(classes) if few else f"{len(classes):,} classes"
+    subject = choices if target is None else f"{target} ({choices})"
+    return legible(
+        f"{name}: a tree that predicts {subject}" if name else f"A tree that predicts {subject}"
+    )
+
+
+def _smoothed(tree: Tree) -> dict[int, list[float]] | None:
+    """Each leaf's probabilities, if they do not follow from its counts."""
+    if tree.smoothing.smoothing is None:
+        return None
+    leaves = np.flatnonzero(tree.is_leaf)
+    return dict(zip(leaves.tolist(), tree.probabilities[leaves].round(12).tolist(), strict=True))
 
 
 def _usual_pruners(train: object, holdout: object) -> list[Pruner]:
@@ -83,75 +134,14 @@ def _usual_pruners(train: object, holdout: object) -> list[Pruner]:
     return pruners if holdout is None else [*pruners, REP(), CVP(), CCP()]
 
 
-def _name(pruner: Pruner) -> str:
-    """The method, with the settings that are not its defaults."""
-    defaults = {field.name: repr(field.default) for field in fields(pruner)}
-    changed = [f"{k}={v!r}" for k, v in pruner.get_params().items() if repr(v) != defaults[k]]
-    return wrap(legible(" ".join([type(pruner).__name__, *changed])), 1)[0]
-
-
-def _describe(view: View, node: int) -> dict[str, Any]:
-    tree, at = view.locate(node)
-    weights = tree.distribution[at].tolist()
-    if tree.is_leaf[at]:
-        note = legible(leaf_reason(tree, at) if at else tree.why_leaf())
-    else:
-        scores = f", with gain {tree.gain[at]:.3g} and split info {tree.split_info[at]:.3g}"
-        note = f"It tests {view.test(node)}{scores if tree.growth else ''}."
-        if view.tests_private(node):
-            note += " Its branches are left out, because they may name people."
-    face, parent = view.face(node), int(view.before.shape.parent[node])
-    if face.test and face.note:
-        note += f" Threshold: {face.note}."
-    return {
-        "branch": f"{view.test(parent)} {view.outcome(node)}" if node else "All cases",
-        "label": face.label,
-        "counts": tally(float(tree.weight[at]), float(tree.errors[at])),
-        "rate": "" if face.test else face.note,
-        "classes": [(k, figure(weights[k]), f"{share:.1%}") for k, share in face.shares],
-        "note": note if node else " ".join([note, *remarks(tree)]),
-    }
-
-
-def _method(name: str, about: str, view: View, shown: Mask) -> dict[str, Any]:
-    before, after = view.before, view.after
-    nodes = np.flatnonzero(shown & [view.survives(node) for node in range(before.n_nodes)])
-    places = np.array(view.place)[nodes]
-    # Raising moves cases, tidying narrows subsets, and thresholds are softened after pruning.
-    changed = (before.distribution[nodes] != after.distribution[places]).any(axis=1)
-    changed |= before.is_leaf[nodes] != after.is_leaf[places]
-    changed |= (before.tests.subset_start[before.shape.parent[nodes]] >= 0) | (
-        after.tests.soft is not before.tests.soft
-    )
-    return {
-        "name": name,
-        "about": "\n".join(map(legible, about.splitlines())),
-        "summary": _summary(after.n_leaves, float(after.errors[after.is_leaf].sum()), after),
-        "fates": "".join(fate[0] for fate in view.fate),
-        "figures": {node: view.figures(node) for node in view.judgement if shown[node]},
-        "changed": {node: _describe(view, node) for node in nodes[changed].tolist()},
-    }
-
-
-def _path(tree: Tree, shown: Mask) -> dict[str, Any]:
+def _path(tree: Tree, tables: NodeTables, scorer: Scorer) -> dict[str, Any]:
     path = weakest_link_path(tree)
     table = path.table()
-    alphas, leaves, errors = (table[name].tolist() for name in ("alpha", "leaves", "errors"))
+    sizes = zip(table["leaves"].tolist(), table["errors"].tolist(), strict=True)
     return {
-        "about": CCP.describe(),
-        "steps": [
-            f"alpha {alpha:.4g}: {_summary(n, wrong, tree)}"
-            for alpha, n, wrong in zip(alphas, leaves, errors, strict=True)
-        ],
-        "cutAt": path.step_of_node.tolist(),
-        "figures": {
-            node: [(name, figure(values.item(node))) for name, values in path.figures.items()]
-            for node in np.flatnonzero(shown & ~tree.is_leaf).tolist()
-        },
+        "name": "CCP path",
+        **Method(CCP(), "CCP", ("cut_at", "alpha")).wording(),
+        "alphas": [float(f"{alpha:.4g}") for alpha in path.values.tolist()],
+        "summaries": [scorer.summary_of_leaves(*size) for size in sizes],
+        "cutAt": np.where(tree.is_leaf, 0, path.step_of_node)[tables.shown].tolist(),
     }
-
-
-def _summary(n_leaves: int, errors: float, tree: Tree) -> str:
-    errors = round(errors, 2) + 0.0
-    rate = errors / tree.weight[0]
-    return f"{counted(n_leaves, 'leaf', 'leaves')}, training errors {figure(errors)} ({rate:.1%})"

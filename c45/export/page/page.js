@@ -1,156 +1,221 @@
-// Shows what page.py worked out. Only the rows in view exist as elements, so size costs little.
-"use strict";
-const ROW_HEIGHT = 28, INDENT = 20, MOST_INDENTS = 12;
-const FATES = { k: "kept", p: "pruned", r: "replaced", g: "gone" };
-const VERDICTS = {
-  kept: "Kept.",
-  pruned: "Pruned to a leaf.",
-  replaced: "Replaced by its largest branch, which takes all its cases.",
-  gone: "Cut off with a test above it.",
-};
-const $ = (id) => document.getElementById(id);
-const data = JSON.parse($("data").textContent);
-
-const children = data.parents.map(() => []), depth = [0];
-for (let node = 1; node < children.length; node++) {
-  if (data.nodes[node]) children[data.parents[node]].push(node); // The others are withheld.
-  depth[node] = depth[data.parents[node]] + 1;
-}
-const unfolded = depth.map((level) => level < data.openLevels);
-let method, selected = 0, listed = [];
-
-const fate = (node) => FATES[method.fates[node]];
-const facts = (node) => method.changed[node] ?? data.nodes[node];
-const branches = (node) =>
-  children[node].filter((child) => $("show-cut").checked || fate(child) !== "gone");
-
-// Strings become text nodes, never markup.
-function make(tag, properties, ...content) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...content);
-  return element;
-}
-const span = (className, ...content) => make("span", { className }, ...content);
-const table = (rows) =>
-  make("table", {}, ...rows.map((row) => make("tr", {}, ...row.map((c) => make("td", {}, c)))));
-
-function className(k) {
-  const swatch = make("i", { className: "swatch", style: `background: ${data.colours[k]}` });
-  return span("class", swatch, data.classes[k]);
-}
-
-function row(node, indents) {
-  const { branch, label, counts, rate, classes } = facts(node), itsFate = fate(node);
-  const bars = classes.map(([k, , share]) =>
-    make("i", { style: `width: ${share}; background: ${data.colours[k]}` }));
-  return make(
-    "div",
-    {
-      id: `node-${node}`, className: `row ${itsFate}`, role: "treeitem", title: branch,
-      ariaLevel: depth[node] + 1, ariaSelected: node === selected,
-      ariaExpanded: branches(node).length ? unfolded[node] : null,
-      onclick: (event) => select(node, event.target.matches(".toggle") !== unfolded[node]),
-    },
-    make("span", { className: "indent", style: `width: ${indents * INDENT}px` }),
-    span("toggle"),
-    span("branch", branch),
-    itsFate === "pruned" || !children[node].length ? className(label) : "",
-    itsFate === "pruned" || itsFate === "replaced" ? span("verdict", itsFate) : "",
-    span("rate", rate),
-    span("counts", counts),
-    span("histogram", ...bars),
-  );
-}
-
-function drawRows() {
-  const first = Math.floor($("tree").scrollTop / ROW_HEIGHT);
-  const nodes = listed.slice(first, first + Math.ceil($("tree").clientHeight / ROW_HEIGHT) + 1);
-  // Far down a deep tree, the margin that all these rows share is left out.
-  const margin = Math.max(0, Math.min(...nodes.map((node) => depth[node])) - MOST_INDENTS);
-  $("rows").style.paddingTop = `${first * ROW_HEIGHT}px`;
-  $("rows").replaceChildren(...nodes.map((node) => row(node, depth[node] - margin)));
-}
-
-function drawInspector() {
-  const { label, counts, classes, note } = facts(selected), path = [];
-  for (let node = selected; node; node = data.parents[node]) path.push(facts(node).branch);
-  $("inspector").replaceChildren(
-    make("h2", {}, `Node ${selected}`),
-    make("ol", {}, ...path.reverse().map((branch) => make("li", {}, branch))),
-    make("p", {}, note),
-    make("h3", {}, "Training cases"),
-    make("p", {}, "As a leaf: ", className(label), ` (${counts})`),
-    table(classes.map(([k, cases, share]) => [className(k), cases, share])),
-    make("h3", {}, "Pruning"),
-    make("p", {}, VERDICTS[fate(selected)]),
-    table(method.figures[selected] ?? []),
-  );
-}
+// The controls. Each changes what is chosen, and then the page is drawn again from that.
+let chosen = data.prunings[data.model];
+let rival = chosen; // What the differences are marked from.
+let query = null; // What the list is narrowed to: a class, a text, the differences or the row.
 
 function draw() {
-  listed = [];
-  for (const stack = [0]; stack.length; ) {
-    const node = stack.pop();
-    listed.push(node);
-    if (unfolded[node]) for (const child of branches(node).reverse()) stack.push(child);
-  }
-  const shown = new Set(listed);
-  while (!shown.has(selected)) selected = data.parents[selected];
-  $("rows").style.cssText = `height: ${listed.length * ROW_HEIGHT}px`;
-  $("tree").setAttribute("aria-activedescendant", `node-${selected}`);
-  drawRows();
+  outline.list();
+  outline.draw();
   drawInspector();
 }
 
-function select(node, unfold = unfolded[node]) {
-  selected = node;
-  unfolded[node] = unfold;
+function select(node) {
+  outline.selected = node;
   draw();
+  outline.scrollToSelected();
 }
 
-function show(chosen) {
-  method = chosen;
-  buttons.forEach((button, i) => (button.ariaPressed = data.methods[i] === method));
-  $("summary").textContent = method.summary;
-  $("about").textContent = method.about.replace(/(?<!\n)\n(?!\n)/g, " ");
-  draw();
+function choose(record) {
+  chosen = record;
+  const step = $("alpha").valueAsNumber,
+    isPath = record === data.path;
+  const pruning = isPath ? Pruning.atStep(step) : pruningOf(record);
+  const other = rival && rival !== record ? pruningOf(rival) : undefined;
+  outline.show(pruning, other);
+  $("other").value = other ? data.prunings.indexOf(rival) : -1;
+  for (const option of $("other").options) option.disabled = data.prunings[option.value] === record;
+  for (const button of $("methods").children) button.ariaPressed = button.record === record;
+  $("step").hidden = !isPath;
+  $("alpha-value").value = data.path.alphas[step];
+  $("differences").hidden = !other;
+  $("differences").textContent = counted(outline.differing.size, "difference");
+  $("show-cut").disabled = !pruning.fates.includes("g");
+  $("show-cut").checked &&= !$("show-cut").disabled;
+  $("summary").value = `${pruning.name}: ${pruning.summary}.`;
+  $("about").textContent = pruning.about;
+  $("rule").textContent = pruning.rule;
+  $("formula").hidden = !pruning.rule;
+  ask(query?.differences && !other ? null : query);
 }
 
-function showStep(step) {
-  const { about, steps, cutAt, figures } = data.path;
-  const isCut = (node) => children[node].length && cutAt[node] <= step;
-  const fates = data.parents.map((up, node) => (node && isCut(up) ? "g" : isCut(node) ? "p" : "k"));
-  show({ about, summary: steps[step], fates, figures, changed: {} });
+// A whole name or number hides the many rows that only contain it.
+function search(text) {
+  const { pruning } = outline,
+    wanted = text.toLowerCase().replace("<=", "≤");
+  const nodes = [...outline.walk()],
+    number = /^(?:#|node |leaf )?(\d+)$/.exec(wanted)?.[1];
+  const classOf = (n) =>
+    pruning.test(n) ? "" : data.classes[pruning.facts(n).label].toLowerCase();
+  const columnOf = (n) => n && grown[parents[n]].test.column.name.toLowerCase();
+  const exact = nodes.filter(
+    (n) => outline.number(n) === Number(number) || classOf(n) === wanted || columnOf(n) === wanted,
+  );
+  if (exact.length) return exact;
+  return nodes.filter(
+    (n) => classOf(n).includes(wanted) || pruning.condition(n).toLowerCase().includes(wanted),
+  );
 }
 
-function unfoldTo(levels) {
-  depth.forEach((level, node) => (unfolded[node] = level < levels));
-  draw();
+// The nodes that a query finds, and a sentence on them.
+function find({ label, text, way }) {
+  const { pruning } = outline;
+  if (way) return [way.ends, "These are the branches that the row takes."];
+  if (text) {
+    const found = search(text);
+    return [found, `${counted(found.length, "node")} found for “${text}”.`];
+  }
+  if (label !== undefined) {
+    const found = pruning.nodes.filter((n) => !pruning.test(n) && pruning.facts(n).label === label);
+    return [
+      found,
+      `${counted(found.length, "leaf predicts", "leaves predict")} ${data.classes[label]}.`,
+    ];
+  }
+  const found = [...outline.differing];
+  return [found, `It differs from ${outline.other.name} at ${counted(found.length, "node")}.`];
+}
+
+function ask(next) {
+  const wasNarrowed = outline.filter;
+  query = next;
+  outline.filter = null;
+  if (!query?.text) $("search").value = "";
+  [...$("legend").children].forEach((button, k) => (button.ariaPressed = query?.label === k));
+  $("differences").ariaPressed = Boolean(query?.differences);
+  $("filter").hidden = !query;
+  if (!query) return wasNarrowed ? reveal(outline.selected) : draw();
+  const [found, sentence] = find(query);
+  $("found").value = sentence;
+  $("next").hidden = found.length < 2;
+  outline.narrow(found, query.way?.shares);
+  outline.list();
+  $("tree").scrollTop = 0;
+  select(query.way?.leaf ?? outline.listed.find((node) => outline.filter.found.has(node)) ?? 0);
+}
+
+function reveal(node) {
+  for (let up = node; up;) outline.setUnfolded((up = outline.pruning.above[up]), true);
+  select(node);
+}
+
+function selectNext() {
+  const found = outline.listed.filter((node) => outline.filter?.found.has(node));
+  if (found.length) select(found[(found.indexOf(outline.selected) + 1) % found.length]);
+}
+
+function followForm() {
+  const way = answerForm();
+  ask(way && { way });
+}
+
+function showTab(name) {
+  document.body.dataset.tab = name;
+  for (const button of $("tabs").children) button.ariaPressed = button.value === name;
+  if (query?.way) query = null;
+  choose(name === "tree" ? chosen : data.prunings[data.model]); // The other tabs are on the model.
+  if (name === "row") followForm();
+}
+
+function toggle(node) {
+  outline.setUnfolded(node, !outline.isUnfolded(node));
+  select(node);
 }
 
 function onKey(event) {
-  const at = listed.indexOf(selected), isOpen = unfolded[selected] && branches(selected).length;
+  const { listed, selected, pruning } = outline,
+    at = listed.indexOf(selected);
+  const isOpen = outline.isUnfolded(selected) && outline.branches(selected).length;
   const move = {
     ArrowUp: () => select(listed[at - 1] ?? selected),
     ArrowDown: () => select(listed[at + 1] ?? selected),
-    ArrowLeft: () => (isOpen ? select(selected, false) : select(data.parents[selected])),
-    ArrowRight: () => (isOpen ? select(listed[at + 1]) : select(selected, true)),
+    ArrowLeft: () => (isOpen ? toggle(selected) : select(pruning.above[selected])),
+    ArrowRight: () => (isOpen ? select(listed[at + 1] ?? selected) : toggle(selected)),
+    Home: () => select(0),
+    End: () => select(listed.at(-1)),
   }[event.key];
   if (!move) return;
   event.preventDefault();
   move();
-  const tree = $("tree"), top = listed.indexOf(selected) * ROW_HEIGHT;
-  tree.scrollTop = Math.min(top, Math.max(tree.scrollTop, top + ROW_HEIGHT - tree.clientHeight));
 }
 
-const buttons = data.methods.map((m) => make("button", { onclick: () => show(m) }, m.name));
-$("methods").append(...buttons);
-$("legend").append(...data.classes.map((_, k) => className(k)));
-$("alpha").max = data.path.steps.length - 1;
-$("alpha").oninput = $("alpha").onclick = () => showStep($("alpha").valueAsNumber);
-$("show-cut").onchange = draw;
+function unfoldTo(levels) {
+  ask(null);
+  outline.unfoldTo(levels);
+  draw();
+}
+
+function showCuts() {
+  const { pruning } = outline;
+  for (const node of pruning.nodes) if (!pruning.test(node)) outline.toggled.set(node, true);
+  ask(query);
+}
+
+function setPrinting(isPrinting) {
+  outline.isPrinting = isPrinting;
+  outline.draw();
+}
+
+fill(
+  $("methods"),
+  [...data.prunings, data.path].map((record) =>
+    make("button", { record, onclick: () => choose(record) }, record.name),
+  ),
+);
+fill($("other"), [
+  new Option("nothing", -1),
+  ...data.prunings.map(({ name }, i) => new Option(name, i)),
+]);
+fill(
+  $("legend"),
+  data.classes.map((_, label) =>
+    make(
+      "button",
+      { onclick: () => ask(query?.label === label ? null : { label }) },
+      className(label),
+    ),
+  ),
+);
+fill(
+  $("form"),
+  [...fields].map(([column, field]) => make("label", {}, span("", column.name), field)),
+);
+$("alpha").max = data.path.alphas.length - 1;
+
+for (const button of $("tabs").children) button.onclick = () => showTab(button.value);
+$("alpha").oninput = () => choose(chosen);
+$("other").onchange = ({ target }) => {
+  rival = data.prunings[target.value];
+  choose(chosen);
+};
+$("differences").onclick = () => ask(query?.differences ? null : { differences: true });
+$("search").oninput = ({ target }) =>
+  ask(target.value.trim() ? { text: target.value.trim() } : null);
+$("search").onkeydown = ({ key }) => {
+  if (key === "Enter") selectNext();
+};
+$("next").onclick = selectNext;
+$("clear").onclick = () => ask(null);
+$("show-cut").onchange = showCuts;
 $("unfold").onclick = () => unfoldTo(Infinity);
 $("fold").onclick = () => unfoldTo(1);
+// A column's name can hide any property of the form, so the panel around it listens.
+$("row").oninput = $("row").onchange = followForm;
+$("row").onreset = () => setTimeout(followForm); // The fields are emptied after this event.
+$("row").onsubmit = (event) => event.preventDefault();
 $("tree").onkeydown = onKey;
-$("tree").onscroll = window.onresize = drawRows;
-show(data.methods[data.firstMethod]);
+$("tree").onclick = ({ target }) => {
+  const row = target.closest(".row");
+  if (row) (target.matches(".toggle") ? toggle : select)(row.node);
+};
+$("segments").onclick = ({ target }) => {
+  if (!target.matches("button")) return;
+  query = null;
+  showTab("tree");
+  reveal(model.nodes[target.value]);
+};
+$("tree").onscroll = () => outline.draw();
+new ResizeObserver(() => outline.draw()).observe($("tree"));
+window.onbeforeprint = () => setPrinting(true);
+window.onafterprint = () => setPrinting(false);
+matchMedia("print").onchange = ({ matches }) => setPrinting(matches);
+showTab("tree");

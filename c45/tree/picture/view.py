@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c45._util.text import counted
 from c45.errors import InputError
 from c45.tree.history import RAISE
 from c45.tree.picture.style import figure, legible, tally
 from c45.tree.shape import Mask
+from c45.tree.tests import Condition
 from c45.tree.text import rates, soft_text
 
 if TYPE_CHECKING:
@@ -45,8 +47,8 @@ class View:
         self.before = self.after = tree
         self.classes = [legible(name) for name in tree.schema.classes.tolist()]
         self.judgement: dict[int, int] = {}  # by node, its last row in the trace
-        self.place = list(range(tree.n_nodes))  # by node, its number in `after`, or -1
-        self.fate: list[Fate] = ["kept"] * tree.n_nodes
+        self.place = np.arange(tree.n_nodes)  # by node, its number in `after`, or -1
+        self.fate: NDArray[Any] = np.full(tree.n_nodes, "kept")  # by node, its `Fate`
         if pruning:
             self._follow_pruning()
         self._rates = {each: rates(each, event) for each in {self.before, self.after}}
@@ -61,30 +63,34 @@ class View:
         self.before = before = replace(
             record.source, cost_matrix=after.cost_matrix, smoothing=after.smoothing, history=history
         )
-        self.judgement = {node: row for row, node in enumerate(record.nodes.tolist())}
-        replaced = set(record.nodes[record.decisions == RAISE].tolist())
-        latest = [self.judgement.get(node, -1) for node in range(before.n_nodes)]
-        for test in before.shape.inner[::-1].tolist():
-            latest[test] = max(
-                latest[test], *(latest[child] for child in before.shape.children(test))
-            )
+        nodes, shape = record.nodes, before.shape
+        self.judgement = dict(zip(nodes.tolist(), range(len(nodes)), strict=True))
+        replaced = np.zeros(before.n_nodes, bool)
+        replaced[nodes[record.decisions == RAISE]] = True
+        latest = np.full(before.n_nodes, -1)  # The last row of the trace in each subtree.
+        np.maximum.at(latest, nodes, np.arange(len(nodes)))
+        for level in reversed(shape.levels):
+            below = np.maximum.reduceat(latest[level.children], level.offsets)
+            latest[level.inner] = np.maximum(latest[level.inner], below)
 
-        self.place = [0] + [-1] * (before.n_nodes - 1)
-        self.fate = ["gone"] * before.n_nodes
-        for node, place in enumerate(self.place):  # Parents first, so each place is set in time.
-            if place < 0:
-                continue
-            children = before.shape.children(node)
-            if node in replaced:  # The raised branch is the only one that was judged again.
-                self.fate[node] = "replaced"
-                self.place[max(children, key=latest.__getitem__)] = place
-            else:
-                self.fate[node] = "pruned" if children and after.is_leaf[place] else "kept"
-                for child, its_place in zip(children, after.shape.children(place), strict=False):
-                    self.place[child] = its_place
+        self.place = place = np.zeros(before.n_nodes, int)
+        branch = np.arange(before.n_nodes) - shape.first_child[shape.parent]
+        for level in shape.levels:
+            children, parent = level.children, shape.parent[level.children]
+            above = place[parent]
+            stays = branch[children] < after.shape.n_children[above]
+            ordinary = np.where(stays, after.shape.first_child[above] + branch[children], -1)
+            # The raised branch is the only one that was judged again.
+            raised = np.where(latest[children] == latest[parent], above, -1)
+            place[children] = np.where(above < 0, -1, np.where(replaced[parent], raised, ordinary))
+        fates = [place < 0, replaced, ~before.is_leaf & after.is_leaf[place]]
+        self.fate = np.select(fates, ["gone", "replaced", "pruned"], "kept")
 
-    def tests_private(self, node: int) -> bool:
-        return not self.before.is_leaf[node] and self.before.test(node).column.name in self.private
+    @cached_property
+    def tests_private(self) -> Mask:
+        """Whether each node tests a private column."""
+        private = [j for j, name in enumerate(self.before.schema.names) if name in self.private]
+        return np.isin(self.before.tests.attribute, private)
 
     @cached_property
     def withheld(self) -> Mask:
@@ -92,12 +98,9 @@ class View:
 
         Even without names, their order and their classes would tell on the people behind them.
         """
-        tree, cut = self.before, np.zeros(self.before.n_nodes, bool)
-        for test in filter(self.tests_private, tree.shape.inner.tolist()):
-            cut[tree.shape.children(test)] = [
-                self.fate[child] == "gone" for child in tree.shape.children(test)
-            ]
-        withheld: Mask = cut | tree.shape.below(cut)
+        shape = self.before.shape
+        cut = self.tests_private[shape.parent] & (self.fate == "gone")
+        withheld: Mask = cut | shape.below(cut)
         return withheld
 
     def survives(self, node: int) -> bool:
@@ -105,7 +108,7 @@ class View:
 
     def locate(self, node: int) -> tuple[Tree, int]:
         """The tree that describes a node, and the node's number there."""
-        return (self.after, self.place[node]) if self.survives(node) else (self.before, node)
+        return (self.after, self.place.item(node)) if self.survives(node) else (self.before, node)
 
     def face(self, node: int) -> Face:
         tree, at = self.locate(node)
@@ -124,12 +127,11 @@ class View:
     def outcome(self, node: int) -> str:
         """The label of the branch that leads to a node."""
         parent = int(self.before.shape.parent[node])
-        if self.tests_private(parent):
+        if self.tests_private[parent]:
             return "= (not shown)"
         in_use = self.fate[parent] == "kept" and self.fate[node] != "gone"
-        tree, at = (self.after, self.place[node]) if in_use else (self.before, node)
-        text = legible(tree.condition(at).outcome)
-        return f"≤{text[2:]}" if text.startswith("<=") else text
+        tree, at = (self.after, self.place.item(node)) if in_use else (self.before, node)
+        return outcome_text(tree.condition(at))
 
     def figures(self, node: int) -> list[tuple[str, str]]:
         """What pruning compared when it last judged a node."""
@@ -141,6 +143,11 @@ class View:
             for name, values in columns.items()
             if name not in ("cases", "errors")
         ]
+
+
+def outcome_text(condition: Condition) -> str:
+    text = legible(condition.outcome)
+    return f"≤{text[2:]}" if text.startswith("<=") else text
 
 
 def size(tree: Tree) -> str:
