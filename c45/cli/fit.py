@@ -223,18 +223,17 @@ def _run(
         options = vars(learner) | {"n_jobs": None}  # The model may be used on another machine.
         save(Model(learner.estimator, options, fitted), model_file, full=full)
     event = report.event_to_show(models[-1]) if event is None else event
-    if picture is not None:
-        outputs.draw(models[-1], picture, with_cuts=unpruned, event=event)
-
+    samples = {"training": train}
     results = {"training": [Confusion.of(model, train, n_jobs) for model in models]}
-    samples = [train]
     if test is not None:
-        samples.append(rows := read_like(test, cases.schema))
+        rows = samples["test"] = read_like(test, cases.schema)
         results["test"] = [
             Confusion.of(model, rows, n_jobs, scored=model is models[-1]) for model in models
         ]
+    if picture is not None:
+        outputs.draw(models[-1], picture, data, samples, with_cuts=unpruned, event=event)
     if segments is not None:
-        outputs.write_segments(models[-1], segments, event, *samples)
+        outputs.write_segments(models[-1], segments, event, samples)
     if n_folds is not None:
         with unwarned():  # The whole table has given its warnings.
             results[f"{n_folds}-fold"] = cross_validate(

@@ -76,18 +76,24 @@ def check_picture(path: str | None) -> None:
         raise InputError(picture, " names no drawing format. End it with .svg, .html or .dot.")
 
 
-def write_segments(tree: Tree, path: str, event: object, *samples: Rows) -> None:
-    """The samples are the training rows and any test rows. Both are counted whole."""
+def write_segments(tree: Tree, path: str, event: object, samples: Mapping[str, Rows]) -> None:
+    """The samples are the training rows and any test rows."""
     training, *others = (
-        Census.of_rows(tree, rows.X, rows.y, rows.weights, rows.weight_kind) for rows in samples
+        Census.of_rows(tree, r.X, r.y, r.weights, r.weight_kind) for r in samples.values()
     )
-    write([as_csv(segment_table(tree, event, training, next(iter(others), None)))], path)
+    write([as_csv(segment_table(tree, event, training, *others))], path)
 
 
-def draw(tree: Tree, path: str, *, with_cuts: bool, event: object) -> None:
+def draw(
+    tree: Tree, path: str, data: str, samples: Mapping[str, Rows], *, with_cuts: bool, event: object
+) -> None:
     """Write a drawing in the format that the file's name asks for."""
     if (suffix := Path(path).suffix.lower()) == ".svg":
         text = export.to_svg(tree, pruning=with_cuts and bool(tree.pruned_by), event=event)
+    elif suffix == ".html":
+        rows = {name: tuple(sample) for name, sample in samples.items()}
+        name = None if data == "-" else Path(data).stem
+        text = export.to_html(tree, rows=rows, event=event, name=name)
     else:
-        text = (export.to_html if suffix == ".html" else export.to_dot)(tree, event=event)
+        text = export.to_dot(tree, event=event)
     write([text.encode()], path)

@@ -31,7 +31,6 @@ class Census(NamedTuple):
     @classmethod
     def of_training(cls, tree: "Tree") -> "Census":
         """From the tree's own counts, in which a divided row is in several leaves."""
-        require_class_counts(tree, "A table of segments")
         factors, design_effect = tree.history.class_weight, tree.history.design_effect
         if factors is not None and not factors.all():
             raise InputError(
@@ -44,7 +43,9 @@ class Census(NamedTuple):
         return cls(by_class, _whole_if_possible(totals), totals, is_weighted=False)
 
     @classmethod
-    def of_rows(cls, tree: "Tree", X: Any, y: Any, sample_weight: Any, kind: str) -> "Census":
+    def of_rows(
+        cls, tree: "Tree", X: Any, y: Any, sample_weight: Any = None, kind: str = "auto"
+    ) -> "Census":
         """Each row is whole, in the leaf that `apply` gives. `kind` is as `weight_kind`."""
         cases = encode_cases(tree.schema, X, y, sample_weight, weight_kind=kind)
         if (cases.labels < 0).all():
@@ -66,8 +67,11 @@ class Census(NamedTuple):
         return cls(by_class, rows, evidence, sample_weight is not None)
 
 
-def segment_table(tree: "Tree", event: Any, training: Census, other: Census | None) -> pd.DataFrame:
+def segment_table(
+    tree: "Tree", event: Any, training: Census, other: Census | None = None
+) -> pd.DataFrame:
     """See `Tree.segments`."""
+    require_class_counts(tree, "A table of segments")
     leaves = np.flatnonzero(tree.is_leaf)
     events = _event_of_each(tree, event, training)[leaves]
     totals = row_sums(training.by_class)[leaves]

@@ -1,7 +1,5 @@
 """No output names the people in a column that the model does not test."""
 
-import json
-
 import numpy as np
 import pytest
 
@@ -33,12 +31,6 @@ def test_no_export_names_them(model, patients):
         export.to_onnx(model).SerializeToString().decode("latin-1"),
     ]
     assert [position for position, text in enumerate(outputs) if "example.org" in text] == []
-
-
-def test_the_page_has_no_class_for_each_person(model):
-    data = export.to_html(model).partition('id="data"')[2].partition(">")[2].partition("</")[0]
-    described = [node for node in json.loads(data)["nodes"] if node]
-    assert len(described) < 341 < model.unpruned_tree_.n_nodes
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,6 +11,7 @@ from c45.export.page.errors import TRAINING
 from c45.export.segments import to_calibration_svg, to_gains_svg
 from c45.tree import Tree
 from c45.tree.picture.style import legible
+from c45.tree.segments import Census, segment_table
 
 _MOST_LEAVES = 2000  # Beyond this, wording the rules would take most of the page's time.
 _MOST_LISTED = 500
@@ -26,7 +27,11 @@ def segments_html(tree: Tree, rows: Mapping[str, tuple[Any, ...]], event: Any) -
         )
     name = next((name for name in reversed(list(rows)) if name != TRAINING), TRAINING)
     try:
-        segments = tree.segments(*(() if name == TRAINING else rows[name]), event=event)
+        training = (
+            Census.of_rows(tree, *rows[TRAINING]) if TRAINING in rows else Census.of_training(tree)
+        )
+        others = [] if name == TRAINING else [Census.of_rows(tree, *rows[name])]
+        segments = segment_table(tree, event, training, *others)
     except (InputError, UnicodeEncodeError) as error:
         # A typed-in tree may lack the counts, or a name may be no Unicode. The rest still works.
         return _paragraph(str(error))

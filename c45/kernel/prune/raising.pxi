@@ -95,7 +95,7 @@ cdef class RaisingTree(CaseWalk):
         cdef int32_t child
         outside.n_unknown = 0
         if self.is_leaf(0):
-            self.hold(0, self.pack(self.members, n_rows))
+            self.pack(self.members, n_rows, &self.holdings[0].known)
             self.sum_up(self.sums, self.holdings[0].known, 1)
             self.stand(0)
             return 0
@@ -106,7 +106,8 @@ cdef class RaisingTree(CaseWalk):
             if child < 0:
                 self.close()
             elif self.is_leaf(child):
-                self.hold(child, self.pack(self.stay.turn, self.n_arrived[child]))
+                self.pack(self.stay.turn, self.n_arrived[child], &self.holdings[child].known)
+                self.note_newest_group(child)
                 self.sum_up_child(self.stay.node, child)
                 self.stand(child)
             else:
@@ -129,12 +130,13 @@ cdef class RaisingTree(CaseWalk):
         """Count and judge a test whose children are done."""
         cdef Stay stay = self.stay[0]
         cdef int32_t node = stay.node
-        cdef Parcels cases = self.merge_children(node)
+        cdef Parcels cases
+        self.merge_children(node, &cases)
         self.sums.clear()
         self.sum_up(self.sums, cases, 1)
         cdef double errors = self.stand(node)
         cdef int32_t branch = self.largest_child(node)
-        cdef Decision decision = KEEP_TEST if self.bound is None else self.judge(branch, errors)
+        cdef int decision = KEEP_TEST if self.bound is None else self.judge(branch, errors)
         if decision != KEEP_TEST:  # All that lies below it is forgotten.
             self.n_groups, self.n_parcels = stay.n_groups, stay.unknown.start
         if decision == RAISE:
@@ -146,11 +148,12 @@ cdef class RaisingTree(CaseWalk):
             return 0
         if decision == PRUNE:
             self.routes[node].test.n_branches = 0
-        self.hold(node, self.keep_known(cases, stay.first_group, decision == PRUNE))
+        self.holdings[node].known = self.keep_known(cases, stay.first_group, decision == PRUNE)
+        self.note_newest_group(node)
         self.ascend()
         return 0
 
-    cdef inline Parcels merge_children(self, int32_t node) except * nogil:
+    cdef inline int merge_children(self, int32_t node, Parcels* out) except -1 nogil:
         """All the cases at a test."""
         cdef int32_t i, child, first = self.routes[node].first_child, start = self.n_parcels
         cdef Parcels held
@@ -159,7 +162,8 @@ cdef class RaisingTree(CaseWalk):
             self.make_room(held.stop - held.start)
             for i in range(held.start, held.stop):
                 self.deposit(self.parcels[i].group, self.parcels[i].weight)
-        return self.seal(start, self.n_parcels)
+        out[0] = self.seal(start, self.n_parcels)
+        return 0
 
     cdef inline Parcels keep_known(
         self, Parcels cases, int32_t first_group, bint is_cut
@@ -172,11 +176,12 @@ cdef class RaisingTree(CaseWalk):
             self.n_parcels += self.parcels[i].group < first_group
         return Parcels(start, self.n_parcels)
 
-    cdef inline void hold(self, int32_t node, Parcels known) noexcept nogil:
+    cdef inline void note_newest_group(self, int32_t node) noexcept nogil:
+        cdef Parcels known = self.holdings[node].known
         cdef int32_t i, newest = -1
         for i in range(known.start, known.stop):
             newest = max(newest, self.parcels[i].group)
-        self.holdings[node].known, self.standings[node].newest_group = known, newest
+        self.standings[node].newest_group = newest
 
     cdef inline double stand(self, int32_t node) except -1 nogil:
         """Label and rate a node as a leaf with the cases in `sums`. Returns its errors."""
@@ -211,11 +216,11 @@ cdef class RaisingTree(CaseWalk):
                 best, most = child, self.standings[child].weight
         return best
 
-    cdef Decision judge(self, int32_t branch, double errors) except * nogil:
+    cdef int judge(self, int32_t branch, double errors) except -1 nogil:
         cdef int32_t child, node = self.stay.node, first = self.routes[node].first_child
         cdef double as_leaf = self.standings[node].estimate, as_subtree = 0
         cdef double as_branch = as_leaf if self.is_leaf(branch) else self.trial(branch)
-        cdef Decision decision = KEEP_TEST
+        cdef int decision = KEEP_TEST
         for child in range(first, first + self.routes[node].test.n_branches):
             as_subtree += self.standings[child].estimate
             if self.standings[child].weight == 0:
@@ -231,7 +236,7 @@ cdef class RaisingTree(CaseWalk):
             self.n_judgements * sizeof(Judgement)
         )
         record[self.n_judgements - 1] = Judgement(
-            self.origin[node], <int>decision, self.standings[node].weight, errors,
+            self.origin[node], decision, self.standings[node].weight, errors,
             as_leaf, as_subtree, as_branch,
         )
         return decision

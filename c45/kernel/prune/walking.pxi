@@ -79,9 +79,9 @@ cdef class CaseWalk(RoutingTable):
         self.stay += 1
         self.stay[0] = Stay(
             node, route.first_child - 1, members, members, n, n_unknown,
-            self.pack(members + sizes[0], n_unknown), first_group, self.n_groups,
+            Parcels(0, 0), first_group, self.n_groups,
         )
-        return 0
+        return self.pack(members + sizes[0], n_unknown, &self.stay.unknown)
 
     @cython.final
     cdef inline int32_t next_child(self) noexcept nogil:
@@ -171,14 +171,15 @@ cdef class CaseWalk(RoutingTable):
     # Making parcels: `make_room`, `deposit` any number of weights, and then `seal`.
 
     @cython.final
-    cdef inline Parcels pack(self, const Member* members, Py_ssize_t n) except * nogil:
+    cdef inline int pack(self, const Member* members, Py_ssize_t n, Parcels* out) except -1 nogil:
         cdef int32_t start = self.n_parcels
         cdef Py_ssize_t i
         if n:
             self.make_room(min(n, self.n_groups))
             for i in range(n):
                 self.deposit(members[i].group, self.weight_of(members[i]))
-        return self.seal(start, self.n_parcels)
+        out[0] = self.seal(start, self.n_parcels)
+        return 0
 
     @cython.final
     cdef inline int make_room(self, Py_ssize_t n) except -1 nogil:
