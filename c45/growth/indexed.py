@@ -70,10 +70,10 @@ class IndexedCases:
             work_through([root], [partial(take_turn, grower) for grower in growers], cancel)
         costs = self.cases.cost_matrix
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
-        n_children, distribution, label = map(arrays.pop, ("n_children", "distribution", "label"))
+        n_children, counts, label = map(arrays.pop, ("n_children", "counts", "label"))
         arrays["attribute"] = self._attributes[arrays["attribute"]]
         history = History(options, False, self.cases.class_weight, self.cases.design_effect)
-        nodes = Shape(n_children), Tests(**arrays), ClassCounts.of(distribution), label
+        nodes = Shape(n_children), Tests(**arrays), ClassCounts(*counts, len(self._schema.classes)), label
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ from c45.tree.shape import Floats, Indices, ReadOnly, runs, sum_by
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ClassCounts(ReadOnly):
-    """The entries of node i run from `starts[i]` up to `starts[i + 1]`, in no set order."""
+    """The entries of node i run from `starts[i]` up to `starts[i + 1]`, in the classes' order."""
 
     starts: NDArray[np.int64]
     labels: NDArray[np.int32]

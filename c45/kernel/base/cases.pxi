@@ -1,4 +1,4 @@
-# Columns, cases and tests: which branch does a row take?
+# Columns and tests: which branch does a row take?
 
 cdef enum:
     UNKNOWN = -1
@@ -8,11 +8,6 @@ cdef enum:
 cdef struct Column:
     const char* data  # float64 with NaN for unknown, or int32 category codes with UNKNOWN
     Py_ssize_t stride
-
-cdef struct Case:
-    int32_t row
-    int32_t branch  # Its branch at the test that was applied last.
-    double weight
 
 cpdef enum TestKind:
     LEAF
@@ -88,48 +83,3 @@ cdef inline int32_t branch_of(const Test* test, const char* cell) noexcept nogil
     if test.kind == SUBSET and code != UNKNOWN:
         code = test.branch_of_value[code]
     return test.unknown_branch if code == UNKNOWN else code
-
-
-@cython.final
-cdef class BranchTable(MemoryOwner):
-    """Where a test sent some cases. Both arrays start one row early, with the UNKNOWN branch."""
-
-    cdef double* table  # weight by branch and class
-    cdef int32_t* counts  # cases by branch
-    cdef const int32_t[::1] labels
-    cdef Py_ssize_t n_classes
-
-    def __init__(self, labels, Py_ssize_t n_classes, Py_ssize_t max_branches):
-        self.labels, self.n_classes = labels, n_classes
-        self.table = self.doubles((max_branches + 1) * n_classes) + n_classes
-        self.counts = self.integers(max_branches + 1) + 1
-
-    cdef inline void apply(
-        self,
-        Test test,
-        Column column,
-        const int8_t* branch_of_row,  # if the branches are known already, else NULL
-        Case* cases,  # out: the branch of each
-        Py_ssize_t n_cases,
-    ) noexcept nogil:
-        cdef Py_ssize_t i, row, branch, n = self.n_classes
-        cdef const int32_t* labels = &self.labels[0]
-        cdef double* table = self.table
-        cdef int32_t* counts = self.counts
-        memset(table + UNKNOWN * n, 0, (test.n_branches + 1) * n * sizeof(double))
-        memset(counts + UNKNOWN, 0, (test.n_branches + 1) * sizeof(int32_t))
-        if branch_of_row == NULL:
-            for i in range(min(n_cases, CASES_AHEAD)):
-                prefetch(column.data + cases[i].row * column.stride)
-        for i in range(n_cases):
-            row = cases[i].row
-            if branch_of_row != NULL:
-                branch = branch_of_row[row]
-            else:
-                if i + CASES_AHEAD < n_cases:
-                    prefetch(column.data + cases[i + CASES_AHEAD].row * column.stride)
-                    prefetch(labels + cases[i + CASES_AHEAD].row)
-                branch = branch_of(&test, column.data + row * column.stride)
-            cases[i].branch = branch
-            table[branch * n + labels[row]] += cases[i].weight
-            counts[branch] += 1

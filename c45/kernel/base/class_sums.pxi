@@ -52,11 +52,13 @@ cdef class CountsWriter:
         self.labels, self.weights = Buffer(), Buffer()
 
     cdef inline int append(self, ClassSums sums) except -1 nogil:
-        cdef Py_ssize_t i, start = self.starts[self.n_nodes], stop = start + sums.n_labels
+        cdef Py_ssize_t label = 0, start = self.starts[self.n_nodes], stop = start + sums.n_labels
         cdef int32_t* labels = <int32_t*>self.labels.reserve(stop * sizeof(int32_t))
         cdef double* weights = <double*>self.weights.reserve(stop * sizeof(double))
-        for i in range(sums.n_labels):
-            labels[start + i], weights[start + i] = sums.labels[i], sums.weights[sums.labels[i]]
+        while start < stop:  # In the order of the classes, so that sums always round alike.
+            labels[start], weights[start] = label, sums.weights[label]
+            start += sums.weights[label] > 0
+            label += 1
         self.n_nodes += 1
         self.starts[self.n_nodes] = stop
         return 0

@@ -25,7 +25,9 @@ cdef class MemoryOwner:
         return &block[0]
 
     cdef void* zeroed(self, size_t n_bytes) except NULL:
-        return memset(self.allocate(n_bytes), 0, n_bytes)
+        cdef uint8_t[::1] block = np.zeros(n_bytes + 1, np.uint8)  # Unused pages stay free.
+        self.blocks.append(block.base)
+        return &block[0]
 
     cdef double* doubles(self, size_t n) except NULL:
         return <double*>self.allocate(n * sizeof(double))
@@ -43,21 +45,21 @@ cdef inline void* checked(void* block) except NULL nogil:
 
 @cython.final
 cdef class Pool(MemoryOwner):
-    """Many small zeroed blocks, taken without the GIL and freed together."""
+    """Many small blocks, taken without the GIL and freed together."""
 
     cdef char* spare
     cdef size_t n_spare, chunk
 
-    cdef void* take(self, size_t n_bytes) except NULL nogil:
+    cdef inline void* take(self, size_t n_bytes) except NULL nogil:
         n_bytes = (n_bytes + 7) // 8 * 8
-        if n_bytes > self.n_spare:
-            self.chunk = min(2 * self.chunk + (1 << 14), <size_t>1 << 22)
+        if n_bytes >= self.n_spare:
+            self.chunk = min(2 * self.chunk + (1 << 14), <size_t>1 << 20)
             self.n_spare = max(n_bytes, self.chunk)
             with gil:
                 self.spare = <char*>self.allocate(self.n_spare)
         self.spare += n_bytes
         self.n_spare -= n_bytes
-        return memset(self.spare - n_bytes, 0, n_bytes)
+        return self.spare - n_bytes
 
 
 @cython.final

@@ -28,19 +28,28 @@ cdef class Grower:
         cdef TrainingTable table = self.table
         cdef PendingTask pending = PendingTask()
         cdef Task* task = push(&pending.task, new_task(table, table.n_rows, False))
-        cdef Py_ssize_t i, n_kept = 0
-        cdef double weight
-        self.root = task.node = new_nodes(self.pool, 1, table.n_classes)
-        task.n_cases, task.n_varying, task.unit_weights = table.n_rows, table.n_counted, True
+        cdef Py_ssize_t i, n_kept = table.n_rows
+        cdef const int32_t[::1] all_labels = np.arange(table.n_classes, dtype=np.int32)
+        cdef const double[::1] totals = np.bincount(
+            table.labels.base, None if weights is None else weights.base, table.n_classes
+        ).astype(float)
+        cdef Case* cases = task.cases
+        cdef Packing packing = table.packing
+        cdef bint are_unit = True, are_whole = True
         for i in range(table.n_counted):
             task.varying[i] = i
         for i in range(table.n_rows):
-            weight = 1 if weights is None else weights[i]
-            task.cases[i] = Case(i, weight > 0, weight)
-            task.unit_weights &= (weight == 1) | (weight == 0)
-            task.node.distribution[table.labels[i]] += weight
-            n_kept += weight > 0
-        weigh_and_stop(self.root, table.n_classes, &self.chooser.settings, 0)
+            cases[i] = Case(entry_of(packing, i), True, 1)
+        for i in range(0 if weights is None else table.n_rows):
+            cases[i].branch, cases[i].weight = weights[i] > 0, weights[i]
+            are_unit &= (weights[i] == 1) | (weights[i] == 0)
+            are_whole &= <int32_t>min(weights[i], INT32_MAX) == weights[i]
+            n_kept -= weights[i] == 0
+        task.n_cases, task.n_varying = table.n_rows, table.n_counted
+        task.unit_weights, task.whole_weights = are_unit, are_whole
+        self.root = task.node = <Node*>self.pool.take(sizeof(Node))
+        give_classes(self.root, &totals[0], &all_labels[0], table.n_classes, self.pool)
+        weigh_and_stop(self.root, &self.chooser.settings, 0)
         # The root needs its own copy of the sorted lists if rows are left out, or if `min_gap` is
         # going to rewrite them. To filter the rows, each case got branch 1 to stay or 0 to go.
         if n_kept < table.n_rows or self.chooser.settings.min_gap > 0:
@@ -82,21 +91,24 @@ cdef class Grower:
         """Every attribute's `Score` at a task's node, with its best test and that test's table."""
         cdef TestChooser chooser = self.chooser
         cdef Task* task = pending.task
-        cdef Py_ssize_t freedom, n = self.table.n_classes
+        cdef Py_ssize_t freedom, n = task.node.n_classes
         cdef int32_t j
-        cdef double* table = chooser.outcome.table
+        cdef const double* table
         cdef double threshold, base = 0
         chooser.cuts.exhaustive = True
         chooser.choose(task)
         if chooser.tallier.measure == OWN:  # Put its gains back on the function's own scale.
-            base = -chooser.tallier.impurity_before(chooser.tallier.distribution) / task.node.weight
+            base = -chooser.tallier.impurity_before(task.node.distribution) / task.node.weight
+        labels = [task.node.labels[k] for k in range(n)]
         scores = [<object>chooser.scores[j] for j in range(self.table.n_attributes)]
         for j, score in enumerate(scores):
             if isnan(chooser.scores[j].gain):
                 continue
             score["score"] = base + chooser.merit(&chooser.scores[j])
             chooser.apply(task, j)
-            score["table"] = np.array(<double[:chooser.test.n_branches, :n]>table)
+            table = chooser.outcome.table
+            score["table"] = np.zeros((chooser.test.n_branches, self.table.n_classes))
+            score["table"][:, labels] = <double[:chooser.test.n_branches, :n]>table
             score["chi_square"] = chi_square(table, chooser.test.n_branches, n, &freedom)
             score["freedom"] = freedom
             if chooser.test.kind == THRESHOLD:
@@ -139,35 +151,38 @@ cdef class Grower:
             return False
 
         self.chooser.apply(task, attribute)
-        node.test = self.chooser.test
-        node.gain, node.split_info, node.n_cuts = score.gain, score.split_info, score.n_cuts
+        cdef Split* split = <Split*>self.pool.take(sizeof(Split))
+        split[0] = Split(
+            self.chooser.test, NAN, NULL, task.parent, 0,
+            score.gain, score.split_info, score.n_cuts, False,
+        )
         cdef size_t size = self.table.attributes[attribute].n_categories * sizeof(int32_t)
-        if node.test.kind == THRESHOLD:
-            node.value_above_cut = self.chooser.value_at(task, attribute, score.above)
-        elif node.test.kind == SUBSET:
-            node.test.branch_of_value = <int32_t*>memcpy(
-                self.pool.take(size), node.test.branch_of_value, size
+        if split.test.kind == THRESHOLD:
+            split.value_above_cut = self.chooser.value_at(task, attribute, score.above)
+        elif split.test.kind == SUBSET:
+            split.test.branch_of_value = <int32_t*>memcpy(
+                self.pool.take(size), split.test.branch_of_value, size
             )
+        node.split = split
         self.add_children(node, task.depth + 1)
         if settings.branch_on_unknowns:
-            place_unknowns(task, &self.table.attributes[attribute], self.table.view.columns)
+            place_unknowns(task, self.table)
         task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
-        task.waiting = growing_siblings(node.children, 0, node.test.n_branches)
-        memset(self.partitioner.side_of_branch, 0, node.test.n_branches)
+        task.waiting = growing_siblings(split.children, 0, split.test.n_branches)
+        memset(self.partitioner.side_of_branch, 0, split.test.n_branches)
         return task.waiting.n_known > 0
 
     cdef int add_children(self, Node* node, int depth) except -1 nogil:
-        cdef Py_ssize_t b, n = self.table.n_classes
-        cdef const double* outcome = self.chooser.outcome.table
-        cdef double known = total(outcome, node.test.n_branches * n)
+        cdef Py_ssize_t b, n = node.n_classes, n_branches = node.split.test.n_branches
+        cdef double* outcome = self.chooser.outcome.table
+        cdef double known = total(outcome, n_branches * n)
         cdef Node* child
-        node.children = new_nodes(self.pool, node.test.n_branches, n)
-        for b in range(node.test.n_branches):
-            child = &node.children[b]
-            child.parent = node
+        node.split.children = <Node*>self.pool.take(n_branches * sizeof(Node))
+        for b in range(n_branches):
+            child = &node.split.children[b]
             child.n_known = self.chooser.outcome.counts[b]
             child.share = total(outcome + b * n, n) / known
-            add(child.distribution, outcome + b * n, 1, n)
-            add(child.distribution, outcome + UNKNOWN * n, child.share, n)
-            weigh_and_stop(child, n, &self.chooser.settings, depth)
+            add(outcome + b * n, outcome + UNKNOWN * n, child.share, n)
+            give_classes(child, outcome + b * n, node.labels, n, self.pool)
+            weigh_and_stop(child, &self.chooser.settings, depth)
         return 0

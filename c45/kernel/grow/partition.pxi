@@ -108,16 +108,17 @@ cdef class Partitioner(MemoryOwner):
         The larger half stays where it is, so a chain of lopsided splits needs no more memory.
         """
         cdef Task* source = stack[0]
+        cdef const Node* children = source.node.split.children
         cdef Siblings run = source.waiting
         cdef int32_t middle = (run.start + run.stop) // 2
-        cdef Siblings larger = growing_siblings(source.node.children, run.start, middle)
-        cdef Siblings smaller = growing_siblings(source.node.children, middle, run.stop)
+        cdef Siblings larger = growing_siblings(children, run.start, middle)
+        cdef Siblings smaller = growing_siblings(children, middle, run.stop)
         cdef Py_ssize_t b, n_shared = source.n_unknown
         if larger.n_known < smaller.n_known:
             larger, smaller = smaller, larger
         self.side_of_branch[UNKNOWN] = KEEP | MOVE if smaller.n_known else KEEP
         for b in range(run.start, run.stop):
-            self.side_of_branch[b] = (source.node.children[b].stop == NOT_A_LEAF) * (
+            self.side_of_branch[b] = (children[b].stop == NOT_A_LEAF) * (
                 KEEP if larger.start <= b < larger.stop else MOVE
             )
         self.divide(
@@ -136,7 +137,7 @@ cdef class Partitioner(MemoryOwner):
         cdef Task* source = stack[0]
         cdef Task* kept = source
         cdef Task* moved
-        if not source.owns_entries:
+        if self.table.n_listed and not source.owns_entries:
             kept = push(stack, task_like(self.table, source, n_kept))
         moved = push(stack, task_like(self.table, source, n_moved))
         self.filter_cases(source, kept, moved)
@@ -156,10 +157,13 @@ cdef class Partitioner(MemoryOwner):
         cdef Case* to_move = moved.cases
         cdef Case case
         cdef Py_ssize_t i, side
+        cdef bint has_lists = self.table.n_listed
+        cdef int shift = self.table.packing.row_shift
         for i in range(source.n_cases):
             case = cases[i]
             side = side_of_branch[case.branch]
-            side_of_row[case.row] = side
+            if has_lists:
+                side_of_row[case.entry >> shift] = side
             to_keep[0] = to_move[0] = case
             to_keep += side & KEEP
             to_move += side >> 1
@@ -173,11 +177,12 @@ cdef void assign_siblings(Task* task, Siblings run) noexcept nogil:
     task.waiting = run
     if run.stop - run.start > 1:
         return
-    task.node = &task.node.children[run.start]
+    task.parent = task.node
+    task.node = &task.parent.split.children[run.start]
     task.waiting = Siblings(0, 0, 0)
     task.depth += 1
     if task.n_unknown:  # A case with an unknown value keeps only this node's share of its weight.
-        task.unit_weights, task.has_fractions = False, True
+        task.unit_weights, task.whole_weights, task.has_fractions = False, False, True
         scale[0], scale[1] = 1, task.node.share
         for i in range(task.n_cases):
             task.cases[i].weight *= scale[task.cases[i].branch == UNKNOWN]

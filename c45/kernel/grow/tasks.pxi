@@ -9,9 +9,11 @@ cdef struct Siblings:
 cdef struct Task:
     Task* next
     Node* node
+    const Node* parent
     Siblings waiting  # The children that are yet to grow. It is empty until `node` has its test.
     int depth
     bint unit_weights  # Every case weighs exactly 1.
+    bint whole_weights  # Every case weighs a whole number.
     bint has_fractions  # Some of its cases are parts of rows.
     bint owns_entries  # It has its own sorted lists. The root only borrows the table's.
     Py_ssize_t n_cases
@@ -51,7 +53,8 @@ cdef Task* new_task(
 cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases) except NULL nogil:
     """An empty task at the same node as `model`, with room for `n_cases`."""
     cdef Task* task = new_task(table, n_cases, True)
-    task.node, task.depth, task.unit_weights = model.node, model.depth, model.unit_weights
+    task.node, task.parent, task.depth = model.node, model.parent, model.depth
+    task.unit_weights, task.whole_weights = model.unit_weights, model.whole_weights
     task.has_fractions = model.has_fractions
     task.n_unknown, task.n_varying = model.n_unknown, model.n_varying
     memcpy(task.varying, model.varying, model.n_varying * sizeof(int32_t))

@@ -1,9 +1,10 @@
-# Giving each row a one-byte code, in a column with few values.
+# Giving each row a small code, in a column with few values.
 
 cdef enum:
-    MAX_COUNTED_NUMBERS = 32
-    MAX_COUNTED_CATEGORIES = 64
-    HASH_BITS = 10
+    MIN_CODES = 32  # A column with up to so many numbers, or twice the categories, is counted.
+    MAX_CODES = 512
+    HASH_BITS = 13
+    ROWS_SAMPLED = 256
 
 cdef const double USUAL_SHARE = 0.7
 cdef const uint64_t HASH_FACTOR = 0x61C8864680B583EB  # from the golden ratio
@@ -26,61 +27,77 @@ cdef struct IndexedColumn:
     double* numbers  # If it is numeric, the values of the codes from 1 on.
     SortedList rows  # Only a listed column has this.
 
+cdef struct Found:
+    double value
+    Py_ssize_t code
+
+
+cdef inline Py_ssize_t most_codes(Py_ssize_t n_rows, Py_ssize_t n_classes) noexcept nogil:
+    """Counting pays while a column's values are few beside its rows. Each costs a row of classes."""
+    return max(MIN_CODES, min(4 * MAX_CODES // (n_classes * n_classes), MAX_CODES, n_rows // 2))
+
 
 cdef void code_categories(
-    IndexedColumn* attribute, Column column, Py_ssize_t n_rows, uint8_t* codes
+    IndexedColumn* attribute, Column column, Py_ssize_t n_rows, Py_ssize_t most, uint16_t* codes
 ) noexcept nogil:
     cdef Py_ssize_t row
-    if attribute.n_categories <= MAX_COUNTED_CATEGORIES:
+    if attribute.n_categories <= max(most, 2 * MIN_CODES):
         attribute.counted, attribute.n_values = True, attribute.n_categories
         for row in range(n_rows):
             codes[row] = code_at(column, row) + 1
 
 
+cdef int compare_found(const void* a, const void* b) noexcept nogil:
+    return 1 if (<const Found*>a).value > (<const Found*>b).value else -1
+
+
 cdef void code_numbers(
-    IndexedColumn* attribute, Column column, Py_ssize_t n_rows, uint8_t* codes
+    IndexedColumn* attribute, Column column, Py_ssize_t n_rows, Py_ssize_t most, uint16_t* codes
 ) noexcept nogil:
-    """Code a column by rank, or give up as soon as it shows too many values."""
-    cdef uint8_t buckets[1 << HASH_BITS]
-    cdef uint8_t rank[MAX_COUNTED_NUMBERS + 1]
-    cdef double found[MAX_COUNTED_NUMBERS + 1]
-    cdef Py_ssize_t row, bucket, code, other, n = 0
-    cdef double value
-    memset(buckets, 0, sizeof(buckets))
-    found[0] = NAN
+    """Code a column by rank, or give up as soon as it shows too many values.
+
+    Values are hashed by their bits, so that NaN is like any other.
+    """
+    cdef uint16_t buckets[1 << HASH_BITS]
+    cdef uint16_t rank[MAX_CODES + 1]
+    cdef uint64_t bits_of_code[MAX_CODES + 1]
+    cdef Found found[MAX_CODES]
+    cdef int hash_bits = bit_length(most - 1) + 4
+    cdef Py_ssize_t row, bucket, code, n = 0, n_numbers = 0
+    cdef uint64_t bits
+    memset(buckets, 0, sizeof(uint16_t) << hash_bits)
+    bits_of_code[0] = bits_of(-0.0)  # No value has these.
     for row in range(n_rows):
-        value = value_at(column, False, row)
-        bucket = bits_of(value) * HASH_FACTOR >> 64 - HASH_BITS
-        while found[buckets[bucket]] != value and buckets[bucket]:
-            bucket = (bucket + 1) % (1 << HASH_BITS)
-        if buckets[bucket] == 0 and not isnan(value):
-            if n == MAX_COUNTED_NUMBERS:
+        bits = bits_of(value_at(column, False, row))
+        bucket = (bits ^ bits >> 32) * HASH_FACTOR >> 64 - hash_bits
+        while bits_of_code[buckets[bucket]] != bits:
+            if buckets[bucket]:
+                bucket = (bucket + 1) & (1 << hash_bits) - 1
+                continue
+            if n == most:
                 return
             n += 1
-            buckets[bucket], found[n] = n, value
+            buckets[bucket], bits_of_code[n], rank[n] = n, bits, 0
+            found[n_numbers] = Found(value_at(column, False, row), n)
+            n_numbers += not isnan(found[n_numbers].value)
         codes[row] = buckets[bucket]
-    rank[0] = 0
-    for code in range(1, n + 1):
-        rank[code] = 0
-        for other in range(1, n + 1):
-            rank[code] += found[other] <= found[code]
-        attribute.numbers[rank[code] - 1] = found[code]
+    qsort(found, n_numbers, sizeof(Found), compare_found)
+    for code in range(n_numbers):
+        attribute.numbers[code], rank[found[code].code] = found[code].value, code + 1
     for row in range(n_rows):
         codes[row] = rank[codes[row]]
-    attribute.counted, attribute.n_values = True, n
+    attribute.counted, attribute.n_values = True, n_numbers
 
 
 cdef int32_t usual_code(
-    const IndexedColumn* attribute, const uint8_t* codes, Py_ssize_t n_rows
+    const IndexedColumn* attribute, const uint16_t* codes, Py_ssize_t n_rows
 ) noexcept nogil:
-    """The code of nearly all rows of a two-valued column, such as an indicator, or else -1."""
-    cdef uint32_t first = 0, second = 0
-    cdef Py_ssize_t row
-    if attribute.n_values != 2:
-        return -1
-    for row in range(n_rows):
-        first += codes[row] == 1
-        second += codes[row] == 2
-    if max(first, second) < USUAL_SHARE * n_rows:
-        return -1
-    return 1 if first > second else 2
+    """The code of nearly all rows, if it is unknown or one of two, as in an indicator. Else -1."""
+    cdef Py_ssize_t i, code, n_found, n = min(n_rows, ROWS_SAMPLED), step = n_rows // n
+    for code in range(3 if attribute.n_values == 2 else 1):
+        n_found = 0
+        for i in range(n):
+            n_found += codes[i * step] == code
+        if n_found >= (USUAL_SHARE if code else 0.5) * n:
+            return code
+    return -1

@@ -18,9 +18,18 @@ cdef struct Packing:
     uint32_t label_mask  # 0 when rows and classes are too many to share an entry
     const int32_t* labels
 
+cdef struct Case:
+    uint32_t entry  # Its row and class.
+    int32_t branch  # Its branch at the test that was applied last.
+    double weight
+
 cdef struct Keyed:
     uint32_t key
     uint32_t entry
+
+
+cdef inline uint32_t entry_of(Packing packing, Py_ssize_t row) noexcept nogil:
+    return row << packing.row_shift | (packing.labels[row] & packing.label_mask) << 1
 
 
 cdef inline Py_ssize_t row_of(Packing packing, uint32_t entry) noexcept nogil:
@@ -83,7 +92,7 @@ cdef class Sorter(MemoryOwner):
         self.column = column
         for i in range(self.n_rows):
             value = values[n] = value_at(column, categorical, i)
-            entries[n] = i << packing.row_shift | (packing.labels[i] & packing.label_mask) << 1
+            entries[n] = entry_of(packing, i)
             low, high = value if value < low else low, value if value > high else high
             n += value == value
         bits = key_bits(n)

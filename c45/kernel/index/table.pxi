@@ -20,9 +20,9 @@ cdef class TrainingTable(MemoryOwner):
     cdef int32_t* listed  # and those that are listed.
     cdef Packing packing
     cdef uint32_t* entries
-    cdef uint8_t[:, ::1] codes  # By attribute and row. `finish` turns them into `records`.
+    cdef uint16_t[:, ::1] codes  # By attribute and row. `finish` lays them out as `records` too.
     cdef Records records
-    cdef Py_ssize_t n_bins
+    cdef Py_ssize_t n_bins, most_codes
 
     def __init__(self, columns, n_categories, fillers, labels, int n_classes, bint count_numbers):
         cdef double* numbers
@@ -34,11 +34,12 @@ cdef class TrainingTable(MemoryOwner):
         self.max_branches = max(2, *n_categories)
         self.count_numbers = count_numbers
         self.attributes = <IndexedColumn*>self.zeroed(self.n_attributes * sizeof(IndexedColumn))
-        numbers = self.doubles(self.n_attributes * MAX_COUNTED_NUMBERS)
+        self.most_codes = most_codes(self.n_rows, n_classes)
+        numbers = self.doubles(self.n_attributes * self.most_codes)
         for j in range(self.n_attributes):
             self.attributes[j].n_categories = n_categories[j]
             self.attributes[j].filler = fillers[j]
-            self.attributes[j].numbers = numbers + j * MAX_COUNTED_NUMBERS
+            self.attributes[j].numbers = numbers + j * self.most_codes
 
         label_bits = (<object>n_classes - 1).bit_length()
         if label_bits + (<object>self.n_rows - 1).bit_length() > 31:
@@ -46,7 +47,7 @@ cdef class TrainingTable(MemoryOwner):
         self.packing = Packing(label_bits + 1, (1 << label_bits) - 1, &self.labels[0])
         # A column uses only one of these two arrays. Pages that are never touched take no memory.
         self.entries = <uint32_t*>self.integers(self.n_attributes * self.n_rows)
-        self.codes = np.empty((self.n_attributes, self.n_rows), np.uint8)
+        self.codes = np.empty((self.n_attributes, self.n_rows), np.uint16)
 
     def index(self, Py_ssize_t start, Py_ssize_t stop):
         """Code or sort the columns from `start` up to `stop`."""
@@ -104,10 +105,11 @@ cdef class TrainingTable(MemoryOwner):
     cdef void code(self, Py_ssize_t j, Column column) noexcept nogil:
         cdef IndexedColumn* attribute = &self.attributes[j]
         if attribute.n_categories >= 0:
-            code_categories(attribute, column, self.n_rows, &self.codes[j, 0])
+            code_categories(attribute, column, self.n_rows, self.most_codes, &self.codes[j, 0])
         elif self.count_numbers:
-            code_numbers(attribute, column, self.n_rows, &self.codes[j, 0])
-        attribute.usual_code = usual_code(attribute, &self.codes[j, 0], self.n_rows)
+            code_numbers(attribute, column, self.n_rows, self.most_codes, &self.codes[j, 0])
+        if attribute.counted:
+            attribute.usual_code = usual_code(attribute, &self.codes[j, 0], self.n_rows)
 
     cdef void sort(self, Py_ssize_t j, Column column, Sorter sorter) noexcept nogil:
         cdef IndexedColumn* attribute = &self.attributes[j]
@@ -125,7 +127,7 @@ cdef class TrainingTable(MemoryOwner):
         self.n_bins = BINS_PER_GROUP
         for j in range(self.n_attributes):
             attribute = &self.attributes[j]
-            if attribute.counted and self.n_bins + attribute.n_values >= MAX_BINS:
+            if attribute.counted and self.n_bins + attribute.n_values + 1 >= MAX_BINS:
                 self.sort(j, self.view.columns[j], Sorter.make(self.packing, self.n_rows))
             if attribute.counted:
                 attribute.place, self.counted[self.n_counted] = self.n_counted, j
@@ -137,10 +139,7 @@ cdef class TrainingTable(MemoryOwner):
                 self.n_listed += 1
         self.records = Records()
         if self.n_counted:
-            self.records.fill(
-                self.attributes, self.counted, self.n_counted, self.codes, self.labels
-            )
-        self.codes = None
+            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes)
 
     cdef void snap(self, const int32_t* attributes, double* limits, Py_ssize_t n) noexcept nogil:
         """Lower each limit to its numeric column's largest value that is not above it.

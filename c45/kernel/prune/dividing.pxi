@@ -1,8 +1,5 @@
 # Sorting a node's cases by the branch that each takes, in place.
 
-cdef enum:
-    MEMBERS_PER_BATCH = 4
-
 cdef struct Member:  # A case whose class and fraction are those of its group. See walking.pxi.
     int32_t row
     int32_t group
@@ -13,34 +10,21 @@ cdef struct Sides:  # Where the next member goes, for each outcome of a test wit
     Member* unknown  # This one moves backwards.
 
 
-cdef inline void send_batch(
-    Sides* to, const Member* members, int n, const Test* test, Column column
-) noexcept nogil:
-    """Loading all before storing any lets the loads overlap."""
-    cdef Member batch[MEMBERS_PER_BATCH]
-    cdef int32_t branch[MEMBERS_PER_BATCH]
-    cdef int i
-    for i in range(n):
-        batch[i] = members[i]
-        branch[i] = branch_of(test, column.data + batch[i].row * column.stride)
-    for i in range(n):
-        to.first[0] = to.second[0] = to.unknown[0] = batch[i]
-        to.first += branch[i] == 0
-        to.second += branch[i] == 1
-        to.unknown -= branch[i] == UNKNOWN
-
-
 cdef inline Sides send_all(
-    Sides to, const Member* members, Py_ssize_t n, Test test, TestKind kind, Column column
+    Sides to, const Member* members, Py_ssize_t n, Test test, Column column
 ) noexcept nogil:
-    cdef const Member* end = members + n
-    test.kind = kind  # A constant lets the compiler make a loop for each kind.
-    while members + MEMBERS_PER_BATCH <= end:
-        send_batch(&to, members, MEMBERS_PER_BATCH, &test, column)
-        members += MEMBERS_PER_BATCH
-    while members < end:
-        send_batch(&to, members, 1, &test, column)
-        members += 1
+    cdef Py_ssize_t i, branch
+    cdef Member member
+    for i in range(n):
+        if i + CASES_AHEAD < n:
+            prefetch(column.data + members[i + CASES_AHEAD].row * column.stride)
+        member = members[i]
+        branch = branch_of(&test, column.data + member.row * column.stride)
+        to.first[0] = to.second[0] = to.unknown[0] = member
+        # The branch is -1, 0 or 1. Comparing would make the processor guess.
+        to.first += ~branch & 1
+        to.second += branch + 1 >> 1
+        to.unknown += branch >> 1
     return to
 
 
@@ -68,10 +52,11 @@ cdef class Divider(MemoryOwner):
         if test.n_branches > 2:
             return self.divide_in_many(test[0], column, members, n, sizes)
         cdef Sides to = Sides(members, self.spare, self.spare + n + 1)
-        if test.kind == THRESHOLD:
-            to = send_all(to, members, n, test[0], THRESHOLD, column)
+        if test.kind == THRESHOLD and isnan(test.alias) and test.unknown_branch == UNKNOWN:
+            # Constants let the compiler make a faster loop for the usual test.
+            to = send_all(to, members, n, Test(THRESHOLD, 0, 2, NAN, test.threshold, NULL, UNKNOWN), column)
         else:
-            to = send_all(to, members, n, test[0], test.kind, column)
+            to = send_all(to, members, n, test[0], column)
         sizes[0], sizes[1] = to.first - members, to.second - self.spare
         n -= sizes[0] + sizes[1]
         if n:

@@ -23,6 +23,7 @@ cdef class TestChooser(MemoryOwner):
     # The test that was last applied.
     cdef Test test
     cdef int32_t* branch_of_value
+    cdef int32_t* branch_of_code
     cdef int8_t* branch_of_row
     cdef BranchTable outcome
 
@@ -38,8 +39,11 @@ cdef class TestChooser(MemoryOwner):
         self.tallies = <Tally*>self.allocate(table.n_attributes * sizeof(Tally))
         self.usable = self.integers(table.n_attributes)
         self.branch_of_value = self.integers(table.max_branches)
+        self.branch_of_code = self.integers(MAX_CODES + 1)
+        self.branch_of_code[0] = UNKNOWN
         self.branch_of_row = <int8_t*>self.allocate(table.n_rows)
-        self.outcome = BranchTable(table.labels, table.n_classes, table.max_branches)
+        self.outcome = BranchTable(table)
+        self.outcome.column_of_label = self.tallier.column_of_label
 
     cdef int32_t choose(self, Task* task) except -2 nogil:
         """The attribute to test at a task's node, or -1."""
@@ -77,7 +81,9 @@ cdef class TestChooser(MemoryOwner):
         for i in range(task.n_varying):
             j = self.table.counted[task.varying[i]]
             score = &self.scores[j]
-            self.tallies[j] = self.tallier.counted(&self.table.attributes[j])
+            self.tallies[j] = self.tallier.counter.tally(&self.table.attributes[j])
+            if self.tallies[j].n_rows < 2:
+                continue
             if self.table.attributes[j].n_categories >= 0:
                 self.score_categories(j, self.tallies[j], score)
             else:
@@ -130,7 +136,7 @@ cdef class TestChooser(MemoryOwner):
         cdef Py_ssize_t freedom
         self.apply(task, j)
         cdef double statistic = chi_square(
-            self.outcome.table, self.test.n_branches, self.table.n_classes, &freedom
+            self.outcome.table, self.test.n_branches, task.node.n_classes, &freedom
         )
         if not statistic > self.critical_values[freedom]:
             self.scores[j].verdict = NOT_SIGNIFICANT
@@ -184,7 +190,7 @@ cdef class TestChooser(MemoryOwner):
     cdef int apply(self, Task* task, int32_t j) except -1 nogil:
         """Make a scored attribute's test, and send the node's cases through it."""
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
-        cdef Column column = self.table.view.columns[j]
+        cdef Packing packing = self.table.packing
         self.test = Test(THRESHOLD, j, 2, NAN, NAN, NULL, UNKNOWN)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
@@ -192,30 +198,36 @@ cdef class TestChooser(MemoryOwner):
             self.test.kind, self.test.n_branches = MULTIWAY, attribute.n_categories
         else:
             self.find_groups(task, j)
-        if attribute.n_categories < 0 and not attribute.counted:
-            self.read_branches(task, task.lists[attribute.place], self.scores[j].above)
-            self.outcome.apply(self.test, column, self.branch_of_row, task.cases, task.n_cases)
+        if attribute.counted:
+            self.branch_codes(j)
+            branch_by_code(task, packing, &self.table.codes[j, 0], self.branch_of_code)
+        elif attribute.n_categories < 0:
+            branch_by_list(
+                task, packing, task.lists[attribute.place], self.scores[j].above, self.branch_of_row
+            )
         else:
-            self.outcome.apply(self.test, column, NULL, task.cases, task.n_cases)
+            branch_by_value(task, packing, self.test, self.table.view.columns[j])
+        self.outcome.sum_up(task, self.test.n_branches)
         return 0
 
-    cdef void read_branches(self, Task* task, SortedList rows, Py_ssize_t cut) noexcept nogil:
-        """Fill in `branch_of_row` from a sorted list. That is in the cache, unlike the column."""
-        cdef int8_t* branch_of_row = self.branch_of_row
-        cdef Packing packing = self.table.packing
-        cdef Case* cases = task.cases
-        cdef Py_ssize_t i, n_cases = task.n_cases
-        for i in range(n_cases if rows.length < n_cases else 0):
-            branch_of_row[cases[i].row] = UNKNOWN
-        for i in range(rows.length):
-            branch_of_row[row_of(packing, rows.entries[i])] = i >= cut
+    cdef inline void branch_codes(self, int32_t j) noexcept nogil:
+        """Fill in `branch_of_code` for the values that a counted column has at the node."""
+        cdef const IndexedColumn* attribute = &self.table.attributes[j]
+        cdef const char* cell
+        cdef int32_t value
+        cdef Py_ssize_t i
+        # A code that the tally lacks has only cases whose weight has underflowed.
+        memset(self.branch_of_code + 1, 0, attribute.n_values * sizeof(int32_t))
+        for i in range(self.tallies[j].n_rows):
+            value = self.tallies[j].bins[i] - attribute.first_bin - 1
+            cell = <char*>&attribute.numbers[value] if attribute.n_categories < 0 else <char*>&value
+            self.branch_of_code[value + 1] = branch_of(&self.test, cell)
 
     cdef inline double value_at(self, Task* task, int32_t j, Py_ssize_t position) noexcept nogil:
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
-        cdef const uint32_t* entries = NULL
-        if not attribute.counted:
-            entries = task.lists[attribute.place].entries
-        return self.table.value_in_order(j, entries, position)
+        if attribute.counted:
+            return attribute.numbers[self.tallies[j].bins[position] - attribute.first_bin - 1]
+        return self.table.value_in_order(j, task.lists[attribute.place].entries, position)
 
     cdef int find_groups(self, Task* task, int32_t j) except -1 nogil:
         """Fill in `branch_of_value` with the best groups of an attribute's categories.
@@ -236,7 +248,7 @@ cdef class TestChooser(MemoryOwner):
         for i in range(attribute.n_categories):
             self.branch_of_value[i] = UNKNOWN
         for i in range(tally.n_rows):
-            value = i if attribute.counted else code_at(
+            value = tally.bins[i] - attribute.first_bin - 1 if attribute.counted else code_at(
                 self.table.view.columns[j],
                 row_of(
                     self.table.packing,

@@ -42,20 +42,28 @@ cdef class CutBounds(MemoryOwner):
     @cython.final
     cdef void set_marks(self, Tally tally) noexcept nogil:
         """Put a mark before each row that is not empty, and one at the end."""
-        cdef Py_ssize_t i, k, mark = 0, n = self.tallier.n_classes
+        if self.tallier.n_classes == 2:  # A constant lets the compiler make a faster loop.
+            self.set_marks_of_classes(tally, 2)
+        else:
+            self.set_marks_of_classes(tally, self.tallier.n_classes)
+
+    @cython.final
+    cdef inline void set_marks_of_classes(self, Tally tally, Py_ssize_t n) noexcept nogil:
+        cdef Py_ssize_t i, k, mark = 0
         cdef double* left = self.left
-        cdef double weight
+        cdef double weight, on_left = 0
         for k in range(n):
             left[k] = 0
         self.on_left[0] = 0
         for i in range(tally.n_rows):
-            weight = 0
+            weight = total(tally.rows + i * n, n)
+            if weight == 0:  # It has underflowed.
+                continue
             for k in range(n):
                 left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
-                weight += tally.rows[i * n + k]
-            self.row[mark] = i
-            self.on_left[mark + 1] = self.on_left[mark] + weight
-            mark += weight > 0
+            on_left += weight
+            self.row[mark], self.on_left[mark + 1] = i, on_left
+            mark += 1
         self.row[mark] = tally.n_rows
         self.n_classes, self.last_mark = n, mark
 
@@ -66,7 +74,11 @@ cdef class CutBounds(MemoryOwner):
     @cython.final
     cdef inline double evaluate(self, Py_ssize_t mark) noexcept nogil:
         """Fill in a mark's terms and impurity."""
-        cdef Py_ssize_t k, n = self.n_classes
+        return self.evaluate_classes(mark, self.n_classes)
+
+    @cython.final
+    cdef inline double evaluate_classes(self, Py_ssize_t mark, Py_ssize_t n) noexcept nogil:
+        cdef Py_ssize_t k
         cdef const double* left = self.left + mark * n
         cdef const double* known = self.left + self.last_mark * n
         cdef double before, after, all_before = 0, all_after = 0

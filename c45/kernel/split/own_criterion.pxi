@@ -25,19 +25,17 @@ cdef class OwnCriterion(MemoryOwner):
         self, const Node* node, const double* rows, Py_ssize_t n_rows, Py_ssize_t n
     ) except? -1 with gil:
         """The rows have the `n` classes present at the node. The function is given all classes."""
-        cdef Py_ssize_t b, label, n_branches = 0
-        cdef const double* weight = rows
-        cdef double rounding = ROUNDING_PER_CASE * node.weight
-        cdef double[:, ::1] table = np.zeros((n_rows, self.n_labels))
+        cdef Py_ssize_t b, k, n_branches = 0
+        cdef double weight, rounding = ROUNDING_PER_CASE * node.weight
+        cdef double[:, ::1] table = np.zeros((max(n_rows, 2), self.n_labels))
         for b in range(n_rows):
-            for label in range(self.n_labels):
-                if node.distribution[label] > 0:
-                    # Subtraction can leave a trace, of either sign, of a class that is not there.
-                    table[n_branches, label] = weight[0] if weight[0] > rounding else 0
-                    weight += 1
+            for k in range(n):
+                # Subtraction can leave a trace, of either sign, of a class that is not there.
+                weight = rows[b * n + k]
+                table[n_branches, node.labels[k]] = weight if weight > rounding else 0
             n_branches += total(&table[n_branches, 0], self.n_labels) > 0
         if n_branches < 2:  # All other branches are too light to tell from rounding.
             n_branches = 2
-            for label in range(self.n_labels):
-                table[0, label] = table[1, label] = node.distribution[label] / 2
+            for k in range(n):
+                table[0, node.labels[k]] = table[1, node.labels[k]] = node.distribution[k] / 2
         return -total(rows, n_rows * n) * <double>self.function(table.base[:n_branches])

@@ -7,11 +7,6 @@ cdef enum:
     BYTES_PER_WORD = 8
     BYTE = 255
 
-cdef struct Tally:
-    const double* rows
-    Py_ssize_t n_rows
-    Py_ssize_t n_values  # The number of distinct values. It is filled in for lists only.
-
 
 @cython.final
 cdef class Tallier(MemoryOwner):
@@ -20,15 +15,14 @@ cdef class Tallier(MemoryOwner):
     cdef InterruptCheck interrupts
     cdef Py_ssize_t n_classes  # Only those that are present at the node.
     cdef int32_t* column_of_label  # Each class's column in a tally.
-    cdef double* distribution  # The node's class weights, in those columns.
+    cdef const Node* last_node
     cdef double* weight_of_row  # It is negated for the first class: see `weigh_two_classes`.
     cdef uint64_t* byte_of_label  # What a case of each class adds in `count_in_bytes`.
     cdef Impurity impurity
     cdef Impurity measure  # The same, or the faster form of it that suits this node.
     cdef OwnCriterion own
 
-    cdef double* counts  # by bin and class
-    cdef int32_t* whole_counts
+    cdef BinCounter counter
 
     cdef Py_ssize_t max_rows
     cdef double* blocks
@@ -37,67 +31,41 @@ cdef class Tallier(MemoryOwner):
     def __init__(self, TrainingTable table, Impurity impurity, own_score):
         self.table, self.impurity, self.interrupts = table, impurity, InterruptCheck()
         self.own = OwnCriterion(own_score, table.n_classes)
-        self.column_of_label = self.integers(table.n_classes)
-        self.distribution = self.doubles(table.n_classes)
+        self.column_of_label = <int32_t*>self.zeroed(table.n_classes * sizeof(int32_t))
+        self.counter = BinCounter(table)
+        self.counter.column_of_label = self.column_of_label
         self.weight_of_row = self.doubles(table.n_rows)
         self.byte_of_label = <uint64_t*>self.allocate(table.n_classes * sizeof(uint64_t))
-        self.counts = self.doubles(table.n_bins * table.n_classes)
-        self.whole_counts = self.integers(table.n_bins * table.n_classes)
         self.max_rows = 2 + max(
-            MAX_COUNTED_NUMBERS, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
+            table.most_codes, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
         )
         self.blocks = self.doubles(self.max_rows * table.n_classes)
         self.block_start = self.integers(self.max_rows)
 
     cdef void enter(self, Task* task) noexcept nogil:
         """Get ready to tally a node, and count all its counted columns."""
-        cdef Py_ssize_t i, label
+        cdef const Node* node = task.node
+        cdef Packing packing = self.table.packing
+        cdef Py_ssize_t i, k
         cdef Case case
-        self.task = task
+        # A class whose weight has underflowed keeps column 0. It adds nothing there.
+        for k in range(self.n_classes):
+            self.column_of_label[self.last_node.labels[k]] = 0
+        self.task, self.last_node, self.n_classes = task, node, node.n_classes
+        for k in range(self.n_classes):
+            self.column_of_label[node.labels[k]] = k
+            self.byte_of_label[node.labels[k]] = <uint64_t>1 << 8 * (k % BYTES_PER_WORD)
         self.measure = self.impurity
-        if self.impurity == ENTROPY and task.unit_weights and task.n_cases < N_TABULATED:
+        if self.impurity == ENTROPY and task.whole_weights and node.weight < N_TABULATED:
             self.measure = TABULATED_ENTROPY
-        self.n_classes = 0
-        for label in range(self.table.n_classes):
-            self.distribution[self.n_classes] = task.node.distribution[label]
-            # A class whose weight has underflowed adds nothing, wherever it is counted.
-            self.column_of_label[label] = self.n_classes if task.node.distribution[label] else 0
-            self.byte_of_label[label] = <uint64_t>1 << 8 * (self.n_classes % BYTES_PER_WORD)
-            self.n_classes += task.node.distribution[label] > 0
         if self.table.n_listed and not task.unit_weights:
             for i in range(task.n_cases):
                 case = task.cases[i]
-                label = self.table.labels[case.row]
-                self.weight_of_row[case.row] = copysign(case.weight, label - 1)
+                self.weight_of_row[row_of(packing, case.entry)] = copysign(
+                    case.weight, label_of(packing, case.entry) - 1
+                )
         if task.n_varying:
-            self.count_codes()
-
-    cdef void count_codes(self) noexcept nogil:
-        cdef Py_ssize_t i, size = self.table.n_bins * self.n_classes
-        cdef const Case* cases = self.task.cases
-        cdef Py_ssize_t n_cases = self.task.n_cases, n_classes = self.n_classes
-        cdef double* counts = self.counts
-        cdef int32_t* whole = self.whole_counts
-        if self.task.unit_weights and n_cases * self.table.n_counted > size:
-            memset(whole, 0, size * sizeof(int32_t))  # Integers add up twice as fast.
-            count_bins(self.table.records, cases, n_cases, self.column_of_label, n_classes, whole)
-            for i in range(size):
-                counts[i] = whole[i]
-        else:
-            memset(counts, 0, size * sizeof(double))
-            count_bins(self.table.records, cases, n_cases, self.column_of_label, n_classes, counts)
-
-    cdef inline Tally counted(self, const IndexedColumn* attribute) noexcept nogil:
-        """A counted column's tally, without the row of its unknown values."""
-        cdef Py_ssize_t k, n = self.n_classes
-        cdef double* rows = self.counts + attribute.first_bin * n
-        cdef double rest
-        cdef int32_t rare_code = 2 if attribute.usual_code == 1 else 1
-        if attribute.usual_code >= 0:  # That code was not counted, so subtract all the others.
-            for k in range(n):
-                rest = self.distribution[k] - rows[k] - rows[rare_code * n + k]
-                rows[attribute.usual_code * n + k] = rest * (rest > DELTA)
-        return Tally(rows + n, attribute.n_values, 0)
+            self.counter.count(task)
 
     cdef inline double impurity_before(self, const double* known) except? -1 nogil:
         """The weighted impurity of the cases that a test divides."""
@@ -122,7 +90,7 @@ cdef class Tallier(MemoryOwner):
         n_values = n_values or rows.length
         if block >= rows.length == self.task.n_cases:
             self.block_start[0], self.block_start[1] = 0, rows.length
-            return Tally(self.distribution, 1, n_values)
+            return Tally(self.task.node.distribution, 1, NULL, n_values)
         while start < rows.length:
             prefetch(rows.entries + start + ENTRIES_AHEAD)
             stop = min(start + block, rows.length)
@@ -133,7 +101,7 @@ cdef class Tallier(MemoryOwner):
             n_blocks += 1
             start = stop
         self.block_start[n_blocks] = rows.length
-        return Tally(self.blocks, n_blocks, n_values)
+        return Tally(self.blocks, n_blocks, NULL, n_values)
 
     cdef inline void tally(self, const uint32_t* entries, Py_ssize_t n, double* out) noexcept nogil:
         """Sum entries by class, in registers where they fit."""

@@ -50,6 +50,16 @@ cdef class CutSearch(CutBounds):
             score.n_cuts += side <= self.on_left[mark] <= self.on_left[self.last_mark] - side
         if not self.begin(side, score):
             return 0
+        if self.n_classes == 2 and self.tallier.impurity == ENTROPY:
+            self.offer_likely_marks()
+        else:
+            self.offer_marks()
+        if self.conclude(score):
+            score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
+        return 0
+
+    cdef inline int offer_marks(self) except -1 nogil:
+        cdef Py_ssize_t mark
         for mark in range(1, self.last_mark):
             if not self.allows(self.on_left[mark]):
                 continue
@@ -57,9 +67,25 @@ cdef class CutSearch(CutBounds):
                 self.offer(self.evaluate(mark), self.on_left[mark], mark)
             else:
                 self.offer_sides(self.left + mark * self.n_classes, self.on_left[mark], mark)
-        if self.conclude(score):
-            score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
         return 0
+
+    cdef inline void offer_likely_marks(self) noexcept nogil:
+        """For two classes. A cut cannot lower the entropy, in nats, by more than its chi-square.
+
+        That takes no logarithm, and rules out most cuts.
+        """
+        cdef const double* left = self.left
+        cdef Py_ssize_t mark, last = self.last_mark
+        cdef double first = left[2 * last], second = left[2 * last + 1], known = first + second
+        cdef double scale = LN_2 * first * second / known, on_left, surplus
+        cdef double needed = scale * (self.impurity[0] - self.to_beat)
+        for mark in range(1, last):
+            on_left = self.on_left[mark]
+            surplus = left[2 * mark] * second - left[2 * mark + 1] * first
+            if surplus * surplus < needed * on_left * (known - on_left) or not self.allows(on_left):
+                continue
+            self.offer(self.evaluate_classes(mark, 2), on_left, mark)
+            needed = scale * (self.impurity[0] - self.to_beat)
 
     cdef int score_listed(self, SortedList rows, Score* score) except -1 nogil:
         cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
@@ -90,7 +116,7 @@ cdef class CutSearch(CutBounds):
                 continue
             start, stop = block_start[self.row[span.first]], block_start[self.row[span.last]]
             end = min(start + block, stop)
-            if self.tallier.measure == TABULATED_ENTROPY:
+            if self.scans_whole():
                 self.scan_whole(span.first, rows.entries, start, end)
             elif has_class_terms(self.tallier.measure):
                 self.scan(span.first, rows.entries, start, end)
@@ -102,12 +128,15 @@ cdef class CutSearch(CutBounds):
             score.below, score.above = self.best_cut - 1, self.best_cut
         return 0
 
+    cdef inline bint scans_whole(self) noexcept nogil:
+        return self.tallier.measure == TABULATED_ENTROPY and self.tallier.task.unit_weights
+
     cdef inline Py_ssize_t block_size(self, Py_ssize_t length) noexcept nogil:
         """The entries in a block. A mark costs as much as an entry per class, and must pay off."""
         cdef Py_ssize_t block = 2 * (self.tallier.n_classes + 2), shortest_list = 4 * block
         if not has_class_terms(self.tallier.measure):  # The bounds need them, so no cut is skipped.
             return length
-        if self.tallier.measure == TABULATED_ENTROPY:  # Its entries are the quickest to scan.
+        if self.scans_whole():  # Its entries are the quickest to scan.
             block, shortest_list = 4 * block, 24 * block
         return length if length < shortest_list else max(block, <Py_ssize_t>(sqrt(length) / 4))
 
