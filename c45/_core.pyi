@@ -87,6 +87,10 @@ class ClassChooser:
 class ColumnView:
     def __init__(self, columns: Columns) -> None: ...
 
+class RowMerger:
+    def __init__(self, columns: Sequence[NDArray[Any]]) -> None: ...
+    def merge(self, most_kinds: int) -> tuple[_Codes, _Codes] | None: ...
+
 class TrainingTable:
     def __init__(
         self,

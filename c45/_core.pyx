@@ -30,6 +30,7 @@ include "kernel/base/cases.pxi"
 
 include "kernel/index/sorting.pxi"
 include "kernel/index/coding.pxi"
+include "kernel/index/merging.pxi"
 include "kernel/index/records.pxi"
 include "kernel/index/table.pxi"
 

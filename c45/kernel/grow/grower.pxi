@@ -5,6 +5,7 @@
 
 cdef enum:
     CELLS_PER_TURN = 1 << 20  # A few milliseconds, after which Python can stop or share the work.
+    MOST_EXACT_WEIGHT = 1 << 22  # Any number of rows with such whole weights adds up exactly.
 
 
 @cython.final
@@ -28,14 +29,14 @@ cdef class Grower:
         cdef TrainingTable table = self.table
         cdef PendingTask pending = PendingTask()
         cdef Task* task = push(&pending.task, new_task(table, table.n_rows, False))
-        cdef Py_ssize_t i, n_kept = table.n_rows
+        cdef Py_ssize_t i, n_kept = table.n_rows, n_parts = 0
         cdef const int32_t[::1] all_labels = np.arange(table.n_classes, dtype=np.int32)
         cdef const double[::1] totals = np.bincount(
             table.labels.base, None if weights is None else weights.base, table.n_classes
         ).astype(float)
         cdef Case* cases = task.cases
         cdef Packing packing = table.packing
-        cdef bint are_unit = True, are_whole = True
+        cdef bint are_unit = True, is_part
         for i in range(table.n_counted):
             task.varying[i] = i
         for i in range(table.n_rows):
@@ -43,10 +44,13 @@ cdef class Grower:
         for i in range(0 if weights is None else table.n_rows):
             cases[i].branch, cases[i].weight = weights[i] > 0, weights[i]
             are_unit &= (weights[i] == 1) | (weights[i] == 0)
-            are_whole &= <int32_t>min(weights[i], INT32_MAX) == weights[i]
+            is_part = <int32_t>min(weights[i], MOST_EXACT_WEIGHT) != weights[i]
+            cases[i].entry |= is_part
+            n_parts += is_part
             n_kept -= weights[i] == 0
         task.n_cases, task.n_varying = table.n_rows, table.n_counted
-        task.unit_weights, task.whole_weights = are_unit, are_whole
+        task.unit_weights, task.whole_weights = are_unit, n_parts == 0
+        task.may_bequeath = 2 * n_parts < n_kept
         self.root = task.node = <Node*>self.pool.take(sizeof(Node))
         give_classes(self.root, &totals[0], &all_labels[0], table.n_classes, self.pool)
         weigh_and_stop(self.root, &self.chooser.settings, 0)
@@ -168,6 +172,7 @@ cdef class Grower:
         if settings.branch_on_unknowns:
             place_unknowns(task, self.table)
         task.n_unknown = self.chooser.outcome.counts[UNKNOWN]
+        self.chooser.tallier.counter.bequeath(task)
         task.waiting = growing_siblings(split.children, 0, split.test.n_branches)
         memset(self.partitioner.side_of_branch, 0, split.test.n_branches)
         return task.waiting.n_known > 0

@@ -52,6 +52,7 @@ cdef struct Node:  # Most nodes are leaves, so what only a test needs is kept ap
     Split* split  # NULL in a leaf
     const double* distribution  # The weights of the classes that it has,
     const int32_t* labels  # and those classes, in rising order.
+    double* whole_sums  # What it has inherited, until it grows. See split/counting.pxi.
     double weight
     double share  # The part that it gets of each case whose value is unknown at its parent.
     int32_t n_known  # The number of cases that came to it by a known value.
@@ -92,7 +93,7 @@ cdef inline void weigh_and_stop(Node* node, const Settings* settings, int depth)
     """Sum up a new node's distribution, and stop it if that alone makes it a leaf."""
     cdef double weight = total(node.distribution, node.n_classes)
     cdef double tolerance = weight_tolerance(weight)
-    node.split, node.weight, node.stop = NULL, weight, NOT_A_LEAF
+    node.split, node.whole_sums, node.weight, node.stop = NULL, NULL, weight, NOT_A_LEAF
     if weight == 0:
         node.stop = EMPTY
     elif weight - largest(node.distribution, node.n_classes) <= tolerance:

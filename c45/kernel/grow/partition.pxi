@@ -186,3 +186,4 @@ cdef void assign_siblings(Task* task, Siblings run) noexcept nogil:
         scale[0], scale[1] = 1, task.node.share
         for i in range(task.n_cases):
             task.cases[i].weight *= scale[task.cases[i].branch == UNKNOWN]
+            task.cases[i].entry |= task.cases[i].branch == UNKNOWN  # That is IS_PART.

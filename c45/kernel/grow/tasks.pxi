@@ -15,6 +15,7 @@ cdef struct Task:
     bint unit_weights  # Every case weighs exactly 1.
     bint whole_weights  # Every case weighs a whole number.
     bint has_fractions  # Some of its cases are parts of rows.
+    bint may_bequeath  # It may have enough cases of whole weight to pass their sums on.
     bint owns_entries  # It has its own sorted lists. The root only borrows the table's.
     Py_ssize_t n_cases
     Py_ssize_t n_unknown  # The number of cases whose value is unknown at the node's test.
@@ -55,7 +56,7 @@ cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases)
     cdef Task* task = new_task(table, n_cases, True)
     task.node, task.parent, task.depth = model.node, model.parent, model.depth
     task.unit_weights, task.whole_weights = model.unit_weights, model.whole_weights
-    task.has_fractions = model.has_fractions
+    task.has_fractions, task.may_bequeath = model.has_fractions, model.may_bequeath
     task.n_unknown, task.n_varying = model.n_unknown, model.n_varying
     memcpy(task.varying, model.varying, model.n_varying * sizeof(int32_t))
     return task

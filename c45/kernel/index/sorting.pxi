@@ -6,6 +6,7 @@
 
 cdef enum:
     NEW_VALUE = 1  # This entry's value differs from the one before it.
+    IS_PART = 1  # In a case, that bit says instead that its weight may not be a whole number.
     MAX_DIGIT_BITS = 9
     KEYS_PER_BATCH = 4
     SPARE_KEY_BITS = 6  # beyond those that number the rows, so that few keys are equal
@@ -19,7 +20,7 @@ cdef struct Packing:
     const int32_t* labels
 
 cdef struct Case:
-    uint32_t entry  # Its row and class.
+    uint32_t entry  # Its row and class, and the IS_PART bit.
     int32_t branch  # Its branch at the test that was applied last.
     double weight
 

@@ -2,6 +2,10 @@
 #
 # The sums are made in a table with a row for every bin. The rows that have cases are then moved
 # together, so that what follows costs no more for a column with many values than it has there.
+#
+# A test often takes only a few cases from a large node. Its largest child, the *heir*, then gets
+# the node's sums less those of the other cases. Only whole weights are inherited, because
+# subtracting them is exact. The parts of rows are added afresh at every node.
 
 cdef extern from *:
     """
@@ -16,6 +20,8 @@ cdef extern from *:
 
 cdef enum:
     BINS_PER_WORD = 64
+    CASES_PER_BATCH = 512
+    NO_BRANCH = -2
 
 cdef const uint64_t BYTES_TO_BITS = 0x0102040810204080  # The product's top byte has a bit of each.
 
@@ -38,9 +44,14 @@ cdef class BinCounter(MemoryOwner):
     cdef uint16_t* bins  # and their bins.
     cdef int32_t* row_of_bin
 
+    cdef double* whole_sums  # The node's `sums` without the parts, if worth keeping. Or NULL.
+    cdef Py_ssize_t n_whole
+    cdef Pool pool
+    cdef void* spare  # Tables for whole sums that are free again. Each points to the next.
+
     def __init__(self, TrainingTable table):
         cdef Py_ssize_t i, first, n_bins = table.n_bins + 1, n_words = n_tiles(n_bins, BINS_PER_WORD)
-        self.table = table
+        self.table, self.pool = table, Pool()
         self.sums = <double*>self.zeroed(n_bins * table.n_classes * sizeof(double))
         self.is_used = <uint8_t*>self.zeroed(n_words * BINS_PER_WORD)
         self.dividers = <uint64_t*>self.zeroed(n_words * sizeof(uint64_t))
@@ -50,12 +61,77 @@ cdef class BinCounter(MemoryOwner):
             first = table.attributes[table.counted[i]].first_bin if i < table.n_counted else table.n_bins
             self.dividers[first // BINS_PER_WORD] |= <uint64_t>1 << first % BINS_PER_WORD
 
-    cdef void count(self, const Task* task) noexcept nogil:
+    cdef int count(self, Task* task) except -1 nogil:
         self.n_classes = task.node.n_classes
-        if self.n_classes == 2:  # A constant lets the compiler make faster loops.
-            self.count_classes(task, 2)
+        self.release(self.whole_sums)
+        self.whole_sums, task.node.whole_sums = task.node.whole_sums, NULL
+        cdef bint is_sparse = self.whole_sums == NULL and not self.outweighs_table(task.n_cases)
+        if self.whole_sums == NULL and (is_sparse or not task.may_bequeath):
+            self.add_cases(self.sums, task.cases, task.n_cases, is_sparse)
         else:
-            self.count_classes(task, self.n_classes)
+            if self.whole_sums == NULL:
+                self.whole_sums = self.new_sums()
+                self.add_chosen(self.whole_sums, task, False, NO_BRANCH, NO_BRANCH)
+            memcpy(self.sums, self.whole_sums, self.table.n_bins * self.n_classes * sizeof(double))
+            self.n_whole = task.n_cases
+            if not task.whole_weights:
+                self.n_whole -= self.add_chosen(self.sums, task, True, NO_BRANCH, NO_BRANCH)
+        if self.n_classes == 2:  # A constant lets the compiler make faster loops.
+            self.gather(task, is_sparse, 2)
+        else:
+            self.gather(task, is_sparse, self.n_classes)
+        return 0
+
+    cdef int bequeath(self, Task* task) except -1 nogil:
+        """Pass on the whole sums of the node that was counted last, which now has its children."""
+        cdef Node* children = task.node.split.children
+        cdef Py_ssize_t b, heir = 0, n_branches = task.node.split.test.n_branches
+        cdef Py_ssize_t size = self.table.n_bins * self.n_classes
+        task.may_bequeath = self.whole_sums != NULL and self.outweighs_table(self.n_whole)
+        if not task.may_bequeath or task.n_varying == 0:
+            return 0
+        for b in range(n_branches):
+            heir = b if children[b].n_known > children[heir].n_known else heir
+        cdef bint has_coheir = n_branches == 2 and self.can_inherit(&children[1 - heir])
+        cdef double saved = children[heir].n_known
+        saved -= task.n_unknown if has_coheir else task.n_cases - saved
+        # Choosing the other cases costs about as much as counting two columns.
+        saved *= <double>self.n_whole / task.n_cases
+        saved -= 2.0 * task.n_cases / self.table.n_counted
+        if not (self.can_inherit(&children[heir]) and self.outweighs_table(saved)):
+            return 0
+        cdef double* others = self.new_sums()
+        self.add_chosen(others, task, False, heir, UNKNOWN if has_coheir else heir)
+        add(self.whole_sums, others, -1, size)
+        if has_coheir:
+            children[1 - heir].whole_sums, others = others, NULL
+        if has_coheir and task.n_unknown:
+            others = self.new_sums()
+            self.add_chosen(others, task, False, 0, 1)
+            add(self.whole_sums, others, -1, size)
+        self.release(others)
+        children[heir].whole_sums, self.whole_sums = self.whole_sums, NULL
+        return 0
+
+    cdef inline bint can_inherit(self, const Node* child) noexcept nogil:
+        return child.stop == NOT_A_LEAF and child.n_classes == self.n_classes
+
+    cdef inline bint outweighs_table(self, double n_cases) noexcept nogil:
+        """Whether adding so many cases takes longer than a few passes over every bin."""
+        return n_cases * self.table.n_counted > 2 * self.n_classes * self.table.n_bins
+
+    cdef double* new_sums(self) except NULL nogil:
+        cdef Py_ssize_t size = self.table.n_bins * sizeof(double)
+        cdef void* sums = self.spare
+        if sums == NULL:
+            sums = self.pool.take(size * self.table.n_classes)
+        else:
+            self.spare = (<void**>sums)[0]
+        return <double*>memset(sums, 0, size * self.n_classes)
+
+    cdef inline void release(self, double* sums) noexcept nogil:
+        if sums != NULL:
+            (<void**>sums)[0], self.spare = self.spare, sums
 
     cdef inline Tally tally(self, const IndexedColumn* attribute) noexcept nogil:
         """A row for each value that a column has at the node."""
@@ -63,25 +139,36 @@ cdef class BinCounter(MemoryOwner):
         cdef Py_ssize_t stop = self.row_of_bin[attribute.first_bin + attribute.n_values + 1]
         return Tally(self.rows + first * self.n_classes, stop - first, self.bins + first, 0)
 
-    cdef inline void count_classes(self, const Task* task, Py_ssize_t n) noexcept nogil:
-        cdef Py_ssize_t i
-        cdef const IndexedColumn* attribute
-        cdef uint8_t* is_used = self.is_used
-        cdef const double* sums = self.sums
-        if task.n_cases * self.table.n_counted < 2 * n * self.table.n_bins:
-            self.add_cases(task.cases, task.n_cases, n, True)
-        else:  # With many cases, it is quicker to look at every bin afterwards.
-            self.add_cases(task.cases, task.n_cases, n, False)
-            for i in range(self.table.n_bins):
-                is_used[i] = total(sums + i * n, n) > 0
-        for i in range(task.n_varying):
-            attribute = &self.table.attributes[self.table.counted[task.varying[i]]]
-            if attribute.usual_code > 0:
-                self.add_usual_code(attribute, task.node.distribution, n)
-        self.gather(n)
+    cdef Py_ssize_t add_chosen(
+        self, double* sums, const Task* task, bint parts, int32_t but, int32_t and_but
+    ) noexcept nogil:
+        """Add the parts or the whole cases, but for those on two branches. Returns their number."""
+        cdef Case batch[CASES_PER_BATCH]
+        cdef Py_ssize_t i, n = 0, n_added = 0
+        cdef const Case* cases = task.cases
+        for i in range(task.n_cases):
+            batch[n] = cases[i]
+            n += (
+                (cases[i].entry & IS_PART == parts)
+                & (cases[i].branch != but)
+                & (cases[i].branch != and_but)
+            )
+            if n == CASES_PER_BATCH:
+                self.add_cases(sums, batch, n, False)
+                n_added, n = n_added + n, 0
+        self.add_cases(sums, batch, n, False)
+        return n_added + n
 
-    cdef inline void add_cases(
-        self, const Case* cases, Py_ssize_t n_cases, Py_ssize_t n, bint mark_used
+    cdef void add_cases(
+        self, double* sums, const Case* cases, Py_ssize_t n_cases, bint mark_used
+    ) noexcept nogil:
+        if self.n_classes == 2:
+            self.add_records(sums, cases, n_cases, 2, mark_used)
+        else:
+            self.add_records(sums, cases, n_cases, self.n_classes, mark_used)
+
+    cdef inline void add_records(
+        self, double* sums, const Case* cases, Py_ssize_t n_cases, Py_ssize_t n, bint mark_used
     ) noexcept nogil:
         cdef size_t group[BINS_PER_GROUP]
         cdef Py_ssize_t i, j, stride = self.table.records.stride
@@ -92,7 +179,6 @@ cdef class BinCounter(MemoryOwner):
         cdef const int32_t* column_of_label = self.column_of_label
         cdef uint8_t* is_used = self.is_used
         cdef Packing packing = self.table.packing
-        cdef double* sums = self.sums
         cdef double* column
         cdef double weight
         for i in range(-CASES_AHEAD, n_cases):
@@ -128,7 +214,9 @@ cdef class BinCounter(MemoryOwner):
             sums[usual * n + k] = rest * (rest > DELTA)
         self.is_used[attribute.first_bin + usual] = True
 
-    cdef inline void gather(self, Py_ssize_t n) noexcept nogil:
+    cdef inline void gather(self, const Task* task, bint are_marked, Py_ssize_t n) noexcept nogil:
+        cdef const IndexedColumn* attribute
+        cdef uint8_t* marks = self.is_used
         cdef Py_ssize_t i, k, word, bin, n_rows = 0
         cdef uint64_t* is_used = <uint64_t*>self.is_used  # Eight bins at a time.
         cdef double* sums = self.sums
@@ -136,6 +224,12 @@ cdef class BinCounter(MemoryOwner):
         cdef uint16_t* bins = self.bins
         cdef int32_t* row_of_bin = self.row_of_bin
         cdef uint64_t used
+        for bin in range(0 if are_marked else self.table.n_bins):
+            marks[bin] = total(sums + bin * n, n) > 0
+        for i in range(task.n_varying):
+            attribute = &self.table.attributes[self.table.counted[task.varying[i]]]
+            if attribute.usual_code > 0:
+                self.add_usual_code(attribute, task.node.distribution, n)
         for word in range(n_tiles(self.table.n_bins + 1, BINS_PER_WORD)):
             used = self.dividers[word]
             for i in range(8):

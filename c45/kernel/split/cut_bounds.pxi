@@ -42,28 +42,26 @@ cdef class CutBounds(MemoryOwner):
     @cython.final
     cdef void set_marks(self, Tally tally) noexcept nogil:
         """Put a mark before each row that is not empty, and one at the end."""
-        if self.tallier.n_classes == 2:  # A constant lets the compiler make a faster loop.
-            self.set_marks_of_classes(tally, 2)
-        else:
-            self.set_marks_of_classes(tally, self.tallier.n_classes)
-
-    @cython.final
-    cdef inline void set_marks_of_classes(self, Tally tally, Py_ssize_t n) noexcept nogil:
-        cdef Py_ssize_t i, k, mark = 0
+        cdef Py_ssize_t i, k, mark = 0, n = self.tallier.n_classes
         cdef double* left = self.left
-        cdef double weight, on_left = 0
+        cdef double weight, first = 0, second = 0
         for k in range(n):
             left[k] = 0
         self.on_left[0] = 0
         for i in range(tally.n_rows):
-            weight = total(tally.rows + i * n, n)
-            if weight == 0:  # It has underflowed.
-                continue
-            for k in range(n):
-                left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
-            on_left += weight
-            self.row[mark], self.on_left[mark + 1] = i, on_left
-            mark += 1
+            if n == 2:  # The sums stay in registers.
+                weight = tally.rows[2 * i] + tally.rows[2 * i + 1]
+                first, second = first + tally.rows[2 * i], second + tally.rows[2 * i + 1]
+                left[2 * mark + 2], left[2 * mark + 3] = first, second
+                self.on_left[mark + 1] = first + second
+            else:
+                weight = total(tally.rows + i * n, n)
+                for k in range(n):
+                    left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
+                self.on_left[mark + 1] = self.on_left[mark] + weight
+            self.row[mark] = i
+            if weight > 0:
+                mark += 1
         self.row[mark] = tally.n_rows
         self.n_classes, self.last_mark = n, mark
 

@@ -42,7 +42,7 @@ cdef class Tallier(MemoryOwner):
         self.blocks = self.doubles(self.max_rows * table.n_classes)
         self.block_start = self.integers(self.max_rows)
 
-    cdef void enter(self, Task* task) noexcept nogil:
+    cdef int enter(self, Task* task) except -1 nogil:
         """Get ready to tally a node, and count all its counted columns."""
         cdef const Node* node = task.node
         cdef Packing packing = self.table.packing
@@ -66,6 +66,7 @@ cdef class Tallier(MemoryOwner):
                 )
         if task.n_varying:
             self.counter.count(task)
+        return 0
 
     cdef inline double impurity_before(self, const double* known) except? -1 nogil:
         """The weighted impurity of the cases that a test divides."""

@@ -1,0 +1,30 @@
+"""Equal rows as one case. A census or a survey with a few coded columns has far fewer of those."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from c45 import _core
+from c45.schema import Cases
+
+_FEWEST_ROWS = 10_000
+_ROWS_FOR_EACH_KIND = 3  # With fewer, weighted cases cost more than merging saves.
+_MOST_COLUMNS = 64
+
+
+def merged(cases: Cases) -> Cases:
+    """The same cases, with the equal ones added together if they are many."""
+    if len(cases) < _FEWEST_ROWS or len(cases.columns) > _MOST_COLUMNS:
+        return cases
+    most_kinds, columns = len(cases) // _ROWS_FOR_EACH_KIND, [*cases.columns, cases.labels]
+    # Among m rows of k equally common kinds, m * m / 2k are repeats. So a sample shows if k is low.
+    step = len(cases) // int(10 * math.sqrt(most_kinds))
+    sample = [column[::step] for column in columns]
+    if _core.RowMerger(sample).merge(len(sample[0]) - 50) is None:
+        return cases
+    if (found := _core.RowMerger(columns).merge(most_kinds)) is None:
+        return cases
+    firsts, kinds = found
+    weights = np.bincount(kinds, cases.weights).astype(float)
+    return replace(cases.take(firsts), weights=weights, counts=None)
