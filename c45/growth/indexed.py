@@ -73,7 +73,12 @@ class IndexedCases:
         n_children, counts, label = map(arrays.pop, ("n_children", "counts", "label"))
         arrays["attribute"] = self._attributes[arrays["attribute"]]
         history = History(options, False, self.cases.class_weight, self.cases.design_effect)
-        nodes = Shape(n_children), Tests(**arrays), ClassCounts(*counts, len(self._schema.classes)), label
+        nodes = (
+            Shape(n_children),
+            Tests(**arrays),
+            ClassCounts(*counts, len(self._schema.classes)),
+            label,
+        )
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:

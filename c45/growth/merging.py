@@ -3,13 +3,12 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from c45 import _core
 from c45.schema import Cases
 
 _FEWEST_ROWS = 10_000
 _ROWS_FOR_EACH_KIND = 3  # With fewer, weighted cases cost more than merging saves.
+_REPEATS_EXPECTED = 50
 _MOST_COLUMNS = 64
 
 
@@ -19,12 +18,11 @@ def merged(cases: Cases) -> Cases:
         return cases
     most_kinds, columns = len(cases) // _ROWS_FOR_EACH_KIND, [*cases.columns, cases.labels]
     # Among m rows of k equally common kinds, m * m / 2k are repeats. So a sample shows if k is low.
-    step = len(cases) // int(10 * math.sqrt(most_kinds))
+    step = len(cases) // int(math.sqrt(2 * _REPEATS_EXPECTED * most_kinds))
     sample = [column[::step] for column in columns]
-    if _core.RowMerger(sample).merge(len(sample[0]) - 50) is None:
+    if _core.RowMerger(sample).merge(None, len(sample[0]) - _REPEATS_EXPECTED) is None:
         return cases
-    if (found := _core.RowMerger(columns).merge(most_kinds)) is None:
+    if (found := _core.RowMerger(columns).merge(cases.weights, most_kinds)) is None:
         return cases
-    firsts, kinds = found
-    weights = np.bincount(kinds, cases.weights).astype(float)
+    firsts, weights = found
     return replace(cases.take(firsts), weights=weights, counts=None)

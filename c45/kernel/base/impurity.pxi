@@ -22,10 +22,12 @@ cdef const uint64_t FRACTION_BITS = 0xFFFFFFFFFFFFF
 
 cdef double XLOGX[N_TABULATED]
 cdef double XLOGX_STEP[N_TABULATED]  # from n to n + 1
+cdef double LOG2[N_KNOTS]
 cdef double KNOT_LOG[N_KNOTS + 1]
 cdef double KNOT_STEP[N_KNOTS + 1]
 XLOGX = [0] + [n * log2(n) for n in range(1, N_TABULATED)]
 XLOGX_STEP = [(n + 1) * log2(n + 1) - XLOGX[n] for n in range(N_TABULATED)]
+LOG2 = [log2(n) for n in range(N_KNOTS)]
 KNOT_LOG = [log2(1 + n / <double>N_KNOTS) for n in range(N_KNOTS + 1)]
 KNOT_STEP = [2.0 ** -52 / (1 + n / <double>N_KNOTS) for n in range(N_KNOTS + 1)]
 

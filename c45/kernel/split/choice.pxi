@@ -76,6 +76,7 @@ cdef class TestChooser(MemoryOwner):
         cdef int32_t j
         cdef Score* score
         self.tallier.enter(task)
+        self.cuts.enter()
         for j in range(self.table.n_attributes):
             self.scores[j] = Score(ONE_VALUE, NAN, 0, NAN, 0, 0, 0)
         for i in range(task.n_varying):

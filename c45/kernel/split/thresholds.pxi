@@ -22,6 +22,7 @@ cdef struct Score:
 # With `scale_min_cases`, each side needs this share of the mean weight of a class, up to the cap.
 cdef const double MIN_SIDE_SHARE = 0.1
 cdef const double MIN_SIDE_CAP = 25
+cdef const double FEW_ROUNDINGS = 1e-14
 cdef double[2] NO_CUT = [INFINITY, 0]  # Indexed by the NEW_VALUE bit, it bars a cut in a tie.
 
 
@@ -33,11 +34,23 @@ cdef class CutSearch(CutBounds):
     cdef double* block_impurities
     cdef double best_on_left
     cdef Py_ssize_t best_cut
+    # What is the same for every column at a node.
+    cdef double node_impurity, per_weight, least_side, least_branch, side_per_weight
 
     def __init__(self, Tallier tallier):
         CutBounds.__init__(self, tallier)
         self.sides = self.doubles(3 * tallier.table.n_classes)
         self.block_impurities = self.doubles(min(tallier.table.n_rows, N_TABULATED))
+
+    cdef void enter(self) noexcept nogil:
+        """Get ready for the node that the tallier has entered."""
+        cdef const Node* node = self.tallier.task.node
+        cdef const Settings* settings = self.settings
+        self.margin, self.per_weight = DELTA * node.weight, 1 / node.weight
+        self.least_side = at_least(settings.min_cases, node.weight)
+        self.least_branch = at_least(max(settings.min_cases, settings.min_samples_leaf), node.weight)
+        self.side_per_weight = settings.scale_min_cases * MIN_SIDE_SHARE / settings.n_classes_present
+        self.node_impurity = NAN  # Until it is needed.
 
     cdef int score_counted(self, Tally tally, Score* score) except -1 nogil:
         cdef Py_ssize_t mark
@@ -142,13 +155,10 @@ cdef class CutSearch(CutBounds):
 
     cdef inline double min_side(self) noexcept nogil:
         """The weight that a candidate cut leaves on each side, with the tolerance applied."""
-        cdef double side = self.settings.min_cases
-        cdef double scaled = (
-            MIN_SIDE_SHARE * self.on_left[self.last_mark] / self.settings.n_classes_present
-        )
-        if self.settings.scale_min_cases and scaled > side + DELTA:
-            side = min(scaled, MIN_SIDE_CAP)
-        return at_least(side, self.tallier.task.node.weight)
+        cdef double scaled = self.side_per_weight * self.on_left[self.last_mark]
+        if scaled <= self.settings.min_cases + DELTA:
+            return self.least_side
+        return at_least(min(scaled, MIN_SIDE_CAP), self.tallier.task.node.weight)
 
     cdef inline Py_ssize_t n_to_pass(
         self, SortedList rows, double weight, Py_ssize_t end, Py_ssize_t step
@@ -165,17 +175,24 @@ cdef class CutSearch(CutBounds):
     cdef inline bint begin(self, double side, Score* score) except -1 nogil:
         """Set the impurity to beat, or return False if no cut can do."""
         cdef double weight = self.tallier.task.node.weight
-        self.lightest = max(
-            side, at_least(max(self.settings.min_cases, self.settings.min_samples_leaf), weight)
-        )
-        self.heaviest = self.on_left[self.last_mark] - self.lightest
+        cdef double known = self.on_left[self.last_mark]
+        self.lightest = max(side, self.least_branch)
+        self.heaviest = known - self.lightest
         score.verdict = SMALL_BRANCHES
         if score.n_cuts == 0 or self.heaviest < self.lightest:
             return False
         if self.settings.mdl_correction and self.tallier.impurity == ENTROPY:
-            score.threshold_cost = xlogx(score.n_cuts) / (score.n_cuts * weight)
-        self.margin = DELTA * weight
-        self.impurity[0] = self.tallier.impurity_before(self.left + self.last_mark * self.n_classes)
+            score.threshold_cost = self.per_weight * (
+                LOG2[score.n_cuts] if score.n_cuts < N_KNOTS else log2(score.n_cuts)
+            )
+        if known < weight * (1 - FEW_ROUNDINGS) or isnan(self.node_impurity):
+            self.impurity[0] = self.tallier.impurity_before(
+                self.left + self.last_mark * self.n_classes
+            )
+            if known >= weight * (1 - FEW_ROUNDINGS):
+                self.node_impurity = self.impurity[0]
+        else:
+            self.impurity[0] = self.node_impurity
         self.best_cut = -1
         self.to_beat = INFINITY
         if not self.exhaustive and self.tallier.measure != OWN:
@@ -202,7 +219,7 @@ cdef class CutSearch(CutBounds):
         cdef Impurity measure = self.tallier.measure
         if self.best_cut < 0:
             return False
-        score.gain = (self.impurity[0] - self.to_beat) / weight - score.threshold_cost
+        score.gain = (self.impurity[0] - self.to_beat) * self.per_weight - score.threshold_cost
         score.split_info = split_info(
             measure,
             weight,
