@@ -70,13 +70,14 @@ class IndexedCases:
             work_through([root], [partial(take_turn, grower) for grower in growers], cancel)
         costs = self.cases.cost_matrix
         arrays = growers[0].finish(DecisionRule(self._schema.class_order, costs).class_chooser())
-        n_children, counts, label = map(arrays.pop, ("n_children", "counts", "label"))
+        n_children, label = arrays.pop("n_children"), arrays.pop("label")
+        starts, labels, sums = arrays.pop("counts")
         arrays["attribute"] = self._attributes[arrays["attribute"]]
         history = History(options, False, self.cases.class_weight, self.cases.design_effect)
         nodes = (
             Shape(n_children),
             Tests(**arrays),
-            ClassCounts(*counts, len(self._schema.classes)),
+            ClassCounts(starts, labels, sums, len(self._schema.classes)),
             label,
         )
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
