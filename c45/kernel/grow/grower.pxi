@@ -28,7 +28,7 @@ cdef class Grower:
         """Make the root from the rows of positive weight (all of weight 1 if None)."""
         cdef TrainingTable table = self.table
         cdef PendingTask pending = PendingTask()
-        cdef Task* task = push(&pending.task, new_task(table, table.n_rows, False))
+        cdef Task* task = push(&pending.task, new_task(table, table.n_rows))
         cdef Py_ssize_t i, n_kept = table.n_rows, n_parts = 0
         cdef const int32_t[::1] all_labels = np.arange(table.n_classes, dtype=np.int32)
         cdef const double[::1] totals = np.bincount(
@@ -39,6 +39,8 @@ cdef class Grower:
         cdef bint are_unit = True, is_part
         for i in range(table.n_counted):
             task.varying[i] = i
+        for i in range(table.n_listed):
+            task.lists[i] = table.attributes[table.listed[i]].rows
         for i in range(table.n_rows):
             cases[i] = Case(entry_of(packing, i), True, 1)
         for i in range(0 if weights is None else table.n_rows):
@@ -48,7 +50,7 @@ cdef class Grower:
             cases[i].entry |= is_part
             n_parts += is_part
             n_kept -= weights[i] == 0
-        task.n_cases, task.n_varying = table.n_rows, table.n_counted
+        task.n_cases, task.n_varying, task.borrows_lists = table.n_rows, table.n_counted, True
         task.unit_weights, task.whole_weights = are_unit, n_parts == 0
         task.may_bequeath = 2 * n_parts < n_kept
         self.root = task.node = <Node*>self.pool.take(sizeof(Node))
@@ -59,7 +61,7 @@ cdef class Grower:
         if n_kept < table.n_rows or self.chooser.settings.min_gap > 0:
             self.partitioner.side_of_branch[0], self.partitioner.side_of_branch[1] = 0, KEEP
             with nogil:
-                self.partitioner.divide(&pending.task, n_kept, 0)
+                self.partitioner.divide(&pending.task, 0)
                 pop(&pending.task)
         return pending
 

@@ -11,6 +11,7 @@ cdef enum:  # The *side* to which a case goes. One with an unknown value has bot
 cdef enum:
     ENTRIES_PER_BATCH = 4
     ENTRIES_AHEAD = 128
+    MIN_ENTRIES_TO_SHARE = 1 << 18
 
 cdef struct Filter:
     uint32_t* kept
@@ -94,12 +95,14 @@ cdef class Partitioner(MemoryOwner):
     cdef uint8_t* side_of_row
     cdef uint8_t* side_of_branch
     cdef FilterLists lists
+    cdef SortedList* borrowed
 
     def __init__(self, TrainingTable table, int n_threads):
         self.table = table
         self.side_of_row = <uint8_t*>self.allocate(table.n_rows)
         self.side_of_branch = <uint8_t*>self.allocate(table.max_branches + 1) + 1
         self.lists = FilterLists(n_threads)
+        self.borrowed = <SortedList*>self.allocate(table.n_listed * sizeof(SortedList))
         self.lists.sides, self.lists.shift = self.side_of_row, table.packing.row_shift
 
     cdef int halve(self, Task** stack) except -1 nogil:
@@ -113,7 +116,7 @@ cdef class Partitioner(MemoryOwner):
         cdef int32_t middle = (run.start + run.stop) // 2
         cdef Siblings larger = growing_siblings(children, run.start, middle)
         cdef Siblings smaller = growing_siblings(children, middle, run.stop)
-        cdef Py_ssize_t b, n_shared = source.n_unknown
+        cdef Py_ssize_t b
         if larger.n_known < smaller.n_known:
             larger, smaller = smaller, larger
         self.side_of_branch[UNKNOWN] = KEEP | MOVE if smaller.n_known else KEEP
@@ -121,9 +124,7 @@ cdef class Partitioner(MemoryOwner):
             self.side_of_branch[b] = (children[b].stop == NOT_A_LEAF) * (
                 KEEP if larger.start <= b < larger.stop else MOVE
             )
-        self.divide(
-            stack, larger.n_known + n_shared, smaller.n_known + n_shared if smaller.n_known else 0
-        )
+        self.divide(stack, smaller.n_known + source.n_unknown if smaller.n_known else 0)
         if smaller.n_known:
             assign_siblings(stack[0].next, larger)
             assign_siblings(stack[0], smaller)
@@ -132,34 +133,32 @@ cdef class Partitioner(MemoryOwner):
             assign_siblings(stack[0], larger)
         return 0
 
-    cdef int divide(self, Task** stack, Py_ssize_t n_kept, Py_ssize_t n_moved) except -1 nogil:
+    cdef int divide(self, Task** stack, Py_ssize_t n_moved) except -1 nogil:
         """Divide the top task by `side_of_branch`, and leave the moved part on top of the kept."""
-        cdef Task* source = stack[0]
-        cdef Task* kept = source
-        cdef Task* moved
-        if self.table.n_listed and not source.owns_entries:
-            kept = push(stack, task_like(self.table, source, n_kept))
-        moved = push(stack, task_like(self.table, source, n_moved))
-        self.filter_cases(source, kept, moved)
-        self.lists.source, self.lists.kept, self.lists.moved = source.lists, kept.lists, moved.lists
+        cdef Task* kept = stack[0]
+        cdef Task* moved = push(stack, task_like(self.table, kept, n_moved))
         # While one task has most of the rows, the other threads have little else to do.
-        cdef bint dominant = self.table.n_listed and 2 * (n_kept + n_moved) > self.table.n_rows
-        self.lists.run(self.table.n_listed, dominant)
-        if kept != source:
-            pop(&kept.next)
-        return 0
+        cdef bint dominant = self.table.n_listed > 1 and 2 * kept.n_cases > self.table.n_rows
+        dominant &= kept.n_cases * self.table.n_listed > MIN_ENTRIES_TO_SHARE
+        self.lists.source, self.lists.kept, self.lists.moved = kept.lists, kept.lists, moved.lists
+        if kept.borrows_lists:
+            memcpy(self.borrowed, kept.lists, self.table.n_listed * sizeof(SortedList))
+            self.lists.source = self.borrowed
+            give_own_lists(self.table, kept, kept.n_cases)
+        self.filter_cases(kept, moved)
+        return self.lists.run(self.table.n_listed, dominant)
 
-    cdef void filter_cases(self, const Task* source, Task* kept, Task* moved) noexcept nogil:
+    cdef void filter_cases(self, Task* kept, Task* moved) noexcept nogil:
         cdef const uint8_t* side_of_branch = self.side_of_branch
         cdef uint8_t* side_of_row = self.side_of_row
-        cdef const Case* cases = source.cases
+        cdef const Case* cases = kept.cases
         cdef Case* to_keep = kept.cases
         cdef Case* to_move = moved.cases
         cdef Case case
         cdef Py_ssize_t i, side
         cdef bint has_lists = self.table.n_listed
         cdef int shift = self.table.packing.row_shift
-        for i in range(source.n_cases):
+        for i in range(kept.n_cases):
             case = cases[i]
             side = side_of_branch[case.branch]
             if has_lists:

@@ -16,7 +16,7 @@ cdef struct Task:
     bint whole_weights  # Every case weighs a whole number.
     bint has_fractions  # Some of its cases are parts of rows.
     bint may_bequeath  # It may have enough cases of whole weight to pass their sums on.
-    bint owns_entries  # It has its own sorted lists. The root only borrows the table's.
+    bint borrows_lists  # The root reads the table's sorted lists, until it is first divided.
     Py_ssize_t n_cases
     Py_ssize_t n_unknown  # The number of cases whose value is unknown at the node's test.
     Case* cases
@@ -25,35 +25,37 @@ cdef struct Task:
     int32_t* varying  # The places of the counted columns that may still have several values.
 
 
-cdef Task* new_task(
-    TrainingTable table, Py_ssize_t n_cases, bint owns_entries
-) except NULL nogil:
+cdef Task* new_task(TrainingTable table, Py_ssize_t n_cases) except NULL nogil:
     """A task and its arrays in one allocation, with room for `n_cases`.
 
     Each array has a spare item, because a filter writes every item before it knows if it stays.
     """
-    cdef Py_ssize_t j, room = n_cases + 1
+    cdef Py_ssize_t room = n_cases + 1
     cdef Task* task = <Task*>checked(malloc(
         sizeof(Task)
         + room * sizeof(Case)
-        + table.n_listed * (sizeof(SortedList) + owns_entries * room * sizeof(uint32_t))
+        + table.n_listed * (sizeof(SortedList) + room * sizeof(uint32_t))
         + table.n_counted * sizeof(int32_t)
     ))
     memset(task, 0, sizeof(Task))
-    task.owns_entries = owns_entries
     task.cases = <Case*>(task + 1)
     task.lists = <SortedList*>(task.cases + room)
     task.varying = <int32_t*>(task.lists + table.n_listed)
+    give_own_lists(table, task, n_cases)
+    return task
+
+
+cdef inline void give_own_lists(TrainingTable table, Task* task, Py_ssize_t n_cases) noexcept nogil:
+    cdef Py_ssize_t j
     for j in range(table.n_listed):
         task.lists[j] = table.attributes[table.listed[j]].rows
-        if owns_entries:
-            task.lists[j].entries = <uint32_t*>(task.varying + table.n_counted) + j * room
-    return task
+        task.lists[j].entries = <uint32_t*>(task.varying + table.n_counted) + j * (n_cases + 1)
+    task.borrows_lists = False
 
 
 cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases) except NULL nogil:
     """An empty task at the same node as `model`, with room for `n_cases`."""
-    cdef Task* task = new_task(table, n_cases, True)
+    cdef Task* task = new_task(table, n_cases)
     task.node, task.parent, task.depth = model.node, model.parent, model.depth
     task.unit_weights, task.whole_weights = model.unit_weights, model.whole_weights
     task.has_fractions, task.may_bequeath = model.has_fractions, model.may_bequeath

@@ -73,16 +73,18 @@ cdef class TrainingTable(MemoryOwner):
     cdef void check_precision(self, IndexedColumn* attribute, Column column) noexcept nogil:
         cdef const uint32_t* entries = attribute.rows.entries
         cdef double value, previous = NAN
-        cdef bint too_close = False
         cdef Py_ssize_t i
         for i in range(attribute.n_values if attribute.counted else attribute.rows.length):
             if attribute.counted:
                 value = attribute.numbers[i]
-            else:
+            elif entries[i] & NEW_VALUE:
                 value = number_at(column, row_of(self.packing, entries[i]))
-            too_close |= (value != previous) & too_close_for_floats(previous, value)
+            else:
+                continue
+            if too_close_for_floats(previous, value):
+                attribute.needs_doubles = True
+                return
             previous = value
-        attribute.needs_doubles = too_close
 
     cdef void gather(
         self, Py_ssize_t first, Py_ssize_t n, double[:, ::1] space, Column* columns
