@@ -17,7 +17,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from c45._util.threads import Team
+from c45._util.threads import Errands, Team
 
 include "kernel/base/memory.pxi"
 include "kernel/base/threads.pxi"
@@ -60,3 +60,4 @@ include "kernel/prune/confidence_limits.pxi"
 include "kernel/prune/dividing.pxi"
 include "kernel/prune/walking.pxi"
 include "kernel/prune/raising.pxi"
+include "kernel/prune/delegating.pxi"

@@ -31,7 +31,7 @@ def count_threads(n_jobs: int | None) -> int:
 def work_through(
     tasks: Iterable[Task], workers: Sequence[Worker[Task]], cancel: Callable[[], object]
 ) -> None:
-    """Do the tasks, and those that they return, the newest first.
+    """Do the tasks, and those that they return. A worker does its own newest task first.
 
     No worker runs twice at once, so each may keep scratch space. After Ctrl-C or an error in
     this thread, `cancel` is called to make the others give up their tasks.
@@ -41,11 +41,11 @@ def work_through(
         while stack:
             stack += workers[0](stack.pop()) or ()
         return
-    shared = _SharedStack(stack)
+    shared = _SharedStacks([deque(stack), *(deque() for _ in workers[1:])])
     with ThreadPoolExecutor(len(workers) - 1) as pool:
-        others = [pool.submit(shared.serve, worker) for worker in workers[1:]]
+        others = [pool.submit(shared.serve, i, worker) for i, worker in enumerate(workers) if i]
         try:
-            shared.serve(workers[0])
+            shared.serve(0, workers[0])
         except BaseException:
             cancel()
             raise
@@ -53,30 +53,73 @@ def work_through(
         other.result()
 
 
-class _SharedStack(Generic[Task]):
-    def __init__(self, tasks: list[Task]) -> None:
-        self._tasks, self._n_busy, self._over = tasks, 0, False
+class _SharedStacks(Generic[Task]):
+    """A worker that has no task of its own takes another's oldest, which is usually the largest."""
+
+    def __init__(self, stacks: list[deque[Task]]) -> None:
+        self._stacks, self._n_busy, self._over = stacks, 0, False
         self._changed = Condition()
 
-    def serve(self, worker: Worker[Task]) -> None:
+    def serve(self, position: int, worker: Worker[Task]) -> None:
         """Work until all tasks are done, or until any thread fails."""
+        stacks, own = self._stacks, self._stacks[position]
         try:
             while True:
                 with self._changed:
-                    self._changed.wait_for(lambda: self._tasks or self._over or not self._n_busy)
-                    if self._over or not self._tasks:
+                    self._changed.wait_for(lambda: any(stacks) or self._over or not self._n_busy)
+                    if self._over or not any(stacks):
                         return
-                    task = self._tasks.pop()
+                    task = own.pop() if own else max(stacks, key=len).popleft()
                     self._n_busy += 1
                 more = worker(task)
                 with self._changed:
-                    self._tasks += more or ()
+                    own += more or ()
                     self._n_busy -= 1
                     self._changed.notify_all()
         finally:
             with self._changed:
                 self._over = True
                 self._changed.notify_all()
+
+
+class Errands:
+    """Calls that other threads may make in the meantime. An errand can start and await others."""
+
+    def __init__(self, n_threads: int) -> None:
+        self._pool = ThreadPoolExecutor(n_threads - 1) if n_threads > 1 else None
+        self._waiting: deque[tuple[Callable[[], object], Future[object]]] = deque()
+
+    def start(self, call: Callable[[], object]) -> Callable[[], object]:
+        """Returns a function that waits for the call to end, and does errands while it waits."""
+        if self._pool is None:
+            return call
+        self._waiting.append((call, done := Future[object]()))
+        self._pool.submit(self._do_one, self._waiting.popleft)
+
+        def finish() -> object:
+            while not done.done() and self._do_one(self._waiting.pop):
+                pass
+            return done.result()
+
+        return finish
+
+    def close(self) -> None:
+        """Wait for the errands that have begun."""
+        if self._pool is not None:
+            self._pool.shutdown(cancel_futures=True)
+
+    @staticmethod
+    def _do_one(take: Callable[[], tuple[Callable[[], object], Future[object]]]) -> bool:
+        try:
+            call, done = take()
+        except IndexError:
+            return False
+        try:
+            done.set_result(call())
+        except BaseException as error:
+            done.set_exception(error)
+            raise
+        return True
 
 
 def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from c45 import _core
 from c45._util.progress import progress
-from c45._util.threads import count_threads, for_each_range, work_through
+from c45._util.threads import Team, count_threads, work_through
 from c45.errors import InputError, Option
 from c45.growth.unknowns import filled_columns
 from c45.options.growth import CATEGORICAL_SPLITS, CRITERIA, GrowthOptions
@@ -22,7 +22,7 @@ from c45.schema.costs import DecisionRule
 from c45.tree import ClassCounts, History, Shape, Tests, Tree
 
 MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
-_CELLS_PER_TASK = 1 << 18
+_CELLS_PER_TASK = 1 << 16
 _NO_DEPTH_LIMIT = 2**31 - 1
 
 
@@ -42,7 +42,7 @@ class IndexedCases:
         if options.categorical_splits == "subsets":
             _check_mergeable(cases)
         self.cases, self.options, self._n_threads = cases, options, count_threads(n_jobs)
-        if len(cases) * len(cases.schema.attributes) < _CELLS_PER_TASK:
+        if len(cases) * len(cases.schema.attributes) < 2 * _CELLS_PER_TASK:
             self._n_threads = 1
         self._table, self._attributes = _index(cases, options, self._n_threads)
         needing_doubles = self._attributes[self._table.needing_doubles()].tolist()
@@ -133,8 +133,12 @@ def _index(
         len(cases.schema.classes),
         count_numbers=options.min_gap == 0,
     )
-    for_each_range(table.index, len(columns), _CELLS_PER_TASK // len(cases) + 4, n_threads)
-    table.finish()
+    team = Team(n_threads)
+    # Neighbouring columns of a row-major table are best read together.
+    step = max(_CELLS_PER_TASK // len(cases), 1 if columns[0].flags.contiguous else 4)
+    team.for_each_range(table.index, len(columns), step)
+    table.place()
+    team.for_each_range(table.lay_out, len(cases), _CELLS_PER_TASK // len(columns) + 1)
     return table, np.array([*attributes, -1], np.int32)
 
 

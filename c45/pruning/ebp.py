@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from c45 import _core
+from c45._util.threads import count_threads
 from c45.options.declaration import FLAG, fraction, number, one_of, option
 from c45.pruning.base import Pruner, required
 from c45.pruning.bounds import BOUNDS, error_bound
@@ -73,7 +74,7 @@ class EBP(Pruner):
                 "Subtree raising needs the training rows. "
                 "Pass train=(X, y), or use EBP(raising=False).",
             )
-            pruned = self._prune_and_raise(tree, cases)
+            pruned = self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
         else:
             pruned = super().prune(tree, evidence)
         merged = tree.growth and tree.growth.categorical_splits == "subsets"
@@ -104,9 +105,9 @@ class EBP(Pruner):
     def _bound(self) -> _core.ErrorBound:
         return error_bound(self.bound, self.confidence, self.z)
 
-    def _prune_and_raise(self, tree: Tree, cases: Cases) -> Tree:
+    def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
         """Raising moves the rows, so the kernel makes this pass."""
-        draft = _core.RaisingTree(tree, cases, self._bound(), self.slack)
+        draft = _core.RaisingTree(tree, cases, self._bound(), self.slack, n_threads)
         nodes, decisions, *figures = draft.record().T
         by_name = dict(zip(_FIGURES, figures, strict=True))
         record = Trace(tree, nodes.astype(np.int32), by_name, decisions.astype(int))

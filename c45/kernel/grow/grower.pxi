@@ -5,6 +5,7 @@
 
 cdef enum:
     CELLS_PER_TURN = 1 << 20  # A few milliseconds, after which Python can stop or share the work.
+    CELLS_PER_SHARED_TURN = 1 << 17  # Until a turn ends, other threads cannot take its tasks.
     MOST_EXACT_WEIGHT = 1 << 22  # Any number of rows with such whole weights adds up exactly.
 
 
@@ -17,12 +18,14 @@ cdef class Grower:
     cdef Partitioner partitioner
     cdef Pool pool
     cdef Node* root
+    cdef Py_ssize_t cells_per_turn
 
     def __init__(self, TrainingTable table, settings, critical_values, int n_threads):
         self.table = table
         self.chooser = TestChooser(table, settings, critical_values, settings["own_score"])
         self.partitioner = Partitioner(table, n_threads)
         self.pool = Pool()
+        self.cells_per_turn = CELLS_PER_TURN if n_threads == 1 else CELLS_PER_SHARED_TURN
 
     def start(self, const double[::1] weights):
         """Make the root from the rows of positive weight (all of weight 1 if None)."""
@@ -71,7 +74,7 @@ cdef class Grower:
         cdef Task** stack = &pending.task
         cdef PendingTask part
         with nogil:
-            while stack[0] != NULL and cells < CELLS_PER_TURN:
+            while stack[0] != NULL and cells < self.cells_per_turn:
                 cells += (stack[0].n_cases + 16) * self.table.n_attributes
                 if stack[0].waiting.n_known or self.expand(stack[0]):
                     self.partitioner.halve(stack)

@@ -16,47 +16,59 @@ cdef struct Record:
 cdef class Records(MemoryOwner):
     cdef char* data
     cdef Py_ssize_t stride
+    cdef Py_ssize_t n_dense  # The columns that are in every record. They come first.
 
     cdef inline Record* at(self, Py_ssize_t row) noexcept nogil:
         return <Record*>(self.data + row * self.stride)
 
-    cdef fill(
+    cdef make_room(
         self,
         const IndexedColumn* attributes,
         const int32_t* counted,
         Py_ssize_t n_counted,
         const uint16_t[:, ::1] codes,  # by attribute and row
     ):
-        cdef Py_ssize_t tile, first, n, j, row, n_rows = codes.shape[1], n_dense = 0
+        cdef Py_ssize_t j, row, n_rows = codes.shape[1]
         cdef uint16_t[::1] lengths = np.zeros(n_rows, np.uint16)
         cdef uint16_t* n_rare = &lengths[0]
+        cdef const uint16_t* column
+        cdef int32_t usual
+        for j in range(n_counted):
+            usual, column = attributes[counted[j]].usual_code, &codes[counted[j], 0]
+            self.n_dense += usual < 0
+            for row in range(n_rows if usual >= 0 else 0):
+                n_rare[row] += column[row] != <uint16_t>usual
+        j = n_tiles(self.n_dense + int(lengths.base.max()), BINS_PER_GROUP)
+        self.stride = (2 + BINS_PER_GROUP * j) * sizeof(uint16_t)  # One bin is spare.
+        self.data = <char*>self.allocate(n_rows * self.stride)
+
+    cdef void fill(
+        self,
+        const IndexedColumn* attributes,
+        const int32_t* counted,
+        Py_ssize_t n_counted,
+        const uint16_t[:, ::1] codes,
+        Py_ssize_t start,
+        Py_ssize_t stop,
+    ) noexcept nogil:
+        cdef Py_ssize_t tile, first, n, j, position
         cdef uint16_t ends[ROWS_PER_TILE]
         cdef const uint16_t* column
         cdef IndexedColumn attribute
-        with nogil:
+        for tile in range(n_tiles(stop - start, ROWS_PER_TILE) if n_counted else 0):
+            first = start + tile * ROWS_PER_TILE
+            n, position = min(stop - first, ROWS_PER_TILE), 0
+            for j in range(n):
+                ends[j] = self.n_dense
             for j in range(n_counted):
-                attribute, column = attributes[counted[j]], &codes[counted[j], 0]
-                n_dense += attribute.usual_code < 0
-                for row in range(n_rows if attribute.usual_code >= 0 else 0):
-                    n_rare[row] += column[row] != <uint16_t>attribute.usual_code
-        n = n_tiles(n_dense + int(lengths.base.max()), BINS_PER_GROUP)
-        self.stride = (2 + BINS_PER_GROUP * n) * sizeof(uint16_t)  # One bin is spare.
-        self.data = <char*>self.allocate(n_rows * self.stride)
-        with nogil:
-            for tile in range(n_tiles(n_rows, ROWS_PER_TILE)):
-                first = tile * ROWS_PER_TILE
-                n, row = min(n_rows - first, ROWS_PER_TILE), 0
-                for j in range(n):
-                    ends[j] = n_dense
-                for j in range(n_counted):
-                    attribute, column = attributes[counted[j]], &codes[counted[j], first]
-                    if attribute.usual_code < 0:
-                        self.add_column(&attribute, column, first, n, row)
-                        row += 1
-                    else:
-                        self.add_rare(&attribute, column, first, n, ends)
-                for j in range(n):
-                    pad_record(self.at(first + j), ends[j])
+                attribute, column = attributes[counted[j]], &codes[counted[j], first]
+                if attribute.usual_code < 0:
+                    self.add_column(&attribute, column, first, n, position)
+                    position += 1
+                else:
+                    self.add_rare(&attribute, column, first, n, ends)
+            for j in range(n):
+                pad_record(self.at(first + j), ends[j])
 
     cdef inline void add_column(
         self,

@@ -9,7 +9,10 @@ cdef enum:
 
 @cython.final
 cdef class TrainingTable(MemoryOwner):
-    """Call `index` on every column, from any threads, and then `finish`."""
+    """Call `index` on every column, then `place`, and then `lay_out` on every row.
+
+    Both loops can be shared among threads.
+    """
 
     cdef ColumnView view
     cdef const int32_t[::1] labels
@@ -20,7 +23,7 @@ cdef class TrainingTable(MemoryOwner):
     cdef int32_t* listed  # and those that are listed.
     cdef Packing packing
     cdef uint32_t* entries
-    cdef uint16_t[:, ::1] codes  # By attribute and row. `finish` lays them out as `records` too.
+    cdef uint16_t[:, ::1] codes  # By attribute and row. They are in the `records` too.
     cdef Records records
     cdef Py_ssize_t n_bins, most_codes
 
@@ -74,6 +77,8 @@ cdef class TrainingTable(MemoryOwner):
         cdef const uint32_t* entries = attribute.rows.entries
         cdef double value, previous = NAN
         cdef Py_ssize_t i
+        if not attribute.counted and not may_be_too_close(column, self.n_rows):
+            return
         for i in range(attribute.n_values if attribute.counted else attribute.rows.length):
             if attribute.counted:
                 value = attribute.numbers[i]
@@ -120,8 +125,13 @@ cdef class TrainingTable(MemoryOwner):
         attribute.counted, attribute.n_values = False, 0
         attribute.rows = SortedList(entries, n, count_values(entries, n) < n)
 
-    def finish(self):
-        """Give the columns their places, and lay the counted ones out by row."""
+    def lay_out(self, Py_ssize_t start, Py_ssize_t stop):
+        """Write the records of the rows from `start` up to `stop`."""
+        with nogil:
+            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes, start, stop)
+
+    def place(self):
+        """Give the columns their places, and make room for the records."""
         cdef IndexedColumn* attribute
         cdef Py_ssize_t j
         self.counted = self.integers(self.n_attributes)
@@ -140,8 +150,7 @@ cdef class TrainingTable(MemoryOwner):
                 attribute.place, self.listed[self.n_listed] = self.n_listed, j
                 self.n_listed += 1
         self.records = Records()
-        if self.n_counted:
-            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes)
+        self.records.make_room(self.attributes, self.counted, self.n_counted, self.codes)
 
     cdef void snap(self, const int32_t* attributes, double* limits, Py_ssize_t n) noexcept nogil:
         """Lower each limit to its numeric column's largest value that is not above it.
@@ -177,6 +186,23 @@ cdef class TrainingTable(MemoryOwner):
         if self.attributes[j].counted:
             return self.attributes[j].numbers[i]
         return value_at(self.view.columns[j], False, row_of(self.packing, entries[i]))
+
+
+cdef bint may_be_too_close(Column column, Py_ssize_t n_rows) noexcept nogil:
+    """It takes a value that is exactly a float, and one that is no small whole number.
+
+    Reading a column in its own order to see that is far quicker than reading it in sorted order.
+    """
+    cdef bint has_float = False, has_other = False
+    cdef Py_ssize_t row
+    cdef double value
+    for row in range(n_rows):
+        value = number_at(column, row)
+        has_float |= <float>value == value
+        has_other |= fabs(value - <int32_t>(value if fabs(value) < 1 << 22 else 0)) > 0
+        if has_float & has_other:
+            return True
+    return False
 
 
 cdef inline Py_ssize_t count_values(const uint32_t* entries, Py_ssize_t n) noexcept nogil:

@@ -35,10 +35,10 @@ cdef class Divider(MemoryOwner):
     cdef int32_t* branches
     cdef int32_t* places
 
-    def __init__(self, ColumnView view, Py_ssize_t max_branches):
+    def __init__(self, ColumnView view, Py_ssize_t n_members, Py_ssize_t max_branches):
         self.view = view
-        self.spare = <Member*>self.allocate((view.n_rows + 2) * sizeof(Member))
-        self.branches = self.integers(view.n_rows)
+        self.spare = <Member*>self.allocate((n_members + 2) * sizeof(Member))
+        self.branches = self.integers(n_members)
         self.places = self.integers(max_branches + 1) + 1
 
     cdef inline Py_ssize_t divide(

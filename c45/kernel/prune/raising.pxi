@@ -18,103 +18,88 @@ cdef struct Judgement:
     double node, decision, cases, errors, as_leaf, as_subtree, as_branch
 
 
-@cython.final
-cdef class RaisingTree(CaseWalk):
-    """A tree that is counted afresh and, given a `bound`, pruned.
+cdef class JudgedTree(WalkedTree):
+    """What all judges share. A node keeps its number, and `origin` says whose test it now has."""
 
-    A node keeps its number, and `origin` says whose test it now has.
-    """
-
-    cdef ErrorBound bound
+    cdef ErrorBound bound  # With None, the tree is only counted.
     cdef double slack
     cdef ClassChooser class_chooser
-    cdef ClassSums sums
     cdef const double[::1] class_totals
     cdef Standing* standings
     cdef int32_t[::1] origin, label
-    cdef Member* members
-    cdef Member* others  # Those that walk in a trial.
-    cdef Buffer judgements
-    cdef Py_ssize_t n_judgements
 
-    def __init__(self, tree, cases, ErrorBound bound=None, double slack=0):
-        CaseWalk.__init__(self, tree, cases.columns, cases.weights)
-        cdef const int32_t[::1] labels = cases.labels
-        cdef Py_ssize_t i, n_rows = labels.shape[0]
+    def __init__(self, tree, cases, ErrorBound bound, double slack):
+        WalkedTree.__init__(self, tree, cases)
         self.bound, self.slack = bound, slack
         self.class_chooser = tree.decision_rule.class_chooser()
         if self.class_chooser.costs is not None:
             self.class_totals = np.bincount(cases.labels, cases.row_weights, self.n_classes)
         self.origin, self.label = np.arange(self.n_nodes, dtype=np.int32), tree.label.copy()
-        self.sums, self.judgements = ClassSums(self.n_classes), Buffer()
         self.standings = <Standing*>self.allocate(self.n_nodes * sizeof(Standing))
-        self.members = <Member*>self.allocate(2 * n_rows * sizeof(Member))
-        self.others = self.members + n_rows
-        with nogil:
-            for i in range(n_rows):
-                self.members[i] = Member(i, labels[i])
-            self.walk(n_rows)
 
-    def record(self):
-        """A row for each judgement, with the fields of `Judgement`."""
-        return self.judgements.to_array(7 * self.n_judgements, float).reshape(-1, 7)
 
-    def finish(self):
-        """For the nodes that are left, level by level: origin, is a leaf, counts and label."""
-        cdef int32_t[::1] nodes = np.zeros(self.n_nodes, np.int32)
-        cdef uint8_t[::1] is_leaf = np.empty(self.n_nodes, np.uint8)
-        cdef CountsWriter counts = CountsWriter(self.n_nodes)
-        cdef Py_ssize_t i = 0, n = 1
-        cdef int32_t node, child, first
-        with nogil:
-            self.sums.clear()
-            self.sum_up(self.sums, self.holdings[0].known, 1)
-            counts.append(self.sums)
-            while i < n:
-                node, first = nodes[i], self.routes[nodes[i]].first_child
-                is_leaf[i] = self.is_leaf(node)
-                if not is_leaf[i]:
-                    self.set_shares(node, NULL, 0)  # Trials have left theirs behind.
-                for child in range(first, first + self.routes[node].test.n_branches):
-                    self.sum_up_child(node, child)
-                    counts.append(self.sums)
-                    self.refound(node, child)
-                    if self.sums.n_labels == 0:
-                        self.label[child] = self.label[node]
-                    nodes[n] = child
-                    n += 1
-                i += 1
-        kept = nodes.base[:n]
-        return (
-            self.origin.base[kept], is_leaf.base[:n].view(bool), counts.arrays(),
-            self.label.base[kept],
-        )
+cdef class Judge(CaseWalk):
+    """Counts and prunes the subtree under `top`, once it has been given members and groups."""
 
-    cdef int walk(self, Py_ssize_t n_rows) except -1 nogil:
+    cdef JudgedTree judged
+    cdef ErrorBound bound
+    cdef ClassChooser class_chooser
+    cdef Standing* standings
+    cdef int32_t* origin
+    cdef int32_t* label
+    cdef ClassSums sums
+    cdef int32_t top, n_known_groups
+    cdef Member* members
+    cdef Py_ssize_t n_members
+    cdef Member* others  # Those that walk in a trial.
+    cdef Buffer judgements
+    cdef Py_ssize_t n_judgements
+
+    def __init__(self, JudgedTree tree, int32_t top, Py_ssize_t n_members):
+        CaseWalk.__init__(self, tree, n_members)
+        self.judged, self.bound, self.standings = tree, tree.bound, tree.standings
+        self.origin, self.label = &tree.origin[0], &tree.label[0]
+        self.class_chooser = tree.class_chooser.for_thread()
+        self.sums, self.judgements = ClassSums(tree.n_classes), Buffer()
+        self.top, self.n_members = top, n_members
+        self.members = <Member*>self.allocate(2 * n_members * sizeof(Member))
+        self.others = self.members + n_members
+
+    cdef int delegate(self) except -1 nogil:
+        """Hand over the subtree whose turn it is, if that is worth it. Returns whether it was."""
+        return False
+
+    cdef int take_back(self) except -1 nogil:
+        """Wait for the current test's subtrees that were handed over, and learn their results."""
+        return 0
+
+    @cython.final
+    cdef int walk(self) except -1 nogil:
         cdef Stay* outside = self.stay
         cdef int32_t child
-        outside.n_unknown = 0
-        if self.is_leaf(0):
-            self.pack(self.members, n_rows, &self.holdings[0].known)
+        if self.is_leaf(self.top):  # Only a root can be.
+            self.pack(self.members, self.n_members, &self.holdings[0].known)
             self.sum_up(self.sums, self.holdings[0].known, 1)
             self.stand(0)
             return 0
-        self.arrive(0, self.members, n_rows, self.n_groups)
+        self.arrive(self.top, self.members, self.n_members, self.n_known_groups)
         self.start_afresh()
         while self.stay != outside:
             child = self.next_child()
             if child < 0:
+                self.take_back()
                 self.close()
             elif self.is_leaf(child):
                 self.pack(self.stay.turn, self.n_arrived[child], &self.holdings[child].known)
                 self.note_newest_group(child)
                 self.sum_up_child(self.stay.node, child)
                 self.stand(child)
-            else:
+            elif not self.delegate():
                 self.descend()
                 self.start_afresh()
         return 0
 
+    @cython.final
     cdef inline void start_afresh(self) noexcept nogil:
         """Forget what was counted below the test that the cases have just reached."""
         cdef const Stay* stay = self.stay
@@ -126,6 +111,7 @@ cdef class RaisingTree(CaseWalk):
                 self.holdings[child].known = Parcels(0, 0)
             self.set_shares(stay.node, stay.members, stay.n_unknown)
 
+    @cython.final
     cdef int close(self) except -1 nogil:
         """Count and judge a test whose children are done."""
         cdef Stay stay = self.stay[0]
@@ -153,6 +139,7 @@ cdef class RaisingTree(CaseWalk):
         self.ascend()
         return 0
 
+    @cython.final
     cdef inline int merge_children(self, int32_t node, Parcels* out) except -1 nogil:
         """All the cases at a test."""
         cdef int32_t i, child, first = self.routes[node].first_child, start = self.n_parcels
@@ -165,6 +152,7 @@ cdef class RaisingTree(CaseWalk):
         out[0] = self.seal(start, self.n_parcels)
         return 0
 
+    @cython.final
     cdef inline Parcels keep_known(
         self, Parcels cases, int32_t first_group, bint is_cut
     ) noexcept nogil:
@@ -176,6 +164,7 @@ cdef class RaisingTree(CaseWalk):
             self.n_parcels += self.parcels[i].group < first_group
         return Parcels(start, self.n_parcels)
 
+    @cython.final
     cdef inline void note_newest_group(self, int32_t node) noexcept nogil:
         cdef Parcels known = self.holdings[node].known
         cdef int32_t i, newest = -1
@@ -183,6 +172,7 @@ cdef class RaisingTree(CaseWalk):
             newest = max(newest, self.parcels[i].group)
         self.standings[node].newest_group = newest
 
+    @cython.final
     cdef inline double stand(self, int32_t node) except -1 nogil:
         """Label and rate a node as a leaf with the cases in `sums`. Returns its errors."""
         cdef double errors = 0
@@ -193,6 +183,7 @@ cdef class RaisingTree(CaseWalk):
                 self.standings[node].estimate = self.estimate_as_leaf(&errors)
         return errors
 
+    @cython.final
     cdef inline double estimate_as_leaf(self, double* errors) except -1 nogil:
         """For the cases in `sums`. It also sets their `errors`."""
         cdef double weight = self.sums.total(), price = 1
@@ -204,9 +195,10 @@ cdef class RaisingTree(CaseWalk):
         else:
             label = self.class_chooser.label(self.sums.weights, -1)
             errors[0] = weight - self.sums.weights[label]
-            price = self.class_chooser.price(self.sums.weights, label, &self.class_totals[0])
+            price = self.class_chooser.price(self.sums.weights, label, &self.judged.class_totals[0])
         return self.bound.estimate(weight, errors[0]) * price
 
+    @cython.final
     cdef int32_t largest_child(self, int32_t node) noexcept nogil:
         """The child with the most weight. The last one wins a tie."""
         cdef int32_t child, first = self.routes[node].first_child, best = first
@@ -216,6 +208,7 @@ cdef class RaisingTree(CaseWalk):
                 best, most = child, self.standings[child].weight
         return best
 
+    @cython.final
     cdef int judge(self, int32_t branch, double errors) except -1 nogil:
         cdef int32_t child, node = self.stay.node, first = self.routes[node].first_child
         cdef double as_leaf = self.standings[node].estimate, as_subtree = 0
@@ -225,9 +218,9 @@ cdef class RaisingTree(CaseWalk):
             as_subtree += self.standings[child].estimate
             if self.standings[child].weight == 0:
                 self.label[child] = self.label[node]  # It wins any tie if raising sends it cases.
-        if as_leaf <= min(as_subtree, as_branch) + self.slack + DELTA:
+        if as_leaf <= min(as_subtree, as_branch) + self.judged.slack + DELTA:
             decision = PRUNE
-        elif as_branch <= as_subtree + self.slack + DELTA:
+        elif as_branch <= as_subtree + self.judged.slack + DELTA:
             decision = RAISE
         else:
             self.standings[node].estimate = as_subtree
@@ -241,6 +234,7 @@ cdef class RaisingTree(CaseWalk):
         )
         return decision
 
+    @cython.final
     cdef double trial(self, int32_t branch) except -1 nogil:
         """The estimated errors of a branch's subtree, were it given all the current test's cases."""
         cdef const Stay* outside = self.stay
@@ -282,25 +276,30 @@ cdef class RaisingTree(CaseWalk):
                 self.descend()
                 self.update_shares()
 
+    @cython.final
     cdef inline bint has_unknowns(self) noexcept nogil:
         cdef Parcels held = self.holdings[self.stay.node].unknown
         return self.stay.n_unknown | (held.stop > held.start)
 
+    @cython.final
     cdef inline void update_shares(self) noexcept nogil:
         if self.has_unknowns():
             self.set_shares(self.stay.node, self.stay.members, self.stay.n_unknown)
 
+    @cython.final
     cdef inline void refound(self, int32_t node, int32_t child) noexcept nogil:
         """Give the groups that a branch has founded its present share."""
         cdef const Holding* holding = &self.holdings[child]
         if not self.is_leaf(child):
             self.found(holding.first_group, self.holdings[node].unknown, holding.share)
 
+    @cython.final
     cdef inline void sum_up_child(self, int32_t node, int32_t child) noexcept nogil:
         self.sums.clear()
         self.sum_up(self.sums, self.holdings[child].known, 1)
         self.sum_up(self.sums, self.holdings[node].unknown, self.holdings[child].share)
 
+    @cython.final
     cdef inline void sum_up_arrivals(self, int32_t leaf) noexcept nogil:
         cdef const Member* members = self.stay.turn
         cdef const Group* group
@@ -310,5 +309,6 @@ cdef class RaisingTree(CaseWalk):
             self.sums.add(group.label, self.weight_of(members[i]) * group.fraction)
         self.sum_up(self.sums, self.stay.unknown, self.holdings[leaf].share)
 
+    @cython.final
     cdef inline bint is_leaf(self, int32_t node) noexcept nogil:
         return self.routes[node].test.n_branches == 0

@@ -39,11 +39,35 @@ cdef struct Stay:  # The cases at one of the tests on the current path.
     int32_t n_groups  # On arrival.
 
 
-cdef class CaseWalk(RoutingTable):
+cdef class WalkedTree(RoutingTable):
+    """What all walks share."""
+
+    cdef ColumnView view
     cdef const double[::1] weights
-    cdef Divider divider
     cdef Holding* holdings
     cdef int32_t* n_arrived  # By node, the members that are on their way to it by a known value.
+    cdef Py_ssize_t max_branches, n_levels
+
+    def __init__(self, tree, cases):
+        RoutingTable.__init__(self, tree)
+        cdef Py_ssize_t first_of_level = 0
+        self.view, self.weights = ColumnView(cases.columns), cases.weights
+        self.holdings = <Holding*>self.zeroed(self.n_nodes * sizeof(Holding))
+        self.n_arrived, self.max_branches = self.integers(self.n_nodes), tree.shape.n_children.max()
+        while first_of_level < self.n_nodes:
+            first_of_level = self.routes[first_of_level].first_child
+            self.n_levels += 1
+
+
+cdef class CaseWalk(MemoryOwner):
+    """One thread's walk. Several can be in different subtrees of the same tree."""
+
+    cdef WalkedTree tree
+    cdef Route* routes
+    cdef Holding* holdings
+    cdef int32_t* n_arrived
+    cdef const double* weights  # or NULL
+    cdef Divider divider
     cdef Buffer group_space, parcel_space
     cdef Group* groups
     cdef Parcel* parcels
@@ -51,19 +75,21 @@ cdef class CaseWalk(RoutingTable):
     cdef Stay* stay  # The top of a stack.
     cdef InterruptCheck interrupts
 
-    def __init__(self, tree, columns, weights):
-        RoutingTable.__init__(self, tree)
-        cdef int32_t label
-        self.weights = weights
-        self.divider = Divider(ColumnView(columns), tree.shape.n_children.max())
-        self.holdings = <Holding*>self.zeroed(self.n_nodes * sizeof(Holding))
-        self.n_arrived = self.integers(self.n_nodes)
-        self.stay = <Stay*>self.allocate((self.n_nodes + 1) * sizeof(Stay))
+    def __init__(self, WalkedTree tree, Py_ssize_t n_members):
+        self.tree, self.routes, self.holdings = tree, tree.routes, tree.holdings
+        self.n_arrived = tree.n_arrived
+        if tree.weights is not None:
+            self.weights = &tree.weights[0]
+        self.divider = Divider(tree.view, n_members, tree.max_branches)
+        self.stay = <Stay*>self.zeroed((tree.n_levels + 1) * sizeof(Stay))
         self.group_space, self.parcel_space, self.interrupts = Buffer(), Buffer(), InterruptCheck()
-        self.groups = <Group*>self.group_space.reserve(self.n_classes * sizeof(Group))
-        for label in range(self.n_classes):
-            self.groups[label] = Group(1, label, -1)
-        self.n_groups = self.n_classes
+
+    @cython.final
+    cdef inline Group* add_groups(self, Py_ssize_t n) except NULL nogil:
+        """Make room for more groups, and return the first of them."""
+        self.n_groups += n
+        self.groups = <Group*>self.group_space.reserve(self.n_groups * sizeof(Group))
+        return self.groups + self.n_groups - n
 
     # Moving through the tree.
 
@@ -109,8 +135,7 @@ cdef class CaseWalk(RoutingTable):
         cdef Member* unknown = stay.turn + self.n_arrived[stay.child]
         cdef int32_t i, first = self.n_groups
         if stay.n_unknown:
-            self.n_groups += stay.unknown.stop - stay.unknown.start
-            self.groups = <Group*>self.group_space.reserve(self.n_groups * sizeof(Group))
+            self.add_groups(stay.unknown.stop - stay.unknown.start)
             self.found(first, stay.unknown, self.holdings[stay.child].share)
             for i in range(stay.unknown.start, stay.unknown.stop):
                 self.groups[self.parcels[i].group].slot = first + i - stay.unknown.start
@@ -206,7 +231,7 @@ cdef class CaseWalk(RoutingTable):
 
     @cython.final
     cdef inline double weight_of(self, Member member) noexcept nogil:
-        return 1 if self.weights is None else self.weights[member.row]
+        return 1 if self.weights == NULL else self.weights[member.row]
 
     @cython.final
     cdef inline void sum_up(self, ClassSums sums, Parcels parcels, double share) noexcept nogil:
