@@ -5,15 +5,18 @@ functions inline across files. Each part uses only those above it; docs/architec
 """
 
 cimport cython
+from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.exc cimport PyErr_CheckSignals
 from libc.float cimport FLT_MAX
 from libc.math cimport (
     INFINITY, NAN, copysign, exp2, fabs, isnan, log2, nextafter, nextafterf, pow, sqrt,
 )
-from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport (
+    INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t,
+)
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 import numpy as np
 
@@ -27,6 +30,7 @@ include "kernel/base/class_sums.pxi"
 include "kernel/base/decision.pxi"
 include "kernel/base/impurity.pxi"
 include "kernel/base/cases.pxi"
+include "kernel/base/lookups.pxi"
 
 include "kernel/index/sorting.pxi"
 include "kernel/index/coding.pxi"

@@ -3,7 +3,7 @@
 from c45.schema.attribute import Attribute, Kind
 from c45.schema.cases import Cases, Columns, Schema
 from c45.schema.costs import CostMatrix
-from c45.schema.encoding import encode_cases, encode_rows, encode_training
+from c45.schema.encoding import RowEncoder, encode_cases, encode_rows, encode_training
 from c45.schema.inference import MAX_CATEGORIES, CategoricalFeatures
 from c45.schema.labels import MAX_CLASSES
 from c45.schema.resampling import Copies, Resampler
@@ -21,6 +21,7 @@ __all__ = [
     "CostMatrix",
     "Kind",
     "Resampler",
+    "RowEncoder",
     "Schema",
     "encode_cases",
     "encode_rows",

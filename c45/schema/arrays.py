@@ -1,22 +1,26 @@
 """One column from any library, brought to a few forms whose values and gaps can be trusted."""
 
-from collections.abc import Callable, Container, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
 from typing import Any, TypeAlias, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from pandas.api.extensions import ExtensionArray
 
+from c45 import _core
 from c45.errors import InputError
 from c45.schema.attribute import UNKNOWN
 from c45.schema.values import UNKNOWN_MARKS
 
 _MARKS = {*UNKNOWN_MARKS, *map(str.encode, UNKNOWN_MARKS)}
-_TINY = 200  # Up to this many rows, a dict hashes text before pandas or Arrow start.
+_TINY = 200  # So many rows are quickly looked at as Python objects.
 _SHORT = 2_000  # Up to this many rows, Python's strings are hashed before polars starts.
+_ARROW_TEXT = (pa.large_string(), pa.string())
 _ARROW_TYPES_TO_CONVERT = ("null", "timestamp", "date", "string_view")
 
 
@@ -40,7 +44,9 @@ class Coded:
     def used(self) -> list[bool]:
         """For each value, whether a row holds it."""
         used = np.zeros(len(self.values) + 1, dtype=bool)
-        used[self.codes] = True
+        used[self.codes[:_TINY]] = True
+        if not used[:-1].all():
+            used[self.codes] = True
         return list(used[:-1].tolist())
 
     def keeping(self, keep: list[bool]) -> "Coded":
@@ -63,7 +69,7 @@ class Coded:
 
     def recode(self, new_codes: list[int]) -> NDArray[np.int32]:
         """Each row's new code, given the new code of each value."""
-        return np.array([*new_codes, UNKNOWN], dtype=np.int32).take(self.codes)
+        return _core.recode(self.codes, recoding(new_codes))
 
     def spread(self, numbers: Sequence[float | None]) -> NDArray[np.float64]:
         """Each row's number, given the number of each value."""
@@ -73,9 +79,20 @@ class Coded:
 Array: TypeAlias = NDArray[Any] | ExtensionArray | Coded
 
 
+def recoding(new_codes: Sequence[int]) -> NDArray[np.int32]:
+    """The new code of each value, as the kernel's `recode` takes them."""
+    return np.array([UNKNOWN, *new_codes], np.int32)
+
+
+def category_codes(array: Any) -> NDArray[Any]:
+    """Those of a `pd.Categorical`. Its public `codes` makes a view, which is slow for one row."""
+    codes: NDArray[Any] | None = getattr(array, "_codes", None)
+    return array.codes if codes is None else codes
+
+
 def as_array(column: Any) -> Array:
     """A series, an array or a list, without a copy where that is possible."""
-    if type(column) is np.ndarray:
+    if type(column) is np.ndarray or type(column) is Coded:
         return column
     if isinstance(column, ExtensionArray):
         return _from_pandas(column)
@@ -126,28 +143,31 @@ def as_coded(array: Array, where: str, categories: Container[Any] = ()) -> Coded
     )
 
 
+def look_up(column: Any, codes: Mapping[Any, int]) -> NDArray[np.int32] | None:
+    """Each cell's code, or None unless all are plain values that `codes` has, or are unknown."""
+    try:
+        if type(column) is np.ndarray:
+            is_plain = column.dtype.kind in "Obiuf" and column.itemsize <= 8
+            return _core.look_up(column, codes) if is_plain else None
+        if isinstance(column, pd.arrays.ArrowExtensionArray):
+            column = column.__arrow_array__()
+        if isinstance(column, pa.ChunkedArray) and column.type in _ARROW_TEXT:
+            column = column if column.type == _ARROW_TEXT[0] else column.cast(_ARROW_TEXT[0])
+            whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+            return _core.look_up_texts(whole, codes)
+    except KeyError:
+        pass
+    return None
+
+
 def _factorize(array: Any, where: str) -> Coded:
-    if len(array) <= _TINY or not (isinstance(array, np.ndarray) and array.dtype == object):
-        return _by_value(array, where)
-    # Rows mostly share a few objects, and an address is hashed ten times as fast as a string.
-    objects, addresses = pd.factorize(np.frombuffer(array.tobytes(), np.intp))
-    rows = np.empty_like(addresses)
-    rows[objects] = np.arange(len(array))
-    distinct = _by_value(array[rows], where)
-    return Coded(distinct.codes.take(objects), distinct.values)
-
-
-def _by_value(array: Any, where: str) -> Coded:
-    if len(array) <= _TINY:
-        cells = array.tolist()
-        if all(type(cell) is str or cell is None or cell is np.nan for cell in cells):
-            seen: dict[str, int] = {}
-            found = [seen.setdefault(c, len(seen)) if type(c) is str else UNKNOWN for c in cells]
-            return Coded(np.array(found, np.intp), list(seen))
     if isinstance(array, np.ndarray) and array.dtype.kind in "SUT":
         array = array.astype(object)
     elif array.dtype.kind in "Mm":
         array = pd.array(native(array))
+    numbered: dict[Any, int] = defaultdict(count().__next__)
+    if (found := look_up(array, numbered)) is not None:
+        return Coded(found, list(numbered))
     try:
         codes, distinct = pd.factorize(native(array))
     except (TypeError, NotImplementedError):
@@ -159,11 +179,11 @@ def _by_value(array: Any, where: str) -> Coded:
 
 def _from_pandas(array: Any) -> Array:
     dtype = array.dtype
-    if isinstance(dtype, pd.SparseDtype):
-        return np.asarray(array)
     if isinstance(dtype, pd.CategoricalDtype):
         values = as_list(dtype.categories.array)
-        return Coded(array.codes, values, categories=True, declared=True, ordered=array.ordered)
+        return Coded(category_codes(array), values, True, True, dtype.ordered is True)
+    if isinstance(dtype, pd.SparseDtype):
+        return np.asarray(array)
     if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith("dictionary"):
         return _from_dictionary(array.__arrow_array__())
     if isinstance(dtype, pd.ArrowDtype) and dtype.name.startswith(_ARROW_TYPES_TO_CONVERT):
@@ -171,19 +191,10 @@ def _from_pandas(array: Any) -> Array:
     if dtype.kind == "f":  # Arrow and nullable floats have two kinds of gap: null and NaN.
         return np.asarray(array.to_numpy(f"f{dtype.itemsize}", na_value=np.nan))
     if isinstance(array, pd.arrays.ArrowStringArray):
-        return _from_arrow_text(array.__arrow_array__())
+        return np.asarray(array) if len(array) <= _TINY else _factorize(array, "")
     if type(array) is pd.arrays.NumpyExtensionArray:
         return np.asarray(array)
     return cast(ExtensionArray, array)
-
-
-def _from_arrow_text(column: Any) -> Array:
-    if len(column) <= _TINY:
-        return np.asarray(column.to_numpy())
-    whole = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    coded = whole.dictionary_encode(null_encoding="encode")
-    values = coded.dictionary.to_pylist()
-    return Coded(coded.indices.to_numpy(), values).keeping([v is not None for v in values])
 
 
 def _from_dictionary(column: Any) -> Coded:
@@ -207,7 +218,7 @@ def _from_polars(series: Any) -> Array:
         return Coded(codes, dtype.categories.to_list(), categories=True, declared=True)
     if isinstance(dtype, pl.String | pl.Categorical):
         if len(series) <= _SHORT:
-            coded = _by_value(series.to_numpy(), series.name)
+            coded = _factorize(series.to_numpy(), series.name)
         else:
             text = series.cast(pl.String)
             coded = cast(Coded, _from_polars(text.cast(pl.Enum(text.unique().drop_nulls()))))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from c45 import _core
-from c45.schema.values import PADDED, to_category, to_number
+from c45.schema.values import PADDED, UNKNOWN_MARKS, to_category, to_number
 
 Kind = Literal["numeric", "categorical", "boolean", "ordered", "date", "ignored"]
 # A numeric column came as 32-bit floats, needs all 64 bits to tell its values apart, or neither.
@@ -61,6 +61,11 @@ class Attribute:
     def codes(self) -> dict[Any, int]:
         """The position of each category in `values`."""
         return {value: code for code, value in enumerate(self.values)}
+
+    @cached_property
+    def plain_cells(self) -> dict[Any, int]:
+        """The codes of the cells that need no closer look: categories, and marks for unknown."""
+        return dict.fromkeys(UNKNOWN_MARKS, UNKNOWN) | self.codes
 
     @cached_property
     def holds_truths(self) -> bool:

@@ -1,6 +1,6 @@
 """Encode a column as the attribute that it stands for."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from c45.schema.text_columns import Doubt, StrayWords, read_text
 from c45.schema.values import EXACT_INTEGERS, family, to_category, written
 
 CONVERT = "Convert the column to numbers or dates, as with pd.to_numeric or pd.to_datetime."
+FLOAT = np.dtype(np.float64)
 _NUMBERS_AS_OBJECTS = ("floating", "integer", "integer-na", "mixed-integer-float")
 
 
@@ -31,20 +32,31 @@ def encode_column(attribute: Attribute, array: Array, warn_of_unseen: bool = Fal
     column = as_coded(array, where, attribute.codes)
     if attribute.kind == "numeric":
         return _numbers(column, where, attribute.notation)
+    return encode_categories(attribute, column, warn_of_unseen)
+
+
+def encode_categories(
+    attribute: Attribute, column: Coded, warn_of_unseen: bool = False
+) -> NDArray[Any]:
     if tuple(column.values) == attribute.values:
-        codes = column.codes.astype(np.int32)
-    else:
-        matches = _codes(attribute, column)
-        if warn_of_unseen and UNKNOWN in matches:
-            _warn_of_unseen(where, column, matches)
-        codes = column.recode(matches)
-    return codes if attribute.is_categorical else np.where(codes == UNKNOWN, np.nan, codes)
+        return from_codes(attribute, column.codes.astype(np.int32))
+    matches = match_categories(attribute, column.values)
+    if warn_of_unseen and UNKNOWN in matches:
+        _warn_of_unseen(f"Column {attribute.name!r}", column, matches)
+    return from_codes(attribute, column.recode(matches))
+
+
+def from_codes(attribute: Attribute, codes: NDArray[np.int32]) -> NDArray[Any]:
+    """Ordered categories get thresholds, so their codes become numbers."""
+    return np.where(codes == UNKNOWN, np.nan, codes) if attribute.kind == "ordered" else codes
 
 
 def plain_floats(array: Any) -> NDArray[np.float64] | None:
     """An array of numbers as float64, or None if its values need a closer look."""
     if isinstance(array, Coded):
         return None
+    if array.dtype is FLOAT:
+        return cast(NDArray[np.float64], array)
     kind = array.dtype.kind
     floats: NDArray[np.float64]
     if array.dtype == np.float16:  # So few digits are exact that only the printed ones count.
@@ -132,13 +144,15 @@ def _read(texts: Coded, kind: str, where: str, notation: str | None) -> NDArray[
     return values.take(texts.codes)
 
 
-def _codes(attribute: Attribute, column: Coded) -> list[int]:
+def match_categories(attribute: Attribute, values: list[Any]) -> list[int]:
     """Match categories by value. An unseen one is unknown, unless its type has changed."""
+    if tuple(values) == attribute.values:
+        return list(range(len(values)))
     known = attribute.codes
-    codes = [attribute.code_of(value) for value in column.values]
+    codes = [known[v] if type(v) is str and v in known else attribute.code_of(v) for v in values]
     if known and UNKNOWN in codes:
         families = {family(value) for value in (*known, *attribute.numbered_codes)}
-        for value, code in zip(column.values, codes, strict=True):
+        for value, code in zip(values, codes, strict=True):
             if code == UNKNOWN and family(to_category(value)) not in families:
                 raise InputError(
                     f"Column {attribute.name!r} has {value!r}, but it held "

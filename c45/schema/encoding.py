@@ -5,14 +5,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from c45 import _core
 from c45.errors import InputError, all_together
-from c45.schema.arrays import Array, Coded
-from c45.schema.attribute import Attribute
+from c45.schema.arrays import Array, Coded, as_array, as_list, category_codes, look_up, recoding
+from c45.schema.attribute import UNKNOWN, Attribute
 from c45.schema.cases import Cases, Columns, Schema
-from c45.schema.columns import encode_column, plain_floats, precision_of
+from c45.schema.columns import FLOAT, encode_column, from_codes, match_categories, plain_floats, precision_of
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels
@@ -78,12 +79,55 @@ def encode_training(
     return _with_class_weights(cases, class_factors(class_weight, cases))
 
 
-def encode_rows(schema: Schema, X: Any, watched: Container[str] = ()) -> Columns:
-    """Encode rows to classify: columns by name, categories by value, unseen ones as unknown.
+class RowEncoder:
+    """Encodes rows to classify: columns by name, categories by value, unseen ones as unknown.
 
     Unseen categories get a warning in the `watched` columns.
     """
-    return _encode(schema, as_table(X).matching(schema).arrays(None), watched)
+
+    def __init__(self, schema: Schema, watched: Container[str] = ()) -> None:
+        self._schema, self._watched = schema, watched
+        # By column, the last categorical dtype that had nothing unseen, and its `recoding`.
+        self._dtypes: list[tuple[Any, Any]] = [(None, None)] * len(schema.attributes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RowEncoder, (self._schema, self._watched)
+
+    def __call__(self, X: Any) -> Columns:
+        return self.encode(as_table(X).matching(self._schema).columns)
+
+    def encode(self, columns: Any) -> Columns:
+        """From columns in the schema's order. The commonest forms take the shortest ways."""
+        if self._schema.all_numeric and (matrix := _numeric_matrix(columns)) is not None:
+            return matrix
+        encoded = []
+        for i, (attribute, column) in enumerate(zip(self._schema.attributes, columns, strict=True)):
+            if attribute.kind == "numeric" and type(column) is np.ndarray and column.dtype is FLOAT:
+                encoded.append(column)
+            elif attribute.values and (codes := self._plain_codes(i, column)) is not None:
+                encoded.append(from_codes(attribute, codes))
+            else:
+                is_watched = attribute.name in self._watched
+                encoded.append(encode_column(attribute, as_array(column), is_watched))
+        return encoded
+
+    def _plain_codes(self, position: int, column: Any) -> NDArray[np.int32] | None:
+        """None if the column needs a closer look, as when it has an unseen category."""
+        if type(column) is not pd.Categorical:
+            return look_up(column, self._schema.attributes[position].plain_cells)
+        dtype, new_codes = self._dtypes[position]
+        if column.dtype is not dtype:
+            categories = as_list(column.categories.array)
+            matches = match_categories(self._schema.attributes[position], categories)
+            if UNKNOWN in matches:
+                return None
+            self._dtypes[position] = column.dtype, (new_codes := recoding(matches))
+        return _core.recode(category_codes(column), new_codes)
+
+
+def encode_rows(schema: Schema, X: Any, watched: Container[str] = ()) -> Columns:
+    """Use a `RowEncoder` once."""
+    return RowEncoder(schema, watched)(X)
 
 
 def encode_cases(
@@ -100,7 +144,7 @@ def encode_cases(
     """
     check_same_order(X, y=y, sample_weight=sample_weight)
     rows = _labelled_rows(as_table(X).matching(schema), y, sample_weight, respell=False)
-    columns = _as_printed(schema, _encode(schema, rows.arrays))
+    columns = _as_printed(schema, RowEncoder(schema).encode(rows.arrays))
     cases, weights = Cases(schema, columns, rows.labels.among(schema.classes)), rows.weights
     if weights is not None:
         wanted = are_small(weights) if weight_kind == "auto" else weight_kind == "counts"
@@ -150,17 +194,6 @@ def _learn_columns(
 
 def _numeric_matrix(arrays: list[Array] | NDArray[Any]) -> NDArray[np.float64] | None:
     return plain_floats(arrays) if isinstance(arrays, np.ndarray) else None
-
-
-def _encode(
-    schema: Schema, arrays: list[Array] | NDArray[Any], watched: Container[str] = ()
-) -> Columns:
-    if schema.all_numeric and (matrix := _numeric_matrix(arrays)) is not None:
-        return matrix
-    pairs = zip(schema.attributes, arrays, strict=True)
-    return [
-        encode_column(attribute, array, attribute.name in watched) for attribute, array in pairs
-    ]
 
 
 def _as_printed(schema: Schema, columns: Columns) -> Columns:

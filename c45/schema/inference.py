@@ -13,6 +13,7 @@ from c45.schema.columns import (
     CONVERT,
     as_dates,
     as_text,
+    encode_categories,
     encode_column,
     is_plain_boolean,
     plain_floats,
@@ -73,28 +74,31 @@ def learn_column(name: str, array: Array, kind: Any) -> tuple[Attribute, NDArray
     where = f"Column {name!r}"
     if kind is None and not isinstance(array, Coded) and array.dtype.kind == "M":
         return _learn_dates(name, array, None)
-    column, notation = as_coded(array, where), None
+    column, numbers, notation = as_coded(array, where), None, None
     if isinstance(kind, list | tuple):
         return _learn_order(name, column, kind)
     if kind is None:
-        kind, _, notation, _ = _infer_kind(name, column)
+        kind, numbers, notation, _ = _infer_kind(name, column)
         if kind == "categorical" and not column.categories:
             column = respelled(column, bare_category, where, Option("categorical_features", [name]))
             if pair := lookalikes(list(map(to_category, column.values))):
                 warn(f"{where}: {told_apart(*pair)}")
     if kind == "date":
         return _learn_dates(name, column, notation)
-    values = () if kind == "numeric" else _categories(where, column, kind)
-    attribute = Attribute(name, kind, values, notation=notation)
+    if kind == "numeric":
+        attribute = Attribute(name, kind, notation=notation)
+        encoded = encode_column(attribute, column) if numbers is None else numbers
+        if (abs(encoded) >= EXACT_INTEGERS).any():
+            _refuse_merged_numbers(name, column)
+        return attribute, encoded
+    attribute = Attribute(name, kind, _categories(where, column, kind), notation=notation)
     if kind == "ordered" and attribute.holds_text and not column.ordered:
         _refuse_alphabetical_order(attribute)
-    encoded = encode_column(attribute, column)
-    if kind == "numeric":
-        _refuse_merged_numbers(name, column)
-    return attribute, encoded
+    return attribute, encode_categories(attribute, column)
 
 
 def _infer_kind(name: str, column: Coded) -> Reading:
+    """If the column is text that spells numbers, the reading has each row's number."""
     if column.categories or not column.values:
         return Reading("ordered" if column.ordered else "categorical")
     found, where = sole_family(f"Column {name!r}", column.values), f"Column {name!r}"
@@ -105,7 +109,10 @@ def _infer_kind(name: str, column: Coded) -> Reading:
     fault = f"{where} holds {found} such as {column.values[0]!r}. Convert them to numbers."
     try:
         if found == "text":
-            return read_text(as_text(column), None)
+            reading = read_text(texts := as_text(column), None)
+            if reading.kind == "numeric" and reading.values is not None:
+                return reading._replace(values=reading.values.take(texts.codes))
+            return reading
     except StrayWords as strays:
         fault = (
             f"{where} is {'numeric' if 'number' in strays.finding else 'of dates'} except for "

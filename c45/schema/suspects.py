@@ -63,12 +63,15 @@ def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
     labels, n_classes, attributes = cases.labels, len(cases.schema.classes), cases.schema.attributes
     if len(attributes) < 2 or n_classes < 2 or len(cases) < _ROWS_FOR_EACH_CLASS * n_classes:
         return
-    head = labels[: n_classes + _HEAD].tolist()
-    last_rows = {label: row for row, label in enumerate(head)}
-    alike = [(row, last_rows[label]) for row, label in enumerate(head) if row < last_rows[label]]
+    step = max(len(labels) // (n_classes + _HEAD), 1)
+    sample = labels[::step].tolist()
+    n_sampled = len(set(sample))
     for i, column in enumerate(cases.columns):
-        # Rows of one class must have one value, so the first few clear almost any column.
-        if i in chosen or any(column[row] != column[other] for row, other in alike):
+        # Values and classes must pair off, so a few rows clear almost any column.
+        cells = column[::step].tolist()
+        if i in chosen or len(set(cells)) != n_sampled:
+            continue
+        if len(set(zip(cells, sample, strict=True))) != n_sampled:
             continue
         values = np.zeros(n_classes, column.dtype)
         values[labels] = column
@@ -104,7 +107,7 @@ def _reason(cases: Cases, position: int) -> str | None:
     attribute, column = cases.schema.attributes[position], cases.columns[position]
     if _holds_classes(cases, attribute, column):
         return "holds the classes"
-    if attribute.is_categorical and len(attribute.values) < _FEWEST_NAMED:
+    if attribute.is_categorical and _has_few_values(len(attribute.values), column):
         return None
     name = _BETWEEN_WORDS.sub(" ", attribute.name).strip().lower()
     is_named = bool(_IDENTIFIER.search(name))
@@ -135,9 +138,16 @@ def _holds_classes(cases: Cases, attribute: Attribute, column: NDArray[Any]) -> 
         return False
     cells = schema.classes
     if attribute.is_categorical:
+        if attribute.codes.get(cells.item(labels.item(0))) != column.item(0):
+            return False
         cells = np.array([attribute.codes.get(label, np.nan) for label in cells.tolist()])
     parts = slice(_HEAD), slice(None)
     return cells.dtype.kind in "biuf" and all((column[p] == cells[labels[p]]).all() for p in parts)
+
+
+def _has_few_values(n_values: int, codes: NDArray[Any]) -> bool:
+    """Whether the first rows already show that the categories are too few to name the rows."""
+    return n_values < _FEWEST_NAMED or np.count_nonzero(codes[: 8 * n_values] >= 0) >= 2 * n_values
 
 
 def _names_rows(codes: NDArray[Any], counts: NDArray[Any] | None, is_named: bool) -> str | None:

@@ -158,13 +158,20 @@ def _pandas_columns(frame: pd.DataFrame) -> list[Any] | NDArray[Any]:
     # The public way to a frame's arrays is a Series for each, which costs 30 µs a column.
     if getattr(frame, "_can_fast_transpose", False) and frame.values.dtype.kind in "fiu":
         return frame.values.T
-    arrays = getattr(frame, "_iter_column_arrays", None)
-    return list(arrays()) if arrays else [column for _, column in frame.items()]
+    try:
+        manager: Any = frame._mgr
+        blocks = [block.values for block in manager.blocks]
+        places = zip(manager.blknos.tolist(), manager.blklocs.tolist(), strict=True)
+        return [blocks[i][j] if blocks[i].ndim == 2 else blocks[i] for i, j in places]
+    except AttributeError:
+        return [column for _, column in frame.items()]
 
 
 def _checked_names(labels: list[Any]) -> list[str]:
-    numbered = all(type(label) is int for label in labels)
-    names = default_names(labels) if numbered else list(map(str, labels))
+    types = set(map(type, labels))
+    names = labels
+    if types != {str}:
+        names = default_names(labels) if types == {int} else list(map(str, labels))
     if len(set(names)) < len(names):
         repeated = [name for name, count in Counter(names).items() if count > 1]
         raise InputError(f"X has more than one column named {listing(repeated)}. Rename them.")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.schema import Columns, Schema, encode_rows
+from c45.schema import Columns, Schema, RowEncoder
 from c45.schema.attribute import MOST_PUBLIC_CATEGORIES
 from c45.schema.tables import as_table
 from c45.tree.shape import Floats
@@ -59,7 +59,7 @@ class Predictor(ABC):
         n_jobs : int, optional
             The number of threads.
         """
-        return self.schema.classes[self._classify(self._encode(X), n_jobs)]
+        return self.schema.classes.take(self._classify(self._encode(X), n_jobs))
 
     def predict_proba(self, X: Any, *, n_jobs: int | None = None) -> Floats:
         """The probability of each class for each row.
@@ -130,8 +130,12 @@ class Predictor(ABC):
         )
         return self.tested_columns.union(few)
 
+    @cached_property
+    def _encoder(self) -> RowEncoder:
+        return RowEncoder(self.schema, self._watched_columns)
+
     def _encode(self, X: Any) -> Columns:
         """Rows in the form that `_classify` and `_estimate` take."""
         if self.schema.attributes:
-            return encode_rows(self.schema, X, self._watched_columns)
+            return self._encoder(X)
         return np.zeros((1, as_table(X).n_rows))  # A typed-in leaf. The kernel needs a column.

@@ -25,35 +25,37 @@ cdef packed struct Test:  # Without padding, more of them fit in the cache.
     int32_t unknown_branch  # Where an unknown value goes. With UNKNOWN, it takes every branch.
 
 
+cdef Column column_in(array) except *:
+    """Where the items of a flat array are, for as long as it lives. A memoryview takes longer."""
+    cdef Py_buffer buffer
+    PyObject_GetBuffer(array, &buffer, PyBUF_STRIDES)
+    cdef Column column = Column(<const char*>buffer.buf, buffer.strides[0])
+    PyBuffer_Release(&buffer)
+    return column
+
+
 @cython.final
-cdef class ColumnView(MemoryOwner):
+cdef class ColumnView:
     """Encoded columns, in place: a list of arrays, or one matrix with a row per attribute."""
 
+    cdef object arrays
+    cdef Buffer buffer
     cdef Column* columns
     cdef Py_ssize_t n_columns, n_rows
 
-    @cython.boundscheck(False)  # An empty column still has an address.
     def __init__(self, columns):
-        cdef const double[:, :] matrix
-        cdef const double[:] numbers
-        cdef const int32_t[:] codes
-        cdef Py_ssize_t j
-        self.blocks.append(columns)
-        self.n_columns = len(columns)
-        self.n_rows = len(columns[0])
-        self.columns = <Column*>self.allocate(self.n_columns * sizeof(Column))
+        cdef Column whole
+        cdef Py_ssize_t j, stride
+        self.arrays, self.buffer = columns, Buffer()
+        self.n_columns, self.n_rows = len(columns), len(columns[0])
+        self.columns = <Column*>self.buffer.reserve(self.n_columns * sizeof(Column))
         if isinstance(columns, np.ndarray):
-            matrix = columns
+            whole, stride = column_in(columns), columns.strides[1]
             for j in range(self.n_columns):
-                self.columns[j] = Column(<const char*>&matrix[j, 0], matrix.strides[1])
-            return
-        for j in range(self.n_columns):
-            if columns[j].itemsize == sizeof(double):
-                numbers = columns[j]
-                self.columns[j] = Column(<const char*>&numbers[0], numbers.strides[0])
-            else:
-                codes = columns[j]
-                self.columns[j] = Column(<const char*>&codes[0], codes.strides[0])
+                self.columns[j] = Column(whole.data + j * whole.stride, stride)
+        else:
+            for j in range(self.n_columns):
+                self.columns[j] = column_in(columns[j])
 
 
 cdef inline double number_at(Column column, Py_ssize_t row) noexcept nogil:
