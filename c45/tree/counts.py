@@ -4,13 +4,17 @@ Only the classes that a node has are stored. With thousands of classes, a full t
 classes would be far larger than the data.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from c45.tree.shape import Floats, Indices, ReadOnly, runs, sum_by
+
+_CELLS_PER_PIECE = 1 << 18
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,9 +57,21 @@ class ClassCounts(ReadOnly):
 
     def take(self, nodes: Indices) -> "ClassCounts":
         """The histograms of some nodes."""
-        first, sizes = self.starts[nodes], np.diff(self.starts)[nodes]
+        first, sizes = self.starts[nodes], self.starts[nodes + 1] - self.starts[nodes]
         entries, starts = runs(first, sizes), np.append(0, np.cumsum(sizes))
         return ClassCounts(starts, self.labels[entries], self.weights[entries], self.n_classes)
+
+    def divided_by(self, totals: Floats) -> "ClassCounts":
+        """Each node's histogram over its own number."""
+        return replace(self, weights=self.weights / totals[self._nodes()])
+
+    def by_node(self, figure: Callable[[Floats], NDArray[Any]]) -> NDArray[Any]:
+        """Like `figure(self.table)`, with only a few rows of the table at a time."""
+        n_nodes, step = len(self.starts) - 1, _CELLS_PER_PIECE // self.n_classes + 1
+        if n_nodes <= step:
+            return figure(self.table)
+        pieces = np.split(np.arange(n_nodes), range(step, n_nodes, step))
+        return np.concatenate([figure(self.take(nodes).table) for nodes in pieces])
 
     def _nodes(self) -> Indices:
         return np.arange(len(self.starts) - 1).repeat(self.starts[1:] - self.starts[:-1])

@@ -51,8 +51,10 @@ def path_shares(tree: "Tree", columns: Columns) -> "csr_matrix":
     """See `Tree.decision_path`."""
     from scipy.sparse import csr_matrix
 
-    arrays = tree._router.paths(_core.ColumnView(columns), tree.shape.parent)
-    matrix = csr_matrix(arrays, (len(columns[0]), tree.n_nodes))
+    shares, nodes, starts = tree._router.paths(_core.ColumnView(columns))
+    # SciPy would narrow them too, but only after a search that is slow for one row.
+    narrow = starts.astype(np.int32) if len(nodes) < 2**31 else starts
+    matrix = csr_matrix((shares, nodes, narrow), (len(columns[0]), tree.n_nodes))
     if tree.tests.soft is not None:  # A row's own branch comes after the other.
         matrix.sort_indices()
     return matrix

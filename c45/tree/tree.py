@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from c45.tree.working import Working
 
 _PARENT_WEIGHT, _SHRINKAGE_WEIGHT = 2, 20
+_FEW_CLASSES = 8
 _NOT_TYPED = Typed()
 
 
@@ -354,6 +355,13 @@ class Tree(Predictor, ReadOnly):
             result[below] += doubt[below, None] * result[self.shape.parent[below]]
         return np.minimum(result, 1, out=result)  # A sum of two parts can round up.
 
+    def _sparse_probabilities(self) -> ClassCounts | None:
+        """The `probabilities` without their zeros, or None if the full table serves better."""
+        if self.smoothing.smoothing is not None or self.counts.n_classes <= _FEW_CLASSES:
+            return None
+        nodes = self._nearest_with_cases
+        return self.counts.take(nodes).divided_by(self.weight[nodes])
+
     def _shrunk(self, m: float) -> Floats:
         parent, own = self.shape.parent, self.proportions
         result = (own - own[parent]) / (1 + m / self.weight[self._nearest_with_cases[parent], None])
@@ -365,6 +373,8 @@ class Tree(Predictor, ReadOnly):
     @cached_property
     def prediction(self) -> NDArray[np.int32]:
         """Each node's likeliest class or, with costs, its cheapest. A tie goes to the first."""
+        if (sparse := self._sparse_probabilities()) is not None:
+            return sparse.by_node(self.decision_rule.classes)
         return self.decision_rule.classes(self.probabilities)
 
     @cached_property
@@ -390,7 +400,8 @@ class Tree(Predictor, ReadOnly):
 
     def impurity_decrease(self, criterion: str = "gain") -> Floats:
         """At each test, the fall in weight times the criterion's impurity. Entropy is in bits."""
-        impurity = _core.impurities(self.distribution, _core.Impurity[CRITERIA[criterion].impurity])
+        measure = _core.Impurity[CRITERIA[criterion].impurity]
+        impurity = self.counts.by_node(lambda table: _core.impurities(table, measure))
         fall = impurity - self.shape.sum_over_children(impurity)
         return np.where(self.is_leaf, 0, np.maximum(fall, 0))
 

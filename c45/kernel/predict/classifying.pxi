@@ -10,19 +10,54 @@ cdef class Router(RoutingTable):
     """Classifies rows. One that cannot answer a test takes every branch, by training weight."""
 
     cdef const double[::1] share  # Each node's part of a row whose value is unknown above it.
+    # The nodes' probabilities are a full table or, if that is None, the arrays of a `ClassCounts`.
     cdef const double[:, ::1] probabilities
+    cdef const int64_t[::1] starts
+    cdef const int32_t[::1] labels
+    cdef const double[::1] chances
     cdef ClassChooser class_chooser
     cdef const int32_t[::1] prediction
     cdef const double[:, ::1] soft  # The two ends of each node's soft threshold, or None.
     cdef const double[::1] threshold
+    cdef Range* aliases  # by node, if thresholds are soft
+    cdef int32_t* parent
+    cdef int32_t* depth
     cdef Py_ssize_t max_branches
 
     def __init__(self, tree):
         RoutingTable.__init__(self, tree)
-        self.share, self.probabilities = tree.share, tree.probabilities
+        cdef const uint8_t[::1] precision = tree.schema.precisions
+        cdef const Route* route
+        cdef Py_ssize_t node, child
+        if (sparse := tree._sparse_probabilities()) is None:
+            self.probabilities = tree.probabilities
+        else:
+            self.probabilities = None
+            self.starts, self.labels, self.chances = sparse.starts, sparse.labels, sparse.weights
         self.class_chooser, self.prediction = tree.decision_rule.class_chooser(), tree.prediction
         self.soft, self.max_branches = tree.tests.soft, tree.shape.n_children.max()
-        self.threshold = tree.tests.threshold
+        self.share, self.threshold = tree.share, tree.tests.threshold
+        if self.soft is not None:
+            self.aliases = <Range*>self.allocate(self.n_nodes * sizeof(Range))
+        self.parent, self.depth = self.integers(self.n_nodes), self.integers(self.n_nodes)
+        self.parent[0] = self.depth[0] = 0
+        for node in range(self.n_nodes):
+            route = &self.routes[node]
+            for child in range(route.first_child, route.first_child + route.test.n_branches):
+                self.parent[child], self.depth[child] = node, self.depth[node] + 1
+            if self.aliases and route.test.kind == THRESHOLD:
+                self.aliases[node] = alias_range(
+                    self.threshold[node], precision[route.test.attribute]
+                )
+
+    cdef inline void add_chances(self, double* sums, int32_t node, double share) noexcept nogil:
+        """Add a share of a node's probabilities."""
+        cdef Py_ssize_t i
+        if self.probabilities is not None:
+            add(sums, &self.probabilities[node, 0], share, self.n_classes)
+        else:
+            for i in range(self.starts[node], self.starts[node + 1]):
+                sums[self.labels[i]] += share * self.chances[i]
 
     cdef inline void advance(
         self, const Column* columns, const int32_t* rows, Py_ssize_t first, Py_ssize_t n,
@@ -47,7 +82,7 @@ cdef class Router(RoutingTable):
     ) noexcept nogil:
         """Take a row through one test. Fills `out` with its parts, and returns their number."""
         cdef const Route* step = &self.routes[visit.node]
-        cdef int32_t child, branch = branch_of(&step.test, cell_of(&step.test, columns, row))
+        cdef int32_t child, branch = branch_at(&step.test, columns, row)
         cdef Py_ssize_t n = 0
         cdef double value, left, other = 0
         if branch == UNKNOWN:
@@ -74,14 +109,18 @@ cdef class Router(RoutingTable):
         """Fill `buffer` with a Visit for each leaf that a row reaches, and return their number."""
         cdef Visit* visits = self.room(buffer, 1)
         cdef Py_ssize_t i = 0, n = 1
+        cdef int32_t node
         visits[0] = Visit(top, 1)
         while i < n:
-            if self.routes[visits[i].node].test.n_branches == 0:
+            node = visits[i].node
+            if self.soft is None:
+                node = visits[i].node = descend_alone(self.routes, columns, row, node)
+            if self.routes[node].test.kind == LEAF:
                 i += 1
                 continue
             visits = self.room(buffer, n)
-            n += self.follow(columns, row, visits[i], visits + n) - 1
-            visits[i] = visits[n]
+            n += self.follow(columns, row, Visit(node, visits[i].share), visits + n) - 1
+            visits[i].node, visits[i].share = visits[n].node, visits[n].share
         return n
 
     def route(
@@ -103,7 +142,6 @@ cdef class Router(RoutingTable):
         cdef Buffer buffer = Buffer(), scratch = Buffer()
         cdef double* blend = <double*>scratch.reserve(self.n_classes * sizeof(double))
         cdef ClassChooser class_chooser = self.class_chooser.for_thread()
-        cdef const double* result
         cdef const int32_t* chosen = NULL
         cdef Py_ssize_t i, k, n, row
         cdef int32_t leaf, prediction
@@ -115,17 +153,20 @@ cdef class Router(RoutingTable):
                 if rows is not None:
                     chosen = &rows[start]
                 self.advance(view.columns, chosen, start, n, reached)
+                if probabilities is not None:
+                    memset(&probabilities[start, 0], 0, n * self.n_classes * sizeof(double))
                 for i in range(n):
                     leaf = reached[i]
-                    result, prediction = &self.probabilities[leaf, 0], self.prediction[leaf]
-                    if self.routes[leaf].test.n_branches:
+                    if self.routes[leaf].test.kind == LEAF:
+                        prediction = self.prediction[leaf]
+                        if probabilities is not None:
+                            self.add_chances(&probabilities[start + i, 0], leaf, 1)
+                    else:
                         row = start + i if rows is None else rows[start + i]
                         leaf = self.blend(view.columns, row, leaf, buffer, blend)
-                        result = blend
                         prediction = class_chooser.label(blend, -1)
-                    if probabilities is not None:
-                        for k in range(self.n_classes):
-                            probabilities[start + i, k] = min(result[k], 1)  # Sums can round up.
+                        for k in range(0 if probabilities is None else self.n_classes):
+                            probabilities[start + i, k] = min(blend[k], 1)  # Sums can round up.
                     if predictions is not None:
                         predictions[start + i] = prediction
                     if leaves is not None:
@@ -171,7 +212,7 @@ cdef class Router(RoutingTable):
         cdef Visit likeliest = visits[0]
         memset(out, 0, self.n_classes * sizeof(double))
         for i in range(n):
-            add(out, &self.probabilities[visits[i].node, 0], visits[i].share, self.n_classes)
+            self.add_chances(out, visits[i].node, visits[i].share)
             if visits[i].share > likeliest.share + DELTA:
                 likeliest = visits[i]
         return likeliest.node
@@ -211,35 +252,47 @@ cdef class Router(RoutingTable):
             values[i] = (<const double*>cell)[0] if test.kind == THRESHOLD else NAN
         return branches.base, values.base
 
-    def paths(self, ColumnView view, const Py_ssize_t[::1] parent):
+    def paths(self, ColumnView view):
         """By row, the share of it at each node that it visits: the three arrays of a CSR matrix."""
-        cdef Buffer buffer = Buffer()
         cdef Py_ssize_t[::1] starts = np.zeros(view.n_rows + 1, np.intp)
         cdef int32_t[::1] reached = np.zeros(view.n_rows + 1, np.int32)
-        cdef int32_t[::1] depth = np.zeros(self.n_nodes, np.int32)
+        cdef Buffer below = Buffer()  # Row by row, the visits below the node where it came to rest.
         cdef InterruptCheck interrupts = InterruptCheck()
-        cdef Visit* visits = NULL
-        cdef Py_ssize_t row, node, i, n = 0
+        cdef const Visit* visit
+        cdef Py_ssize_t row, node, i, n_before, n_below = 0
         with nogil:
-            for node in range(1, self.n_nodes):
-                depth[node] = depth[parent[node]] + 1
             self.advance(view.columns, NULL, 0, view.n_rows, &reached[0])
             for row in range(view.n_rows):
+                starts[row + 1] = starts[row] + self.depth[reached[row]] + 1
+                if self.routes[reached[row]].test.kind != LEAF:
+                    n_before = n_below
+                    n_below = self.trace(view.columns, row, reached[row], below, n_below)
+                    starts[row + 1] += n_below - n_before
+                    interrupts.count(n_below - n_before)
+        cdef int32_t[::1] nodes = np.empty(starts[view.n_rows], np.int32)
+        cdef double[::1] shares = np.empty(starts[view.n_rows])
+        with nogil:
+            visit = <Visit*>below.data
+            for row in range(view.n_rows):
                 node = reached[row]
-                n += depth[node] + 1
-                visits = self.room(buffer, n)
-                for i in reversed(range(starts[row], n)):
-                    visits[i], node = Visit(node, 1), parent[node]
-                i = n - 1
-                while i < n:
-                    if self.routes[visits[i].node].test.n_branches:
-                        visits = self.room(buffer, n)
-                        n += self.follow(view.columns, row, visits[i], visits + n)
-                    i += 1
-                starts[row + 1] = n
-                interrupts.count(n - starts[row])
-        cdef int32_t[::1] nodes = np.empty(n, np.int32)
-        cdef double[::1] shares = np.empty(n)
-        for i in range(n):
-            nodes[i], shares[i] = visits[i].node, visits[i].share
+                n_before = starts[row] + self.depth[node] + 1
+                for i in reversed(range(starts[row], n_before)):
+                    nodes[i], shares[i], node = node, 1, self.parent[node]
+                for i in range(n_before, starts[row + 1]):
+                    nodes[i], shares[i] = visit.node, visit.share
+                    visit += 1
         return shares.base, nodes.base, starts.base
+
+    cdef Py_ssize_t trace(
+        self, const Column* columns, Py_ssize_t row, int32_t top, Buffer buffer, Py_ssize_t n
+    ) except -1 nogil:
+        """Add a row's visits below a test to the `n` in `buffer`, and return their new number."""
+        cdef Visit* visits = self.room(buffer, n)
+        cdef Py_ssize_t i = n
+        n += self.follow(columns, row, Visit(top, 1), visits + n)
+        while i < n:
+            if self.routes[visits[i].node].test.kind != LEAF:
+                visits = self.room(buffer, n)
+                n += self.follow(columns, row, visits[i], visits + n)
+            i += 1
+        return n

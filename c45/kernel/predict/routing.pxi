@@ -1,5 +1,8 @@
 # Sending rows down a finished tree.
 
+cdef extern from "<math.h>":
+    bint islessgreater(double a, double b) noexcept nogil  # Like a != b, but false for NaN.
+
 cdef enum:
     ROWS_IN_FLIGHT = 256
 
@@ -7,18 +10,11 @@ cdef struct Route:
     Test test
     int32_t first_child
 
-cdef struct RowInFlight:
-    int32_t row
-    int32_t position  # Where its result goes in `nodes`.
-    const Route* step
-    const char* cell  # The value that the step is going to test.
-
 
 cdef class RoutingTable(MemoryOwner):
     """A tree's tests, laid out for walking."""
 
     cdef Route* routes
-    cdef Range* aliases  # by node
     cdef Py_ssize_t n_nodes, n_classes
 
     def __init__(self, tree):
@@ -31,23 +27,24 @@ cdef class RoutingTable(MemoryOwner):
         cdef const uint8_t[::1] precision = tree.schema.precisions
         cdef Py_ssize_t node, first_child = 1
         cdef Test* test
+        cdef Range same
         self.blocks.append(subset_branches.base)
         self.n_nodes, self.n_classes = tree.n_nodes, tree.counts.n_classes
         self.routes = <Route*>self.allocate(self.n_nodes * sizeof(Route))
-        self.aliases = <Range*>self.allocate(self.n_nodes * sizeof(Range))
         for node in range(self.n_nodes):
             test = &self.routes[node].test
             test.kind, test.attribute = <TestKind>kind[node], max(attribute[node], 0)
-            test.n_branches, test.threshold, test.alias = n_children[node], threshold[node], NAN
+            test.n_branches, test.threshold = n_children[node], threshold[node]
+            test.alias = -INFINITY  # This changes no branch, and unlike NaN it can be compared.
             test.unknown_branch = unknown_branch[node]
             if test.kind == SUBSET:
                 test.branch_of_value = &subset_branches[subset_start[node]]
             elif test.kind == THRESHOLD:
-                self.aliases[node] = alias_range(test.threshold, precision[test.attribute])
-                if self.aliases[node].low > test.threshold:
-                    test.alias = self.aliases[node].high
+                same = alias_range(test.threshold, precision[test.attribute])
+                if same.low > test.threshold:
+                    test.alias = same.high
                 else:
-                    test.threshold = max(test.threshold, self.aliases[node].high)
+                    test.threshold = max(test.threshold, same.high)
             self.routes[node].first_child = first_child
             first_child += n_children[node]
 
@@ -69,33 +66,63 @@ cdef void descend(
 ) noexcept nogil:
     """Move rows down until they come to rest: at a leaf, or at a test that they cannot answer.
 
-    Many rows take one step each in turn, so the processor can fetch each row's next value early
-    and never has to guess a branch.
+    Many rows take one step each in turn, so the processor can work on several at once, and never
+    has to guess which way a row goes.
     """
-    cdef RowInFlight moving[ROWS_IN_FLIGHT]
-    cdef RowInFlight one
-    cdef Py_ssize_t i, n_left, branch, n_moving = 0, n_started = 0
-    while n_moving or n_started < n:
-        while n_moving < ROWS_IN_FLIGHT and n_started < n:
-            one.row, one.position = rows[n_started] if rows else first + n_started, n_started
-            n_moving += approach(&moving[n_moving], one, routes + nodes[n_started], columns)
-            n_started += 1
-        n_left = 0
-        for i in range(n_moving):
-            one = moving[i]
-            branch = branch_of(&one.step.test, one.cell)
-            if branch != UNKNOWN:
-                branch += one.step.first_child
-                nodes[one.position] = branch
-                n_left += approach(&moving[n_left], one, routes + branch, columns)
-        n_moving = n_left
+    cdef int32_t consecutive[ROWS_IN_FLIGHT]
+    cdef int32_t moving[ROWS_IN_FLIGHT]
+    cdef Py_ssize_t i, size, n_moving, start = 0
+    while start < n:
+        size, n_moving = min(n - start, ROWS_IN_FLIGHT), 0
+        for i in range(size):
+            consecutive[i], moving[n_moving] = first + start + i, i
+            n_moving += routes[nodes[start + i]].test.kind != LEAF
+        while n_moving:
+            n_moving = step(
+                routes, columns, rows + start if rows else consecutive, nodes + start, moving,
+                n_moving,
+            )
+        start += size
 
 
-cdef inline bint approach(
-    RowInFlight* out, RowInFlight one, const Route* step, const Column* columns
+cdef inline Py_ssize_t step(
+    const Route* routes, const Column* columns, const int32_t* rows, int32_t* nodes,
+    int32_t* moving,  # Positions in `rows` and `nodes`. Those that come to rest are taken out.
+    Py_ssize_t n_moving,
 ) noexcept nogil:
-    """Bring a row to a step and ask for its value there. Returns whether the step has a test."""
-    cdef const char* cell = cell_of(&step.test, columns, one.row)
-    prefetch(cell if step.test.n_branches else <const char*>step)
-    out.row, out.position, out.step, out.cell = one.row, one.position, step, cell
-    return step.test.n_branches > 0
+    """Take some rows through one test each. Returns how many have another test ahead."""
+    cdef const Route* route
+    cdef Py_ssize_t i, at, branch, n_left = 0
+    for i in range(n_moving):
+        at = moving[i]
+        route = routes + nodes[at]
+        branch = branch_at(&route.test, columns, rows[at])
+        if branch == UNKNOWN:
+            continue
+        branch += route.first_child
+        nodes[at], moving[n_left] = branch, at
+        n_left += routes[branch].test.kind != LEAF
+    return n_left
+
+
+cdef inline int32_t descend_alone(
+    const Route* routes, const Column* columns, Py_ssize_t row, int32_t node
+) noexcept nogil:
+    """Like `descend`, for one row."""
+    cdef int32_t branch
+    while routes[node].test.kind != LEAF:
+        branch = branch_at(&routes[node].test, columns, row)
+        if branch == UNKNOWN:
+            break
+        node = routes[node].first_child + branch
+    return node
+
+
+cdef inline int32_t branch_at(
+    const Test* test, const Column* columns, Py_ssize_t row
+) noexcept nogil:
+    """Like `branch_of`, with a short cut for a number that is known and is no alias."""
+    cdef const char* cell = cell_of(test, columns, row)
+    if test.kind == THRESHOLD and islessgreater((<const double*>cell)[0], test.alias):
+        return (<const double*>cell)[0] > test.threshold
+    return branch_of(test, cell)
