@@ -11,9 +11,7 @@ from libc.float cimport FLT_MAX
 from libc.math cimport (
     INFINITY, NAN, copysign, exp2, fabs, isnan, log2, nextafter, nextafterf, pow, sqrt,
 )
-from libc.stdint cimport (
-    INT32_MAX, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t,
-)
+from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
 from libc.stdlib cimport atof, free, malloc, qsort, realloc
 from libc.string cimport memcmp, memcpy, memset

@@ -67,11 +67,14 @@ def learn_column(name: str, array: Array, kind: Any) -> tuple[Attribute, NDArray
     """A column's attribute and its encoded values. `kind` is as in `categorical_features`."""
     if kind == "ignored":
         return Attribute(name, kind), encode_column(Attribute(name, kind), array)
+    where = f"Column {name!r}"
+    if kind is None and isinstance(array, Coded) and array.categories and not array.ordered:
+        attribute = Attribute(name, "categorical", _categories(where, array, "categorical"))
+        return attribute, encode_categories(attribute, array)
     if kind in (None, "numeric") and (floats := plain_floats(array)) is not None:
         return Attribute(name, "numeric", precision=precision_of(array)), floats
     if kind is None and is_plain_boolean(array):
         return Attribute(name, "boolean", (False, True)), np.asarray(array, dtype=np.int32)
-    where = f"Column {name!r}"
     if kind is None and not isinstance(array, Coded) and array.dtype.kind == "M":
         return _learn_dates(name, array, None)
     column, numbers, notation = as_coded(array, where), None, None

@@ -72,7 +72,7 @@ def as_target(y: Any, n_rows: int) -> tuple[Array, str | None]:
             f"y is the text {shown(y)}, not a class for each row. If it names a column, "
             f"pass X.drop(columns={shown(y)}) and X[{shown(y)}]."
         )
-    y = y.collect() if hasattr(y, "collect") else y  # A lazy frame.
+    y = y.collect() if hasattr(type(y), "collect") else y  # A lazy frame.
     name, array = getattr(y, "name", None), y
     if len(getattr(y, "shape", ())) < 2:
         array = as_array(y)

@@ -40,7 +40,7 @@ def left_out(cases: Cases, chosen: Container[int]) -> list[int]:
     """
     attributes = cases.schema.attributes
     suspects = (i for i in _suspects(cases) if i not in chosen) if len(attributes) > 1 else ()
-    reasons = {i: reason for i in sorted(suspects) if (reason := _reason(cases, i))}
+    reasons = {i: reason for i in suspects if (reason := _reason(cases, i))}
     others = (column for i, column in enumerate(cases.columns) if i not in reasons)
     if _NUMBERS_ROWS in reasons.values() and all(len(pd.unique(c)) < 2 for c in others):
         # Numbers that are all there is to learn from are meant, unless their name says otherwise.
@@ -83,24 +83,16 @@ def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
 
 
 def _suspects(cases: Cases) -> Iterator[int]:
-    """The columns worth a closer look. Those of numbers are sifted together by their first rows."""
-    schema, columns, numeric = cases.schema, cases.columns, []
-    for i, attribute in enumerate(schema.attributes):
+    """The columns worth a closer look. Those of numbers are sifted by their first rows."""
+    schema = cases.schema
+    classes = None if schema.target is not None else schema.classes[cases.labels[:_HEAD]].tolist()
+    for i, (attribute, column) in enumerate(zip(schema.attributes, cases.columns, strict=True)):
         if attribute.is_categorical or attribute.name == schema.target:
             yield i
         elif attribute.kind == "numeric":
-            numeric.append(i)
-    if not numeric:
-        return
-    if isinstance(columns, np.ndarray):
-        head = columns[numeric, :_HEAD]
-    else:
-        head = np.array([columns[i][:_HEAD] for i in numeric])
-    ordered = np.sort(head)
-    keep = ~((ordered[:, 1:] == ordered[:, :-1]) | (np.floor(ordered) < ordered)[:, 1:]).any(axis=1)
-    if schema.target is None and schema.classes.dtype.kind in "biuf":
-        keep |= (head == schema.classes[cases.labels[:_HEAD]]).all(axis=1)
-    yield from (numeric[k] for k in np.flatnonzero(keep))
+            head = column[:_HEAD].tolist()
+            if head == classes or (len(set(head)) == len(head) and not any(v % 1 > 0 for v in head)):
+                yield i
 
 
 def _reason(cases: Cases, position: int) -> str | None:

@@ -1,6 +1,6 @@
 """Why a row got its class, and why a node is a leaf."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -106,17 +106,22 @@ def explain(tree: "Tree", row: Any) -> Explanation:
     cells = table.iloc[0].to_dict() if isinstance(table, pd.DataFrame) else {}
     [share] = path_shares(tree, columns).toarray()
     depth = dict(tree.shape.depth_first(only=share > 0))
-    steps = pd.DataFrame(
-        [
-            (node, depth[node], tree.condition(node), *_answer(tree, node, cells, columns, share))
-            for node in list(depth)[1:]
-        ],
-        columns=["node", "depth", "condition", "value", "reason"],
-        dtype=object,
-    ).astype({"node": int, "depth": int})
+    nodes = list(depth)[1:]
+    answers = [_answer(tree, node, cells, columns, share) for node in nodes]
+    index = pd.Index(nodes, dtype=int, name="node")
+
+    def as_objects(values: Iterable[Any]) -> "pd.Series[Any]":
+        return pd.Series(np.fromiter(values, object), index, object)
+
+    steps = {
+        "depth": np.array([depth[node] for node in nodes], int),
+        "condition": as_objects(map(tree.condition, nodes)),
+        "value": as_objects(value for value, _ in answers),
+        "reason": as_objects(reason for _, reason in answers),
+        "share": share[nodes],
+    }
     ends = [node for node in depth if tree.is_leaf[node]]
     leaves = {
-        "node": ends,
         "label": tree.schema.classes[tree.prediction[ends]],
         "cases": tree.weight[ends],
         "errors": tree.errors[ends],
@@ -131,8 +136,8 @@ def explain(tree: "Tree", row: Any) -> Explanation:
     return Explanation(
         classes[tree._classify(columns)[0]],
         by_class(probabilities),
-        steps.assign(share=share[list(depth)[1:]]).set_index("node"),
-        pd.DataFrame(leaves).set_index("node"),
+        pd.DataFrame(steps, index, copy=False),
+        pd.DataFrame(leaves, pd.Index(ends, name="node"), copy=False),
         None if costs is None else by_class(probabilities @ costs),
     )
 

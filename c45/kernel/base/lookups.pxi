@@ -4,21 +4,26 @@
 # of a number, of a text, or of an object's address.
 
 cdef enum:
-    MOST_ANSWERS = 1 << 14
-    PLACES_TRIED = 4  # A cell that finds no free place among so many is asked about each time.
+    MOST_BITS = 13  # of a position in the hash table
+    PLACES_TRIED = 4  # If none of so many is free, an older answer makes way.
+    UNASKED = -2
     WORD = 8  # bytes
 
 cdef object INT32 = np.dtype(np.int32)
 
 cdef struct Cell:
     uint64_t head  # Its first bytes,
-    uint64_t tail  # and its last, if it has more than a word.
+    uint64_t tail  # and its last. In a short cell they overlap.
     const char* start
     Py_ssize_t size
 
 cdef struct Answer:
-    Cell cell  # Its start is NULL while the place is free.
+    Cell cell  # Its size is -1 while the place is free.
     int32_t code
+
+cdef struct Answers:  # A hash table.
+    Answer* places
+    int shift  # From a hash to a position.
 
 cdef uint64_t FIRST_BYTES[WORD + 1]  # By number of bytes, a mask that keeps so many of a word.
 FIRST_BYTES = np.tri(WORD + 1, WORD, -1, np.uint8).view(np.uint64).ravel() * np.uint64(255)
@@ -34,46 +39,63 @@ cdef inline Cell read_cell(const char* start, Py_ssize_t size, const char* end) 
     """Whole words are the quickest to read, but nothing may be read from `end` on."""
     cdef Cell cell = Cell(0, 0, start, size)
     cdef uint64_t part = 0
+    cdef Py_ssize_t n_more
     if end - start < WORD:
         memcpy(&part, start, size)
-        cell.head = part
+        cell.head = cell.tail = part
     else:
-        cell.head = word_at(start) & FIRST_BYTES[min(size, WORD)]
-        cell.tail = word_at(start + max(size - WORD, 0)) * (size > WORD)
+        n_more = (size - WORD) & -<Py_ssize_t>(size > WORD)  # `max` would become a jump.
+        part = FIRST_BYTES[size - n_more]
+        cell.head, cell.tail = word_at(start) & part, word_at(start + n_more) & part
     return cell
 
 
-@cython.final
-cdef class Answers:
-    """A hash table of the codes of the cells met so far."""
+cdef Answers make_answers(Buffer buffer, Py_ssize_t n_cells) except *:
+    cdef int n_bits = 1
+    while n_bits < MOST_BITS and 1 << n_bits < n_cells:
+        n_bits += 1
+    cdef size_t n_bytes = ((1 << n_bits) + PLACES_TRIED) * sizeof(Answer)
+    return Answers(<Answer*>memset(buffer.reserve(n_bytes), -1, n_bytes), 64 - n_bits)
 
-    cdef Buffer buffer
-    cdef Answer* places
-    cdef size_t last  # One less than a power of two.
 
-    def __cinit__(self, Py_ssize_t n_cells):
-        self.buffer, self.last = Buffer(), 1
-        while self.last + 1 < <size_t>min(n_cells, MOST_ANSWERS):
-            self.last += self.last + 1
-        cdef size_t n_bytes = (self.last + PLACES_TRIED) * sizeof(Answer)
-        self.places = <Answer*>memset(self.buffer.reserve(n_bytes), 0, n_bytes)
+cdef inline Answer* first_place(Answers answers, uint64_t head, uint64_t tail) noexcept nogil:
+    return answers.places + ((head + 2 * tail) * <uint64_t>0x9E3779B97F4A7C15ULL >> answers.shift)
 
-    cdef inline bint find(self, Cell cell, Answer** place) noexcept:
-        """Whether a cell's answer is at `place`. If not, that is where to put it."""
-        cdef uint64_t mixed = cell.head + 31 * cell.tail
-        mixed = (mixed ^ mixed >> 32) * <uint64_t>0x9E3779B97F4A7C15ULL
-        cdef Answer* at = self.places + (mixed >> 50 & self.last)
-        cdef int _
-        for _ in range(PLACES_TRIED):
-            place[0] = at
-            if at.cell.start == NULL:
-                break
-            if (at.cell.head == cell.head) & (at.cell.tail == cell.tail) & (
-                at.cell.size == cell.size
-            ) and (cell.size <= 2 * WORD or memcmp(at.cell.start, cell.start, cell.size) == 0):
-                return True
-            at += 1
+
+cdef inline bint holds(const Answer* answer, Cell cell) noexcept nogil:
+    if answer.cell.head != cell.head or answer.cell.size != cell.size:
         return False
+    if answer.cell.tail != cell.tail:
+        return False
+    return cell.size <= 2 * WORD or memcmp(answer.cell.start, cell.start, cell.size) == 0
+
+
+cdef inline Answer* place_of(Answers answers, Cell cell) noexcept nogil:
+    """Where a cell's answer is. If it has none yet, the place has the code UNASKED."""
+    cdef Answer* at = first_place(answers, cell.head, cell.tail)
+    cdef int n_tried = 1
+    while not holds(at, cell):
+        if at.cell.size < 0 or n_tried == PLACES_TRIED:
+            at.cell, at.code = cell, UNASKED
+            break
+        at, n_tried = at + 1, n_tried + 1
+    return at
+
+
+cdef Py_ssize_t answer_words(
+    Answers answers, Column column, Py_ssize_t row, Py_ssize_t n, int32_t* out
+) noexcept nogil:
+    """A short cut for cells of one word, the usual size. Returns the first row that needs more."""
+    cdef const Answer* answer
+    cdef uint64_t word
+    while row < n:
+        word = word_at(column.data + row * column.stride)
+        answer = first_place(answers, word, word)
+        if answer.cell.head != word or answer.cell.size < 0:
+            break
+        out[row] = answer.code
+        row += 1
+    return row
 
 
 def look_up(cells, codes):
@@ -82,30 +104,33 @@ def look_up(cells, codes):
     Raises KeyError for a value that `codes` lacks, and for any other object.
     """
     cdef Column column = column_in(cells)
-    cdef Py_ssize_t i, n = len(cells), size = cells.itemsize
-    cdef bint are_objects = cells.dtype.hasobject
+    cdef Py_ssize_t i = 0, n = len(cells), size = cells.itemsize
     cdef const char* end = column.data + max((n - 1) * column.stride, 0) + size
-    cdef Answers answers = Answers.__new__(Answers, n)
+    cdef Buffer buffer = Buffer()
+    cdef Answers answers = make_answers(buffer, n)
     cdef Answer* answer
-    cdef Cell cell
     found = np.empty(n, INT32)
     cdef int32_t* out = <int32_t*>column_in(found).data
-    for i in range(n):
-        if size == WORD:  # The usual size, for which the compiler makes a quicker copy.
-            cell = Cell(word_at(column.data + i * column.stride), 0, column.data, WORD)
-        else:
-            cell = read_cell(column.data + i * column.stride, size, end)
-        if not answers.find(cell, &answer):
-            value = cells[i] if are_objects else cells.item(i)
-            if value is None or (isinstance(value, float) and isnan(value)):
-                answer.code = UNKNOWN
-            elif are_objects and type(value) is not str and type(value) is not bool:
-                raise KeyError(value)
-            else:
-                answer.code = codes[value]
-            answer.cell = cell
+    while True:
+        if size == WORD:
+            i = answer_words(answers, column, i, n, out)
+        if i == n:
+            break
+        answer = place_of(answers, read_cell(column.data + i * column.stride, size, end))
+        if answer.code == UNASKED:
+            answer.code = ask(codes, cells, i)
         out[i] = answer.code
+        i += 1
     return found
+
+
+cdef int32_t ask(codes, cells, Py_ssize_t row) except UNASKED:
+    value = cells.item(row)
+    if value is None or (isinstance(value, float) and isnan(value)):
+        return UNKNOWN
+    if type(value) is not str and type(value) is not bool and cells.dtype.hasobject:
+        raise KeyError(value)
+    return codes[value]
 
 
 cdef const void* address_of(buffer, const void* if_absent) except? NULL:
@@ -125,7 +150,8 @@ def look_up_texts(texts, codes):
     cdef const int64_t* starts = <const int64_t*>address_of(offsets, NULL)
     cdef const char* text = <const char*>address_of(letters, starts)  # Absent if all are empty.
     cdef const char* end = text + starts[first + n]
-    cdef Answers answers = Answers.__new__(Answers, n)
+    cdef Buffer buffer = Buffer()
+    cdef Answers answers = make_answers(buffer, n)
     cdef Answer* answer
     cdef Cell cell
     for i in range(n):
@@ -134,9 +160,9 @@ def look_up_texts(texts, codes):
             out[i] = UNKNOWN
             continue
         cell = read_cell(text + starts[row], starts[row + 1] - starts[row], end)
-        if not answers.find(cell, &answer):
+        answer = place_of(answers, cell)
+        if answer.code == UNASKED:
             answer.code = codes[cell.start[:cell.size].decode("utf-8")]
-            answer.cell = cell
         out[i] = answer.code
     return found
 
@@ -144,20 +170,16 @@ def look_up_texts(texts, codes):
 def recode(codes, new_codes):
     """For signed codes of any width, their entries in an array that starts with UNKNOWN's."""
     cdef Column column = column_in(codes)
-    cdef Py_ssize_t i, code, n = len(codes), size = codes.itemsize
+    cdef Py_ssize_t i, n = len(codes), size = codes.itemsize
     cdef const int32_t* table = <const int32_t*>column_in(new_codes).data + 1
-    cdef const char* cell
     found = np.empty(n, INT32)
     cdef int32_t* out = <int32_t*>column_in(found).data
-    for i in range(n):
-        cell = column.data + i * column.stride
-        if size == 1:
-            code = (<const int8_t*>cell)[0]
-        elif size == 2:
-            code = (<const int16_t*>cell)[0]
-        elif size == 4:
-            code = (<const int32_t*>cell)[0]
-        else:
-            code = (<const int64_t*>cell)[0]
-        out[i] = table[code]
+    if size == 1:
+        for i in range(n):
+            out[i] = table[(<const int8_t*>(column.data + i * column.stride))[0]]
+    else:
+        codes = codes.astype(INT32, copy=False)
+        column = column_in(codes)
+        for i in range(n):
+            out[i] = table[code_at(column, i)]
     return found
