@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, count
+from operator import attrgetter
 from typing import Any, TypeAlias, cast
 
 import numpy as np
@@ -22,6 +23,8 @@ _TINY = 200  # So many rows are quickly looked at as Python objects.
 _SHORT = 2_000  # Up to this many rows, Python's strings are hashed before polars starts.
 _ARROW_TEXT = (pa.large_string(), pa.string())
 _ARROW_TYPES_TO_CONVERT = ("null", "timestamp", "date", "string_view")
+# The public `codes` of a pd.Categorical makes a view, which takes long beside one row's work.
+category_codes = attrgetter("_codes" if hasattr(pd.Categorical, "_codes") else "codes")
 
 
 @dataclass(slots=True)
@@ -82,12 +85,6 @@ Array: TypeAlias = NDArray[Any] | ExtensionArray | Coded
 def recoding(new_codes: Sequence[int]) -> NDArray[np.int32]:
     """The new code of each value, as the kernel's `recode` takes them."""
     return np.array([UNKNOWN, *new_codes], np.int32)
-
-
-def category_codes(array: Any) -> NDArray[Any]:
-    """Those of a `pd.Categorical`. Its public `codes` makes a view, which is slow for one row."""
-    codes: NDArray[Any] | None = getattr(array, "_codes", None)
-    return array.codes if codes is None else codes
 
 
 def as_array(column: Any) -> Array:
