@@ -13,7 +13,14 @@ from c45.errors import InputError, all_together
 from c45.schema.arrays import Array, Coded, as_array, as_list, category_codes, look_up, recoding
 from c45.schema.attribute import UNKNOWN, Attribute
 from c45.schema.cases import Cases, Columns, Schema
-from c45.schema.columns import FLOAT, encode_column, from_codes, match_categories, plain_floats, precision_of
+from c45.schema.columns import (
+    FLOAT,
+    encode_column,
+    from_codes,
+    match_categories,
+    plain_floats,
+    precision_of,
+)
 from c45.schema.costs import CostMatrix, read_costs
 from c45.schema.inference import CategoricalFeatures, forced_kinds, learn_column
 from c45.schema.labels import Labels, as_target, read_labels

@@ -91,7 +91,9 @@ def _suspects(cases: Cases) -> Iterator[int]:
             yield i
         elif attribute.kind == "numeric":
             head = column[:_HEAD].tolist()
-            if head == classes or (len(set(head)) == len(head) and not any(v % 1 > 0 for v in head)):
+            if head == classes or (
+                len(set(head)) == len(head) and not any(v % 1 > 0 for v in head)
+            ):
                 yield i
 
 
@@ -139,7 +141,10 @@ def _holds_classes(cases: Cases, attribute: Attribute, column: NDArray[Any]) -> 
 
 def _has_few_values(n_values: int, codes: NDArray[Any]) -> bool:
     """Whether the first rows already show that the categories are too few to name the rows."""
-    return n_values < _FEWEST_NAMED or np.count_nonzero(codes[: 8 * n_values] >= 0) >= 2 * n_values
+    return (
+        n_values < _FEWEST_NAMED
+        or int(np.count_nonzero(codes[: 8 * n_values] >= 0)) >= 2 * n_values
+    )
 
 
 def _names_rows(codes: NDArray[Any], counts: NDArray[Any] | None, is_named: bool) -> str | None:

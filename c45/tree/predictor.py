@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from c45.schema import Columns, Schema, RowEncoder
+from c45.schema import Columns, RowEncoder, Schema
 from c45.schema.attribute import MOST_PUBLIC_CATEGORIES
 from c45.schema.tables import as_table
 from c45.tree.shape import Floats

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import pickle
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -133,12 +134,14 @@ def test_floats_are_not_copied():
 
 def test_pandas_without_its_private_short_cuts():
     class Plain(pd.DataFrame):
-        _can_fast_transpose = _iter_column_arrays = None
+        _can_fast_transpose = None
 
         def items(self):
             return pd.DataFrame(CELLS).items()
 
-    assert_columns(encode_training(Plain(CELLS), LABELS).columns, ENCODED)
+    frame = Plain(CELLS)
+    object.__setattr__(frame, "_mgr", SimpleNamespace(axes=frame._mgr.axes))
+    assert_columns(encode_training(frame, LABELS).columns, ENCODED)
 
 
 @pytest.mark.parametrize(
