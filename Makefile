@@ -29,7 +29,7 @@ sanitize: .venv/with-test
 	cd build/sanitize && ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$$PWD" \
 	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	../../$(BIN)/pytest -q --capture=sys -W error::pytest.PytestUnraisableExceptionWarning \
-	$(addprefix ../../tests/,kernel pruning persistence rules tree estimators/test_editing.py)
+	$(addprefix ../../tests/,kernel pruning persistence rules schema tree estimators/test_editing.py)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -94,8 +94,7 @@ class Committee(Predictor, ReadOnly):
 
     def _total_votes(self, columns: Columns, n_jobs: int | None) -> Floats:
         totals = np.zeros((len(columns[0]), len(self.schema.classes)))
-        for tree, votes in zip(self.trees, self.votes, strict=True):
-            add_votes(tree, columns, n_jobs, votes, totals)
+        add_votes(list(zip(self.trees, self.votes, strict=True)), columns, n_jobs, totals)
         return totals
 
     def raw_scores(self, X: Any, *, n_jobs: int | None = None) -> Floats:

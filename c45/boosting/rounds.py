@@ -89,7 +89,7 @@ class Booster(NamedTuple):
         """A case that can reach several leaves counts as a leaf of its own, with their votes."""
         cases = self.indexed.cases
         by_case = np.zeros((len(cases), votes.shape[1]))
-        add_votes(tree, cases.columns, self.n_jobs, votes, by_case)
+        add_votes([(tree, votes)], cases.columns, self.n_jobs, by_case)
         return np.arange(len(cases), dtype=np.int32), by_case
 
     def _pruned(self, tree: Tree) -> Tree:

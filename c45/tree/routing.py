@@ -1,7 +1,8 @@
 """Sending encoded rows down a tree, whole or in shares."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -19,32 +20,33 @@ if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
 _ROWS_PER_TASK = 1 << 15
+_ROWS_IN_CACHE = 1 << 12  # So many stay there while they go from tree to tree.
 # Ctrl-C takes effect between tasks, and a row of unknown values visits every node and class.
 _VISITS_PER_TASK = 1 << 26
 
 
 def route(tree: "Tree", columns: Columns, n_jobs: int | None, **outputs: Any) -> None:
     """Fill in any of the arrays `predictions`, `probabilities` and `leaves`."""
-    _in_tasks(tree._router.route, tree, columns, n_jobs, outputs)
+    work = partial(tree._router.route, _core.ColumnView(columns), **outputs)
+    for_each_range(work, len(columns[0]), _rows_per_task(tree), count_threads(n_jobs))
 
 
 def add_votes(
-    tree: "Tree", columns: Columns, n_jobs: int | None, votes: Floats, totals: Floats
+    voters: Sequence[tuple["Tree", Floats]], columns: Columns, n_jobs: int | None, totals: Floats
 ) -> None:
-    """Add to each row of `totals` the `votes`, by node and class, of the leaves it reaches."""
-    _in_tasks(tree._router.add_votes, tree, columns, n_jobs, {"votes": votes, "totals": totals})
+    """Add to each row of `totals` each tree's votes, by node and class, at the row's leaves."""
+    view, routers = _core.ColumnView(columns), [(tree._router, votes) for tree, votes in voters]
+
+    def work(start: int, stop: int) -> None:
+        for router, votes in routers:
+            router.add_votes(view, start, stop, votes, totals)
+
+    step = min(_ROWS_IN_CACHE, *(_rows_per_task(tree) for tree, _ in voters))
+    for_each_range(work, len(totals), step, count_threads(n_jobs))
 
 
-def _in_tasks(
-    work: Callable[..., None], tree: "Tree", columns: Columns, n_jobs: int | None, arrays: Any
-) -> None:
-    view = _core.ColumnView(columns)
-    for_each_range(
-        lambda start, stop: work(view, start, stop, **arrays),
-        len(columns[0]),
-        min(_ROWS_PER_TASK, _VISITS_PER_TASK // (tree.n_nodes * tree.counts.n_classes) + 64),
-        count_threads(n_jobs),
-    )
+def _rows_per_task(tree: "Tree") -> int:
+    return min(_ROWS_PER_TASK, _VISITS_PER_TASK // (tree.n_nodes * tree.counts.n_classes) + 64)
 
 
 def path_shares(tree: "Tree", columns: Columns) -> "csr_matrix":
