@@ -40,7 +40,7 @@ def left_out(cases: Cases, chosen: Container[int]) -> list[int]:
     """
     attributes = cases.schema.attributes
     suspects = (i for i in _suspects(cases) if i not in chosen) if len(attributes) > 1 else ()
-    reasons = {i: reason for i in sorted(suspects) if (reason := _reason(cases, i))}
+    reasons = {i: reason for i in suspects if (reason := _reason(cases, i))}
     others = (column for i, column in enumerate(cases.columns) if i not in reasons)
     if _NUMBERS_ROWS in reasons.values() and all(len(pd.unique(c)) < 2 for c in others):
         # Numbers that are all there is to learn from are meant, unless their name says otherwise.
@@ -63,12 +63,15 @@ def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
     labels, n_classes, attributes = cases.labels, len(cases.schema.classes), cases.schema.attributes
     if len(attributes) < 2 or n_classes < 2 or len(cases) < _ROWS_FOR_EACH_CLASS * n_classes:
         return
-    head = labels[: n_classes + _HEAD].tolist()
-    last_rows = {label: row for row, label in enumerate(head)}
-    alike = [(row, last_rows[label]) for row, label in enumerate(head) if row < last_rows[label]]
+    step = max(len(labels) // (n_classes + _HEAD), 1)
+    sample = labels[::step].tolist()
+    n_sampled = len(set(sample))
     for i, column in enumerate(cases.columns):
-        # Rows of one class must have one value, so the first few clear almost any column.
-        if i in chosen or any(column[row] != column[other] for row, other in alike):
+        # Values and classes must pair off, so a few rows clear almost any column.
+        cells = column[::step].tolist()
+        if i in chosen or len(set(cells)) != n_sampled:
+            continue
+        if len(set(zip(cells, sample, strict=True))) != n_sampled:
             continue
         values = np.zeros(n_classes, column.dtype)
         values[labels] = column
@@ -80,31 +83,25 @@ def warn_of_copies(cases: Cases, chosen: Container[int]) -> None:
 
 
 def _suspects(cases: Cases) -> Iterator[int]:
-    """The columns worth a closer look. Those of numbers are sifted together by their first rows."""
-    schema, columns, numeric = cases.schema, cases.columns, []
-    for i, attribute in enumerate(schema.attributes):
+    """The columns worth a closer look. Those of numbers are sifted by their first rows."""
+    schema = cases.schema
+    classes = None if schema.target is not None else schema.classes[cases.labels[:_HEAD]].tolist()
+    for i, (attribute, column) in enumerate(zip(schema.attributes, cases.columns, strict=True)):
         if attribute.is_categorical or attribute.name == schema.target:
             yield i
         elif attribute.kind == "numeric":
-            numeric.append(i)
-    if not numeric:
-        return
-    if isinstance(columns, np.ndarray):
-        head = columns[numeric, :_HEAD]
-    else:
-        head = np.array([columns[i][:_HEAD] for i in numeric])
-    ordered = np.sort(head)
-    keep = ~((ordered[:, 1:] == ordered[:, :-1]) | (np.floor(ordered) < ordered)[:, 1:]).any(axis=1)
-    if schema.target is None and schema.classes.dtype.kind in "biuf":
-        keep |= (head == schema.classes[cases.labels[:_HEAD]]).all(axis=1)
-    yield from (numeric[k] for k in np.flatnonzero(keep))
+            head = column[:_HEAD].tolist()
+            if head == classes or (
+                len(set(head)) == len(head) and not any(v % 1 > 0 for v in head)
+            ):
+                yield i
 
 
 def _reason(cases: Cases, position: int) -> str | None:
     attribute, column = cases.schema.attributes[position], cases.columns[position]
     if _holds_classes(cases, attribute, column):
         return "holds the classes"
-    if attribute.is_categorical and len(attribute.values) < _FEWEST_NAMED:
+    if attribute.is_categorical and _has_few_values(len(attribute.values), column):
         return None
     name = _BETWEEN_WORDS.sub(" ", attribute.name).strip().lower()
     is_named = bool(_IDENTIFIER.search(name))
@@ -135,9 +132,19 @@ def _holds_classes(cases: Cases, attribute: Attribute, column: NDArray[Any]) -> 
         return False
     cells = schema.classes
     if attribute.is_categorical:
+        if attribute.codes.get(cells.item(labels.item(0))) != column.item(0):
+            return False
         cells = np.array([attribute.codes.get(label, np.nan) for label in cells.tolist()])
     parts = slice(_HEAD), slice(None)
     return cells.dtype.kind in "biuf" and all((column[p] == cells[labels[p]]).all() for p in parts)
+
+
+def _has_few_values(n_values: int, codes: NDArray[Any]) -> bool:
+    """Whether the first rows already show that the categories are too few to name the rows."""
+    return (
+        n_values < _FEWEST_NAMED
+        or int(np.count_nonzero(codes[: 8 * n_values] >= 0)) >= 2 * n_values
+    )
 
 
 def _names_rows(codes: NDArray[Any], counts: NDArray[Any] | None, is_named: bool) -> str | None:
