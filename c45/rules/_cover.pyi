@@ -3,20 +3,32 @@ from numpy.typing import NDArray
 
 from c45.tree import Floats, Indices, Mask
 
-def tabulate(
-    meeting: NDArray[np.uint64],
-    classes: NDArray[np.uint64],
-    weights: Floats | None,
-    starts: Indices,
-    conditions: Indices,
-    labels: Indices,
-    covered: Floats,
-    excluded: Floats,
-    first: int,
-    stop: int,
+def sort_between(column: Floats, least_known: float, edges: Floats) -> tuple[Indices, Indices]: ...
+def flip_spans(
+    order: Indices, below: Indices, ends: Indices, places: Indices, sets: NDArray[np.uint64]
 ) -> None: ...
-def rows_at_most(column: Floats, thresholds: Floats, sets: NDArray[np.uint64]) -> None: ...
-def rows_meeting(meeting: NDArray[np.uint64], conditions: Indices) -> Indices: ...
+def flip_ends(
+    above: NDArray[np.uint64], ends: Indices, places: Indices, sets: NDArray[np.uint64]
+) -> None: ...
+
+class Sieve:
+    def __init__(
+        self,
+        meeting: NDArray[np.uint64],
+        rows: NDArray[np.uint64],
+        starts: Indices,
+        conditions: Indices,
+    ) -> None: ...
+    def rows(self, rule: int) -> Indices: ...
+    def fire(self, first: int, waiting: NDArray[np.uint64], fired: Indices) -> None: ...
+    def tabulate(
+        self,
+        classes: NDArray[np.uint64],
+        weights: Floats | None,
+        labels: Indices,
+        covered: Floats,
+        excluded: Floats,
+    ) -> None: ...
 
 class Search:
     def __init__(

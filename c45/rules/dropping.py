@@ -5,7 +5,6 @@ All rules advance together, by one dropped condition a round.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from c45.tree.shape import sum_by
 
 TIE = 1e-9
 _ROWS_PER_TASK = 1 << 25  # counted once for each rule
+_FEWEST_RULES_PER_TASK = 256  # The first shares no work with another.
 
 REASONS = ("bound", "observed", "fisher")
 COLUMNS = (
@@ -157,12 +157,16 @@ class Generaliser:
         self, meeting: RowSets, starts: Indices, items: Indices, labels: Indices
     ) -> tuple[Floats, Floats]:
         """The right and wrong cases that each rule covers, and each condition alone keeps out."""
-        tables = np.zeros((len(labels), 2)), np.zeros((len(items), 2))
-        sets = meeting, self.classes, self.weights
-        count = partial(_cover.tabulate, *sets, starts, items, labels, *tables)
-        step = _ROWS_PER_TASK // self.coverage.n_rows + 1
+        covered, excluded = np.zeros((len(labels), 2)), np.zeros((len(items), 2))
+
+        def count(first: int, stop: int) -> None:
+            sieve = _cover.Sieve(meeting, self.coverage.everyone, starts[first : stop + 1], items)
+            rules = slice(first, stop)
+            sieve.tabulate(self.classes, self.weights, labels[rules], covered[rules], excluded)
+
+        step = max(_ROWS_PER_TASK // self.coverage.n_rows, _FEWEST_RULES_PER_TASK)
         for_each_range(count, len(labels), step, self.n_threads)
-        return tables
+        return covered, excluded
 
 
 def _merged(

@@ -8,12 +8,13 @@ import numpy as np
 
 from c45 import _core
 from c45.options.rules import RuleOptions
-from c45.rules.coverage import Coverage, first_covering
+from c45.rules.coverage import Coverage
 from c45.rules.dropping import TIE, Candidate, Drops, Generaliser
 from c45.rules.leaves import Paths, paths
 from c45.rules.ordering import default_class, order_classes, without_harmful
 from c45.rules.ruleset import Rule, RuleSet
 from c45.rules.selection import condition_bits, rule_bits, select
+from c45.rules.spans import spans_of
 from c45.schema import Cases
 from c45.schema.resampling import generator
 from c45.tree import Floats, Indices, Tree
@@ -35,10 +36,11 @@ def make_rules(
     source = paths(tree, least_weight=1 - TIE if tree.depth else np.inf)
     cases = _arranged(cases, tree, source.leaves)
     weights = cases.row_weights
-    coverage = Coverage(schema, cases.columns, source.conditions)
+    coverage = Coverage(spans_of(schema, source.conditions), cases.columns)
     generaliser = Generaliser(coverage, cases, options, n_jobs)
     rivals = _candidates(tree, source, generaliser)
-    chosen, covers = _selected(rivals, coverage, cases, options, generator(random_state))
+    bits = condition_bits(cases, source.conditions, options.redundancy)
+    chosen, covers = _selected(rivals, coverage, cases, bits, generator(random_state))
 
     order, uncovered = order_classes(covers, cases.labels, weights)
     totals = tree.distribution[0]
@@ -51,7 +53,7 @@ def make_rules(
 
     prior, names = tree.proportions[0], schema.classes.tolist()
     decided = np.tile(prior, (len(kept) + 1, 1))  # One case more, so that none is empty.
-    fired = first_covering((rows[i] for i in kept), len(cases))
+    fired = coverage.first_met([listed[i].body for i in kept])
     np.add.at(decided, (fired, cases.labels), weights)
 
     def finished(rule: Candidate, label: int) -> Rule:
@@ -83,11 +85,10 @@ def _selected(
     by_class: dict[int, list[Candidate]],
     coverage: Coverage,
     cases: Cases,
-    options: RuleOptions,
+    bits: list[float],
     random: np.random.Generator,
 ) -> tuple[dict[int, list[Candidate]], dict[int, list[Indices]]]:
     """By class, the rules that are worth their bits, the surest first, and the rows they cover."""
-    bits = condition_bits(cases, coverage.conditions, options.redundancy)
     every_cover = coverage.covers([rule.body for rule in chain(*by_class.values())])
     chosen, covers = {}, {}
     for label, rivals in by_class.items():
@@ -110,14 +111,14 @@ def _favouring(weights: Floats, labels: Indices) -> Floats:
 
 
 def _arranged(cases: Cases, tree: Tree, leaves: Indices) -> Cases:
-    """The cases by class and then by leaf, so that those near a rule share few words.
+    """The cases by leaf, so that those near a rule share few words.
 
     Weights are rounded in about the 15th digit of their total, which makes every sum exact.
     """
     reached, rank = np.empty(len(cases), np.int32), np.zeros(tree.n_nodes, np.intp)
     tree._router.route(_core.ColumnView(cases.columns), 0, len(cases), leaves=reached)
     rank[leaves] = np.arange(len(leaves))
-    order = np.argsort(rank[reached] + len(rank) * cases.labels.astype(np.intp))
+    order = np.argsort(rank[reached])
     weights = cases.weights
     if weights is not None:
         unit = 2 * np.spacing(cases.total_weight)

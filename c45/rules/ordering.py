@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from c45.rules.coverage import first_covering
+from c45.rules.coverage import starts_of
 from c45.rules.dropping import TIE
 from c45.tree import Floats, Indices, Mask
+from c45.tree.shape import sum_by
 
 
 def order_classes(
     covers: dict[int, list[Indices]], labels: Indices, weights: Floats
 ) -> tuple[list[int], Mask]:
     """Next is the class whose rules add the fewest false positives. Also the rows left over."""
-    waiting = {c: np.flatnonzero(first_covering(covers[c], len(labels)) >= 0) for c in covers}
+    waiting = {
+        c: np.flatnonzero(np.bincount(np.concatenate([labels[:0], *covers[c]]))) for c in covers
+    }
     mistakes = {c: rows[labels[rows] != c] for c, rows in waiting.items()}
     order, uncovered = [], np.ones(len(labels), bool)
     while waiting:
@@ -36,23 +39,33 @@ def without_harmful(
 
     `classes` has each rule's class, and then the default.
     """
-    default = len(covers)
-    rules = np.repeat(np.arange(default + 1), [*map(len, covers), len(labels)])
-    rows = np.concatenate([*covers, np.arange(len(labels))])
-    by_row = np.argsort(rows, kind="stable")  # Each row's rules in order, ending in the default.
-    rules, rows = rules[by_row], rows[by_row]
-    # A row matters only if its rules disagree.
-    gain = weights[rows] * (classes[rules] == labels[rows])
-    disputed = np.zeros(len(labels), bool)
-    disputed[rows[1:][(np.diff(gain) != 0) & (np.diff(rows) == 0)]] = True
-    kept, live = list(range(default)), disputed[rows]
-    while True:
-        rules, gain = rules[live], gain[live]
-        is_rule = rules != default
-        firing = np.flatnonzero(is_rule & np.append(True, ~is_rule[:-1]))
-        saved = np.bincount(rules[firing], gain[firing + 1] - gain[firing])
-        if not (saved > TIE).any():
-            return kept
-        harmful = int(np.argmax(saved > TIE))
-        kept.remove(harmful)
-        live = rules != harmful
+    # Each row has a chain of links, one for each rule that covers it, which ends in the default.
+    default, everyone = len(covers), np.arange(len(labels))
+    starts = starts_of([*map(len, covers), len(labels)])
+    rules = np.repeat(np.arange(default + 1), np.diff(starts))
+    following, first = np.arange(len(rules)), starts[default] + everyone
+    for rule in reversed(range(default)):
+        links = np.arange(starts[rule], starts[rule + 1])
+        following[links], first[covers[rule]] = first[covers[rule]], links
+    removed = np.zeros(default + 1, bool)
+
+    def next_kept(links: Indices) -> Indices:
+        while (gone := removed[rules[links]]).any():
+            links[gone] = following[links[gone]]
+        return links
+
+    def errors_saved(rows: Indices) -> Floats:
+        """By rule, if it left to the next rule those of these rows that it decides."""
+        first[rows] = links = next_kept(first[rows])
+        following[links] = next_kept(following[links])
+        now, then = (classes[rules[at]] == labels[rows] for at in (links, following[links]))
+        return sum_by(rules[links], weights[rows] * then - weights[rows] * now, default + 1)
+
+    saved = errors_saved(everyone)
+    while (saved > TIE).any():
+        harmful = np.argmax(saved > TIE)
+        saved -= errors_saved(covers[harmful])
+        removed[harmful] = True
+        saved += errors_saved(covers[harmful])
+    kept: list[int] = np.flatnonzero(~removed[:default]).tolist()
+    return kept

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from c45._util.text import printable
 from c45._util.threads import count_threads, for_each_range
 from c45.errors import InputError
-from c45.rules.coverage import Body, Coverage, first_covering
+from c45.rules.coverage import Body, Coverage
 from c45.rules.dropping import Drops
+from c45.rules.spans import Spans, spans_of
 from c45.schema import Columns, Schema
 from c45.tree import Condition, Floats, Indices, Mask, Predictor
 
@@ -129,8 +130,8 @@ class RuleSet(Sequence[Rule], Predictor):
         ndarray of bool
             By row and rule.
         """
-        conditions, bodies = self._numbered
-        coverage = Coverage(self.schema, self._encode(X), conditions)
+        spans, bodies = self._spans_and_bodies
+        coverage = Coverage(spans, self._encode(X))
         met = np.zeros((len(self), coverage.n_rows), bool)
         for mask, rows in zip(met, coverage.covers(bodies), strict=True):
             mask[rows] = True
@@ -168,20 +169,19 @@ class RuleSet(Sequence[Rule], Predictor):
         return sum(1 + len(rule.conditions) for rule in self), len(self)
 
     @cached_property
-    def _numbered(self) -> tuple[list[Condition], list[Body]]:
-        """The distinct conditions, and each rule's positions among them."""
+    def _spans_and_bodies(self) -> tuple[list[Spans], list[Body]]:
+        """The spans of the distinct conditions, and each rule's positions among them."""
         seen: dict[Condition, int] = {}
         bodies = [tuple(seen.setdefault(c, len(seen)) for c in rule.conditions) for rule in self]
-        return list(seen), bodies
+        return spans_of(self.schema, list(seen)), bodies
 
     def _fire(self, columns: Columns, n_jobs: int | None) -> Indices:
-        conditions, bodies = self._numbered
+        spans, bodies = self._spans_and_bodies
         fired = np.empty(len(columns[0]), np.intp)
 
         def fire(start: int, stop: int) -> None:
-            part = [np.ascontiguousarray(column[start:stop]) for column in columns]
-            covers = Coverage(self.schema, part, conditions).covers(bodies)
-            fired[start:stop] = first_covering(covers, len(part[0]))
+            part = [column[start:stop] for column in columns]
+            fired[start:stop] = Coverage(spans, part).first_met(bodies)
 
         for_each_range(fire, len(fired), _ROWS_PER_TASK, count_threads(n_jobs))
         return fired

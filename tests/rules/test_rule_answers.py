@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from plain_rules import PlainRules, cheapest_subset
+from plain_rules import PlainRules, cheapest_subset, meets
 from scipy.stats import hypergeom
 
 import c45
 from c45.options.rules import RuleOptions
 from c45.rules import coverage, from_tree, selection
 from c45.rules.dropping import Generaliser, fisher_tail
+from c45.rules.ordering import without_harmful
+from c45.rules.spans import spans_of
 from c45.schema import encode_training
 from c45.tree import Condition
 from c45.tree.premises import simplest
@@ -67,7 +69,7 @@ def test_quinlans_hypothyroid_rule_on_his_cases(shared):
     conditions = [Condition(column["TSH"], ">", 6), Condition(column["FTI"], "<=", 64)]
     for name in ("TSH measured", "T4U measured", "thyroid surgery"):
         conditions.append(Condition(column[name], "==", "t"))
-    rows = coverage.Coverage(cases.schema, cases.columns, conditions)
+    rows = coverage.Coverage(spans_of(cases.schema, conditions), cases.columns)
     generaliser = Generaliser(rows, cases, RuleOptions())
     negative = np.flatnonzero(cases.schema.classes == "negative").astype(np.int32)
     [rule] = generaliser.generalise([(0, 1, 2, 3, 4)], negative)
@@ -122,6 +124,61 @@ def test_the_search_in_groups_of_rules(seed, monkeypatch):
     assert set(np.flatnonzero(ours)) == plain
 
 
+@pytest.mark.parametrize("n_rows", [1, 64, 700, 9000])
+def test_the_rows_that_rules_cover(n_rows, monkeypatch):
+    monkeypatch.setattr(coverage, "_MOST_BITS_AT_ONCE", 0)
+    monkeypatch.setattr(coverage, "_FEWEST_SETS_AT_ONCE", 60)
+    rng, (X, y) = np.random.default_rng(n_rows), random_table(0, n=9000)
+    X["a"] = X["a"].round().replace({-2: -np.inf, 2: np.inf})
+    cases = encode_training(X, y)
+    conditions = []
+    for column in cases.schema.attributes:
+        if column.is_categorical:
+            tests = [("==", "w"), ("==", "z"), ("in", ("w", "x", "z")), ("in", ())]
+        else:
+            tests = [(op, cut) for op in ("<=", ">") for cut in X[column.name].dropna().unique()]
+        conditions += [Condition(column, *test, gaps) for test in tests for gaps in (False, True)]
+        conditions += [Condition.on_gaps(column, unknown) for unknown in (False, True)]
+    order = rng.permutation(len(conditions)).tolist()
+    bodies = [(*order[i - i % 4 : i], order[-i]) for i in range(len(order))] + [()]
+    values = {name: X[name][:n_rows].factorize(use_na_sentinel=False) for name in X}
+    met = [
+        np.array([meets(value, condition) for value in distinct], bool)[codes]
+        for condition in conditions
+        for codes, distinct in [values[condition.attribute]]
+    ]
+    met = np.array(met)
+    plain = np.array([met[list(body)].all(axis=0) for body in bodies])
+    rows = coverage.Coverage(
+        spans_of(cases.schema, conditions), [column[:n_rows] for column in cases.columns]
+    )
+    for ours, theirs in zip(rows.covers(bodies), plain, strict=True):
+        assert np.array_equal(ours, np.flatnonzero(theirs))
+    long = [i for i, body in enumerate(bodies) if len(body) == 4]
+    first = np.where(plain[long].any(axis=0), plain[long].argmax(axis=0), -1)
+    assert np.array_equal(rows.first_met([bodies[i] for i in long]), first)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_harmful_rules_go_one_at_a_time(seed):
+    rng = np.random.default_rng(seed)
+    met = np.vstack([rng.random((40, 200)) < 0.1, np.ones(200, bool)])
+    classes, labels, weights = (rng.integers(3, size=n) for n in (41, 200, 200))
+
+    def errors(rules):
+        return weights @ (classes[rules][met[rules].argmax(axis=0)] != labels)
+
+    kept = list(range(41))
+    while fewer := [
+        rest
+        for i in range(len(kept) - 1)
+        if errors(rest := kept[:i] + kept[i + 1 :]) < errors(kept)
+    ]:
+        kept = fewer[0]
+    covers = list(map(np.flatnonzero, met[:-1]))
+    assert without_harmful(covers, classes, labels, weights / 4) == kept[:-1]
+
+
 def test_fishers_tail():
     tables = np.random.default_rng(0).geometric([[[0.3]], [[0.01]], [[0.001]]], (3, 60, 4)) - 1.0
     a, b, c, d = (tables := tables.reshape(-1, 4)).T
@@ -142,7 +199,8 @@ def test_only_the_seed_changes_the_rules(monkeypatch):
     rules, order = fit(X, y), np.random.default_rng(0).permutation(len(y))
     assert list(fit(X.iloc[order], y[order], n_jobs=2)) == list(rules)
     assert any(list(fit(X, y, random_state=seed)) != list(rules) for seed in range(1, 6))
-    monkeypatch.setattr(coverage, "_MOST_BITS_AT_ONCE", 40 * len(y))
+    monkeypatch.setattr(coverage, "_MOST_BITS_AT_ONCE", 0)
+    monkeypatch.setattr(coverage, "_FEWEST_SETS_AT_ONCE", 40)
     in_batches = fit(X, y)
     assert list(in_batches) == list(rules)
     assert in_batches.trace.equals(rules.trace)
