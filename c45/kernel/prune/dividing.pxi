@@ -52,7 +52,7 @@ cdef class Divider(MemoryOwner):
         if test.n_branches > 2:
             return self.divide_in_many(test[0], column, members, n, sizes)
         cdef Sides to = Sides(members, self.spare, self.spare + n + 1)
-        if test.kind == THRESHOLD and isnan(test.alias) and test.unknown_branch == UNKNOWN:
+        if test.kind == THRESHOLD and test.alias == -INFINITY and test.unknown_branch == UNKNOWN:
             # Constants let the compiler make a faster loop for the usual test.
             to = send_all(to, members, n, Test(THRESHOLD, 0, 2, NAN, test.threshold, NULL, UNKNOWN), column)
         else:
