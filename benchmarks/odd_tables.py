@@ -47,6 +47,18 @@ def unbalanced(rng: Generator, rows: int) -> Table:
     return Table(number_columns(values), (values[:, 0] * 200).astype(int) % 2)
 
 
+def in_blocks(rng: Generator, rows: int) -> Table:
+    """A survey in 8 parts of 5 questions. Each person was asked only 30% of the parts."""
+    X, causes = category_columns(rng, rows, [4] * 40)
+    skipped = (rng.random((rows, 8)) < 0.7).repeat(5, axis=1)
+    return Table(X.mask(skipped), classify(rng, causes[:, ::5], 2, 0.1))
+
+
+def many_classes(rng: Generator, rows: int) -> Table:
+    """As many classes as c45 allows, with two rows each at the usual size."""
+    return Table(number_columns(rng.standard_normal((rows, 20))), np.arange(rows) % 10_000)
+
+
 SHAPES = {
     "small": Workload(gaussian, 2_000),
     "narrow": Workload(partial(gaussian, columns=3), 500_000),
@@ -57,6 +69,8 @@ SHAPES = {
     "ties": Workload(tied, 100_000),
     "sparse": Workload(sparse, 100_000),
     "40%-unknown": Workload(partial(gaussian, unknown=0.4), 50_000),
+    "unknown-blocks": Workload(in_blocks, 10_000),
+    "10000-classes": Workload(many_classes, 20_000),
     "weighted": Workload(weighted, 100_000),
     "5000-categories": Workload(postcodes, 100_000),
     "unbalanced": Workload(unbalanced, 50_000),

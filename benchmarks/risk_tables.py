@@ -64,3 +64,21 @@ RISK_TABLES = {
         RiskTable("survival", "nwtco", "rel", "edrel seqno"),
     ],
 }
+
+# For timing. The kernel was profiled on the first group, and the second is the check on that.
+LARGE_TABLES = {
+    "voters": RiskTable("stevedata", "TV16", "votetrump", "uid"),
+    "movies": RiskTable("ggplot2movies", "movies", "Drama", "title"),
+    "fertility": RiskTable("AER", "Fertility", "morekids"),
+    "work": RiskTable("sampleSelection", "nlswork", "c_city", "idcode"),
+    "health": RiskTable("Ecdat", "HI", "whi"),
+}
+OTHER_LARGE_TABLES = {
+    "diamonds": RiskTable("ggplot2", "diamonds", "cut"),
+    "crashes": RiskTable("DAAG", "nassCDS", "dead", "caseid injSeverity weight"),
+    "wages": RiskTable("AER", "CPS1988", "smsa"),
+    "society": RiskTable("stevedata", "gss_wages", "gender", "occ10"),
+    "flights": RiskTable("nycflights13", "flights", "origin", "tailnum time_hour flight"),
+    "doctors": RiskTable("COUNT", "rwm5yr", "outwork", "id"),
+    "vocabulary": RiskTable("carData", "GSSvocab", "gender"),
+}

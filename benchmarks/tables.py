@@ -1,6 +1,6 @@
 """Seeded tables, each of a shape that stresses a different path of a tree learner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,11 +12,16 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 import c45
+from benchmarks.risk_tables import LARGE_TABLES, OTHER_LARGE_TABLES
 
 Array = NDArray[Any]
 HIDDEN_UNITS = 24
 CONCEPT_SEED = 2027
 TEST_ROWS = 20_000
+SMALL_SETS = (  # The bundled UCI sets of up to 1,000 rows.
+    *("labor", "zoo", "iris", "sonar", "glass", "ionosphere", "vote", "soybean", "breast-w"),
+    *("diabetes", "vehicle", "credit-g"),
+)
 
 
 class Table(NamedTuple):
@@ -47,12 +52,22 @@ class Workload:
 
 
 def real_table(name: str) -> tuple[Table, Table]:
-    """A file or a bundled set, as both the training and the test table."""
-    X, y = c45.read(name) if Path(name).is_file() else c45.datasets.load(name)
+    """A table of R's, a file or a bundled set, as both the training and the test table."""
+    if of_r := (LARGE_TABLES | OTHER_LARGE_TABLES).get(name):
+        X, y = of_r.load()
+    else:
+        X, y = c45.read(name) if Path(name).is_file() else c45.datasets.load(name)
     X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
     labels = pd.Categorical(y).remove_unused_categories().codes.astype(np.intp)
     table = Table(X.set_axis([f"x{i}" for i in range(X.shape[1])], axis=1), labels)
     return table, table
+
+
+def real_sources(names: Iterable[str]) -> dict[str, Source]:
+    """The words "large", "other" and "small" stand for groups of tables."""
+    groups = {"large": [*LARGE_TABLES, "letter"], "other": OTHER_LARGE_TABLES, "small": SMALL_SETS}
+    tables = (table for name in names for table in groups.get(name, [name]))
+    return {Path(name).name.partition(".")[0]: partial(real_table, name) for name in tables}
 
 
 def classify(rng: Generator, causes: Array, classes: int, noise: float) -> Array:

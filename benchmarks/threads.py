@@ -5,22 +5,27 @@ from timeit import timeit
 
 import click
 
-from benchmarks.console import Report, names_argument, with_settings
+from benchmarks.console import Report, with_settings
 from benchmarks.measure import Figures, Settings, best_time
 from benchmarks.peers.python import C45
-from benchmarks.tables import WORKLOADS, Source
+from benchmarks.tables import WORKLOADS, Source, real_sources
 
 COLUMNS = {"fit s": ".4f", "fit gain": ".2f", "predict s": ".4f", "pred. gain": ".2f"}
 
 
 @click.command()
-@names_argument(WORKLOADS)
+@click.argument("names", nargs=-1)
 @click.option("--jobs", default=2, show_default=True, help="Threads to compare with one.")
 @with_settings
 def threads(settings: Settings, names: list[str], jobs: int) -> None:
-    """Fit and predict on several threads, and check that the tree is the same."""
+    """Fit and predict on several threads, and check that the tree is the same.
+
+    The names are those that `fit` and `real` take. By default they are the standard workloads.
+    """
     report = Report(["table"], COLUMNS)
-    for name, source in settings.sources(WORKLOADS, names).items():
+    made_up = [name for name in names or WORKLOADS if name in WORKLOADS]
+    real = real_sources(name for name in names if name not in WORKLOADS)
+    for name, source in (settings.sources(WORKLOADS, made_up) | real).items():
         report.row([name], settings.isolated(measure_threads, source, jobs, settings.repeats))
 
 

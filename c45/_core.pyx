@@ -13,7 +13,7 @@ from libc.math cimport (
 )
 from libc.stdint cimport INT32_MAX, int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdio cimport snprintf
-from libc.stdlib cimport atof, free, malloc, qsort, realloc
+from libc.stdlib cimport atof, calloc, free, malloc, qsort, realloc
 from libc.string cimport memcmp, memcpy, memset
 
 import numpy as np

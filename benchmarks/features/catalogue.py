@@ -28,6 +28,10 @@ FIT_OPTIONS: list[dict[str, Any]] = [
     {"criterion": "gini"},
     {"categorical_splits": "subsets"},
     {"categorical_splits": "binary"},
+    {"criterion": "error"},
+    {"unknowns": "branch"},
+    {"category_cost": 1},
+    {"min_gain": 0.05},
     {"threshold": "midpoint"},
     {"threshold": "node"},
     {"min_gap": 0.001},
@@ -40,6 +44,7 @@ FIT_OPTIONS: list[dict[str, Any]] = [
     {"mdl_correction": False},
     {"average_gain_filter": False, "scale_min_cases": False, "collapse": False},
     {"smoothing": "parent"},
+    {"smoothing": "shrinkage"},
     {"soft_thresholds": True},
     {"window_trials": 1},
 ]
@@ -95,11 +100,20 @@ def fitting() -> Iterator[Feature]:
     tree = c45.C45Classifier
     yield replace(fit("fit", tree, on_csv("fit")), peer=peer_fit("tree", scikit_learn_tree()))
     yield fit("fit ID3", c45.ID3Classifier, on_csv("fit", "--id3"))
+    yield fit("fit CART", c45.CARTClassifier, on_csv("fit", "--cart"))
     for options in FIT_OPTIONS:
         name = ", ".join(f"{name}={value}" for name, value in options.items())
         flags = [as_flag(name, value) for name, value in options.items()]
         yield fit(f"fit {name}", partial(tree, **options), on_csv("fit", *flags))
-    yield fit("fit class_weight=balanced", partial(tree, class_weight="balanced"), None)
+    balanced = on_csv("fit", "--class-weight", "balanced")
+    yield fit("fit class_weight=balanced", partial(tree, class_weight="balanced"), balanced)
+    yield Feature(
+        "fit with survey weights",
+        lambda s: partial(tree().fit, *s.frame, s.weights),
+        lambda s: partial(tree(categorical_features=s.categorical).fit, *s.arrays, s.weights),
+        peer=("tree", lambda s: partial(scikit_learn_tree().fit, *s.arrays, s.weights)),
+    )
+    yield Feature("fit, columns of text", lambda s: partial(tree().fit, s.texts, s.y))
     cost = on_csv("fit", "--cost", CLASSES[2], CLASSES[0], 5)
     yield replace(
         fit("fit cost_matrix", partial(tree, cost_matrix=COSTS), cost),
@@ -109,6 +123,8 @@ def fitting() -> Iterator[Feature]:
         command = on_csv("fit", "--prune", name or "none")
         yield fit(f"fit pruning={name}", partial(tree, pruning=name), command)
     yield fit("auto", c45.AutoTreeClassifier, on_csv("fit", "--auto"))
+    eight = on_csv("fit", "--auto", "--max-leaves", 8)
+    yield fit("auto max_leaves=8", partial(c45.AutoTreeClassifier, max_leaves=8), eight)
     yield fit("boost", c45.C45BoostClassifier, on_csv("fit", "--boost"))
     yield fit("rules", c45.C45RulesClassifier, on_csv("rules"))
 
@@ -156,6 +172,38 @@ def predicting() -> Iterator[Feature]:
         lambda s: partial(c45.split_scores, *s.arrays, categorical_features=s.categorical),
     )
     yield Feature("rules.from_tree", on_tree(c45.rules.from_tree))
+
+
+def handing_over() -> Iterator[Feature]:
+    yield Feature(
+        "segments",
+        lambda s: partial(s.model("tree").tree_.segments, *s.frame),
+        lambda s: partial(s.array_model.tree_.segments, *s.arrays),
+        lambda s: partial(
+            run_command,
+            "segments",
+            s.saved("tree"),
+            s.file("csv"),
+            "--output",
+            s.folder / "segments",
+        ),
+    )
+    yield Feature(
+        "recount",
+        lambda s: partial(s.model("tree").tree_.recount, *s.frame),
+        lambda s: partial(s.array_model.tree_.recount, *s.arrays),
+    )
+    root = {"column": "age", "threshold": 40, "grow": True}
+    yield Feature("with_test", lambda s: partial(s.model("tree").with_test, *s.frame, **root))
+    yield replace(on_rows("shap_values, 100 rows", "shap_values", slice(100)), peer=None)
+    yield Feature(
+        "working, two levels",
+        lambda s: partial(c45.working, *s.frame, method="c45", depth=2),
+        command=on_csv("work", "--method", "c45", "--depth", 2),
+    )
+    yield Feature(
+        "Tree.from_text", lambda s: partial(c45.Tree.from_text, str(s.model("tree").tree_))
+    )
 
 
 def reader(name: str, suffix: str, peer: str, read: Callable[[Path], object]) -> Feature:
@@ -225,4 +273,5 @@ def comparing() -> Iterator[Feature]:
 
 
 def every_feature() -> list[Feature]:
-    return [*fitting(), *pruning(), *predicting(), *files(), *exports(), *comparing()]
+    groups = (fitting, pruning, predicting, handing_over, files, exports, comparing)
+    return [feature for group in groups for feature in group()]

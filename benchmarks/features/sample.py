@@ -73,6 +73,15 @@ class Sample:
         return np.ascontiguousarray(coded(self.X), float), self.y.cat.codes.to_numpy()
 
     @cached_property
+    def texts(self) -> pd.DataFrame:
+        """As `read_csv` gives the table."""
+        return pd.read_csv(self.file("csv")).iloc[:, :-1]
+
+    @cached_property
+    def weights(self) -> Array:
+        return np.random.default_rng(0).lognormal(5, 0.5, len(self.y))
+
+    @cached_property
     def array_model(self) -> Any:
         return c45.C45Classifier(categorical_features=self.categorical).fit(*self.arrays)
 

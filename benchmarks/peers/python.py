@@ -12,7 +12,7 @@ import pandas as pd
 from benchmarks.peers.learner import AbsentError, Learner, coded
 from benchmarks.tables import Table
 
-WARM_UP_ROWS = 100
+WARM_UP_CLASSES = 10
 
 
 class PythonLearner(Learner):
@@ -27,7 +27,8 @@ class PythonLearner(Learner):
             raise AbsentError from error
         self.options = options
         # A first small fit keeps lazy imports out of the time and the memory.
-        self.model = self.fit(self.prepare(train.take(slice(WARM_UP_ROWS))))
+        sample = np.unique(train.y, return_index=True)[1][:WARM_UP_CLASSES].repeat(10)
+        self.model = self.fit(self.prepare(train.take(sample)))
         self.prepared = self.prepare(train)
 
     def prepare(self, table: Table) -> Any:

@@ -150,7 +150,8 @@ class Team:
         finally:
             deque(starts, maxlen=0)  # After Ctrl-C, leave the others nothing more to take.
             started = [other for other in others if not other.cancel()]
-            wait(started)
+            if started:
+                wait(started)
         for other in started:
             other.result()
 

@@ -120,7 +120,7 @@ def _index(
     The attributes end with an extra -1, so that looking up a leaf's column, -1, gives -1 again.
     """
     columns: Any = cases.columns
-    n_categories: Any = [len(a.values) if a.is_categorical else -1 for a in cases.schema.attributes]
+    n_categories: Any = cases.schema.n_categories
     attributes: Any = range(len(columns))
     fillers: Any = [np.nan] * len(columns)
     if options.unknowns == "branch":

@@ -9,7 +9,7 @@ from c45.schema import Cases
 _FEWEST_ROWS = 10_000
 _ROWS_FOR_EACH_KIND = 3  # With fewer, weighted cases cost more than merging saves.
 _REPEATS_EXPECTED = 50
-_MOST_COLUMNS = 64
+_MOST_COLUMNS = 64  # The kernel packs a row into 64 bits.
 
 
 def merged(cases: Cases) -> Cases:
@@ -17,12 +17,13 @@ def merged(cases: Cases) -> Cases:
     if len(cases) < _FEWEST_ROWS or len(cases.columns) > _MOST_COLUMNS:
         return cases
     most_kinds, columns = len(cases) // _ROWS_FOR_EACH_KIND, [*cases.columns, cases.labels]
+    sizes = [*cases.schema.n_categories, len(cases.schema.classes)]
     # Among m rows of k equally common kinds, m * m / 2k are repeats. So a sample shows if k is low.
     step = len(cases) // int(math.sqrt(2 * _REPEATS_EXPECTED * most_kinds))
     sample = [column[::step] for column in columns]
-    if _core.RowMerger(sample).merge(None, len(sample[0]) - _REPEATS_EXPECTED) is None:
+    if _core.kinds_of_rows(sample, sizes, None, len(sample[0]) - _REPEATS_EXPECTED) is None:
         return cases
-    if (found := _core.RowMerger(columns).merge(cases.weights, most_kinds)) is None:
+    if (found := _core.kinds_of_rows(columns, sizes, cases.weights, most_kinds)) is None:
         return cases
     firsts, weights = found
     return replace(cases.take(firsts), weights=weights, counts=None)

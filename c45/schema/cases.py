@@ -50,6 +50,11 @@ class Schema:
         return {name for name in many if name not in tested}
 
     @cached_property
+    def n_categories(self) -> list[int]:
+        """In each column, or -1 if it gets threshold tests."""
+        return [len(a.values) if a.is_categorical else -1 for a in self.attributes]
+
+    @cached_property
     def most_categories(self) -> int:
         """In any one column."""
         return max((len(a.values) for a in self.attributes if a.is_categorical), default=0)

@@ -8,26 +8,45 @@ cdef extern from *:
     """
     void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
 
+cdef enum:
+    LARGE_BLOCK = 1 << 22
+
+cdef struct Link:  # It heads a block.
+    Link* next
+    double padding
+
 
 @cython.no_gc  # Or the cycle collector could free the blocks before a `__dealloc__` reads them.
 cdef class MemoryOwner:
     """Hands out memory that lives as long as the object does."""
 
-    cdef list blocks
+    cdef list blocks  # The objects whose memory it uses.
+    cdef Link* own_blocks
 
     def __cinit__(self):
         self.blocks = []
 
+    def __dealloc__(self):
+        cdef Link* block
+        while self.own_blocks != NULL:
+            block, self.own_blocks = self.own_blocks, self.own_blocks.next
+            free(block)
+
     cdef void* allocate(self, size_t n_bytes) except NULL:
+        if n_bytes < LARGE_BLOCK:
+            return self.keep(malloc(sizeof(Link) + n_bytes))
         # NumPy asks for huge pages, which makes large blocks much cheaper to touch.
-        cdef uint8_t[::1] block = np.empty(n_bytes + 1, np.uint8)
+        cdef uint8_t[::1] block = np.empty(n_bytes, np.uint8)
         self.blocks.append(block.base)
         return &block[0]
 
     cdef void* zeroed(self, size_t n_bytes) except NULL:
-        cdef uint8_t[::1] block = np.zeros(n_bytes + 1, np.uint8)  # Unused pages stay free.
-        self.blocks.append(block.base)
-        return &block[0]
+        return self.keep(calloc(sizeof(Link) + n_bytes, 1))  # Pages that are not used stay free.
+
+    cdef inline void* keep(self, void* block) except NULL nogil:
+        (<Link*>checked(block)).next = self.own_blocks
+        self.own_blocks = <Link*>block
+        return self.own_blocks + 1
 
     cdef double* doubles(self, size_t n) except NULL:
         return <double*>self.allocate(n * sizeof(double))
@@ -55,8 +74,7 @@ cdef class Pool(MemoryOwner):
         if n_bytes >= self.n_spare:
             self.chunk = min(2 * self.chunk + (1 << 14), <size_t>1 << 20)
             self.n_spare = max(n_bytes, self.chunk)
-            with gil:
-                self.spare = <char*>self.allocate(self.n_spare)
+            self.spare = <char*>self.keep(malloc(sizeof(Link) + self.n_spare))
         self.spare += n_bytes
         self.n_spare -= n_bytes
         return self.spare - n_bytes

@@ -19,12 +19,14 @@ cdef inline Sides send_all(
         if i + CASES_AHEAD < n:
             prefetch(column.data + members[i + CASES_AHEAD].row * column.stride)
         member = members[i]
-        branch = branch_of(&test, column.data + member.row * column.stride)
-        to.first[0] = to.second[0] = to.unknown[0] = member
-        # The branch is -1, 0 or 1. Comparing would make the processor guess.
-        to.first += ~branch & 1
-        to.second += branch + 1 >> 1
-        to.unknown += branch >> 1
+        branch = branch_at(&test, &column, member.row)
+        if branch == UNKNOWN:
+            to.unknown[0] = member
+            to.unknown -= 1
+        else:  # Writing to both sides saves the processor a guess.
+            to.first[0] = to.second[0] = member
+            to.first += 1 - branch
+            to.second += branch
     return to
 
 
@@ -52,11 +54,13 @@ cdef class Divider(MemoryOwner):
         if test.n_branches > 2:
             return self.divide_in_many(test[0], column, members, n, sizes)
         cdef Sides to = Sides(members, self.spare, self.spare + n + 1)
-        if test.kind == THRESHOLD and test.alias == -INFINITY and test.unknown_branch == UNKNOWN:
-            # Constants let the compiler make a faster loop for the usual test.
-            to = send_all(to, members, n, Test(THRESHOLD, 0, 2, NAN, test.threshold, NULL, UNKNOWN), column)
+        cdef Test own = test[0]
+        own.attribute = 0  # As `send_all` has only the one column.
+        if test.kind == THRESHOLD:
+            own.kind = THRESHOLD  # A constant lets the compiler make a faster loop.
+            to = send_all(to, members, n, own, column)
         else:
-            to = send_all(to, members, n, test[0], column)
+            to = send_all(to, members, n, own, column)
         sizes[0], sizes[1] = to.first - members, to.second - self.spare
         n -= sizes[0] + sizes[1]
         if n:

@@ -215,12 +215,13 @@ cdef class TestChooser(MemoryOwner):
         """Fill in `branch_of_code` for the values that a counted column has at the node."""
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
         cdef const char* cell
+        cdef Tally tally = self.tallies[j]
         cdef int32_t value
         cdef Py_ssize_t i
         # A code that the tally lacks has only cases whose weight has underflowed.
         memset(self.branch_of_code + 1, 0, attribute.n_values * sizeof(int32_t))
-        for i in range(self.tallies[j].n_rows):
-            value = self.tallies[j].bins[i] - attribute.first_bin - 1
+        for i in range(tally.n_rows):
+            value = tally.bins[i] - attribute.first_bin - 1
             cell = <char*>&attribute.numbers[value] if attribute.n_categories < 0 else <char*>&value
             self.branch_of_code[value + 1] = branch_of(&self.test, cell)
 

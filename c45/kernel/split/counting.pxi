@@ -193,7 +193,7 @@ cdef class BinCounter(MemoryOwner):
             end = bins + (<const Record*>record).n_groups * BINS_PER_GROUP
             column = sums + column_of_label[label_of(packing, cases[i].entry)]
             weight = cases[i].weight
-            while bins < end:
+            while bins < end and weight > 0:  # A weight can underflow, and no row may be empty.
                 for j in range(BINS_PER_GROUP):  # Loading first lets the additions overlap.
                     group[j] = bins[j]
                 for j in range(BINS_PER_GROUP):
@@ -212,7 +212,7 @@ cdef class BinCounter(MemoryOwner):
         for k in range(n):
             rest = classes[k] - sums[k] - sums[rare * n + k]
             sums[usual * n + k] = rest * (rest > DELTA)
-        self.is_used[attribute.first_bin + usual] = True
+        self.is_used[attribute.first_bin + usual] = total(sums + usual * n, n) > 0
 
     cdef inline void gather(self, const Task* task, bint are_marked, Py_ssize_t n) noexcept nogil:
         cdef const IndexedColumn* attribute

@@ -15,6 +15,8 @@ cdef const double MAX_SAG = 1.07  # It is 2 / (e ln 2), rounded up. See `bounded
 cdef class CutBounds(MemoryOwner):
     cdef Tallier tallier
     cdef Py_ssize_t n_classes, last_mark
+    cdef const double* known  # The class weights of the cases with a known value,
+    cdef double known_weight  # and their sum.
 
     # These have an item, or a row of classes, for each mark.
     cdef int32_t* row  # The row of the tally that follows the mark.
@@ -44,26 +46,21 @@ cdef class CutBounds(MemoryOwner):
         """Put a mark before each row that is not empty, and one at the end."""
         cdef Py_ssize_t i, k, mark = 0, n = self.tallier.n_classes
         cdef double* left = self.left
-        cdef double weight, first = 0, second = 0
+        cdef double weight
         for k in range(n):
             left[k] = 0
         self.on_left[0] = 0
         for i in range(tally.n_rows):
-            if n == 2:  # The sums stay in registers.
-                weight = tally.rows[2 * i] + tally.rows[2 * i + 1]
-                first, second = first + tally.rows[2 * i], second + tally.rows[2 * i + 1]
-                left[2 * mark + 2], left[2 * mark + 3] = first, second
-                self.on_left[mark + 1] = first + second
-            else:
-                weight = total(tally.rows + i * n, n)
-                for k in range(n):
-                    left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
-                self.on_left[mark + 1] = self.on_left[mark] + weight
+            weight = total(tally.rows + i * n, n)
+            for k in range(n):
+                left[(mark + 1) * n + k] = left[mark * n + k] + tally.rows[i * n + k]
+            self.on_left[mark + 1] = self.on_left[mark] + weight
             self.row[mark] = i
             if weight > 0:
                 mark += 1
         self.row[mark] = tally.n_rows
         self.n_classes, self.last_mark = n, mark
+        self.known, self.known_weight = left + mark * n, self.on_left[mark]
 
     @cython.final
     cdef inline bint allows(self, double on_left) noexcept nogil:
@@ -72,26 +69,28 @@ cdef class CutBounds(MemoryOwner):
     @cython.final
     cdef inline double evaluate(self, Py_ssize_t mark) noexcept nogil:
         """Fill in a mark's terms and impurity."""
-        return self.evaluate_classes(mark, self.n_classes)
+        cdef Py_ssize_t n = self.n_classes
+        self.impurity[mark] = self.impurity_of(
+            self.left + mark * n, self.on_left[mark], self.terms + mark * n, n
+        )
+        return self.impurity[mark]
 
     @cython.final
-    cdef inline double evaluate_classes(self, Py_ssize_t mark, Py_ssize_t n) noexcept nogil:
+    cdef inline double impurity_of(
+        self, const double* left, double on_left, double* terms, Py_ssize_t n
+    ) noexcept nogil:
+        """The impurity that a cut leaves. It also fills in each class's `terms`."""
         cdef Py_ssize_t k
-        cdef const double* left = self.left + mark * n
-        cdef const double* known = self.left + self.last_mark * n
+        cdef const double* known = self.known
         cdef double before, after, all_before = 0, all_after = 0
         cdef Impurity measure = self.tallier.measure
         for k in range(n):
             before, after = class_term(measure, left[k]), class_term(measure, known[k] - left[k])
-            self.terms[mark * n + k] = before + after
+            terms[k] = before + after
             all_before += before
             all_after += after
-        before = impurity_from_terms(measure, self.on_left[mark], all_before)
-        after = impurity_from_terms(
-            measure, self.on_left[self.last_mark] - self.on_left[mark], all_after
-        )
-        self.impurity[mark] = before + after
-        return self.impurity[mark]
+        before = impurity_from_terms(measure, on_left, all_before)
+        return before + impurity_from_terms(measure, self.known_weight - on_left, all_after)
 
     @cython.final
     cdef Py_ssize_t narrow_down(self) noexcept nogil:
@@ -134,7 +133,7 @@ cdef class CutBounds(MemoryOwner):
         """
         cdef Py_ssize_t k, n = self.n_classes
         cdef double low = self.on_left[first], high = self.on_left[last], width = high - low
-        cdef double known = self.on_left[self.last_mark], floor = self.impurity[first]
+        cdef double known = self.known_weight, floor = self.impurity[first]
         cdef double slope, narrowest
         cdef const double* terms = self.terms
         if high < self.lightest or low > self.heaviest:
@@ -165,13 +164,13 @@ cdef class CutBounds(MemoryOwner):
         """
         cdef Py_ssize_t k, n = self.n_classes
         cdef double start = self.on_left[first], width = self.on_left[last] - start
-        cdef double known = self.on_left[self.last_mark], share, own, surplus, squares = 0
+        cdef double known = self.known_weight, share, own, surplus, squares = 0
         cdef double low = max(start, self.lightest), high = min(start + width, self.heaviest)
         cdef double narrowest = min(low * (known - low), high * (known - high))
         if narrowest <= 0:
             return -INFINITY
         for k in range(n):
-            share = self.left[self.last_mark * n + k] / known
+            share = self.known[k] / known
             own = self.left[last * n + k] - self.left[first * n + k]
             surplus = self.left[first * n + k] - share * start
             surplus = max(surplus + (1 - share) * own, share * (width - own) - surplus)

@@ -55,24 +55,16 @@ cdef class CutSearch(CutBounds):
     cdef int score_counted(self, Tally tally, Score* score) except -1 nogil:
         cdef Py_ssize_t mark
         cdef double side
+        if self.tallier.n_classes == 2 and self.tallier.impurity == ENTROPY:
+            return self.score_two_classes(tally, score)
         self.set_marks(tally)
         if self.last_mark < 2:
             return 0
         side = self.min_side()
         for mark in range(1, self.last_mark):
-            score.n_cuts += side <= self.on_left[mark] <= self.on_left[self.last_mark] - side
+            score.n_cuts += side <= self.on_left[mark] <= self.known_weight - side
         if not self.begin(side, score):
             return 0
-        if self.n_classes == 2 and self.tallier.impurity == ENTROPY:
-            self.offer_likely_marks()
-        else:
-            self.offer_marks()
-        if self.conclude(score):
-            score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
-        return 0
-
-    cdef inline int offer_marks(self) except -1 nogil:
-        cdef Py_ssize_t mark
         for mark in range(1, self.last_mark):
             if not self.allows(self.on_left[mark]):
                 continue
@@ -80,25 +72,47 @@ cdef class CutSearch(CutBounds):
                 self.offer(self.evaluate(mark), self.on_left[mark], mark)
             else:
                 self.offer_sides(self.left + mark * self.n_classes, self.on_left[mark], mark)
+        if self.conclude(score):
+            score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
         return 0
 
-    cdef inline void offer_likely_marks(self) noexcept nogil:
-        """For two classes. A cut cannot lower the entropy, in nats, by more than its chi-square.
-
-        That takes no logarithm, and rules out most cuts.
+    cdef inline int score_two_classes(self, Tally tally, Score* score) except -1 nogil:
+        """The same, but faster. A cut cannot lower the entropy, in nats, by more than its
+        chi-square. That takes no logarithm, and rules out most cuts.
         """
-        cdef const double* left = self.left
-        cdef Py_ssize_t mark, last = self.last_mark
-        cdef double first = left[2 * last], second = left[2 * last + 1], known = first + second
-        cdef double scale = LN_2 * first * second / known, on_left, surplus
+        cdef const double* rows = tally.rows
+        cdef Py_ssize_t i, low = 0, high = tally.n_rows - 1
+        cdef double first = 0, second = 0, on_left, on_right, surplus
+        cdef double known[2]
+        cdef double left[2]
+        for i in range(tally.n_rows):
+            first, second = first + rows[2 * i], second + rows[2 * i + 1]
+        known[0], known[1], left[0], left[1] = first, second, rows[0], rows[1]
+        self.n_classes, self.known, self.known_weight = 2, known, first + second
+        cdef double side = self.min_side()
+        # The candidates are the cuts after the rows from `low` up to `high`.
+        while left[0] + left[1] < side and low < high:
+            low += 1
+            left[0], left[1] = left[0] + rows[2 * low], left[1] + rows[2 * low + 1]
+        on_right = rows[2 * high] + rows[2 * high + 1]
+        while on_right < side and low < high:
+            high -= 1
+            on_right += rows[2 * high] + rows[2 * high + 1]
+        score.n_cuts = high - low
+        if not self.begin(side, score):
+            return 0
+        cdef double scale = LN_2 * first * second / self.known_weight
         cdef double needed = scale * (self.impurity[0] - self.to_beat)
-        for mark in range(1, last):
-            on_left = self.on_left[mark]
-            surplus = left[2 * mark] * second - left[2 * mark + 1] * first
-            if surplus * surplus < needed * on_left * (known - on_left) or not self.allows(on_left):
-                continue
-            self.offer(self.evaluate_classes(mark, 2), on_left, mark)
-            needed = scale * (self.impurity[0] - self.to_beat)
+        for i in range(low + 1, high + 1):
+            on_left, surplus = left[0] + left[1], left[0] * second - left[1] * first
+            on_right = self.known_weight - on_left
+            if not surplus * surplus < needed * on_left * on_right and self.allows(on_left):
+                self.offer(self.impurity_of(left, on_left, self.terms, 2), on_left, i)
+                needed = scale * (self.impurity[0] - self.to_beat)
+            left[0], left[1] = left[0] + rows[2 * i], left[1] + rows[2 * i + 1]
+        if self.conclude(score):
+            score.below, score.above = self.best_cut - 1, self.best_cut
+        return 0
 
     cdef int score_listed(self, SortedList rows, Score* score) except -1 nogil:
         cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
@@ -155,7 +169,7 @@ cdef class CutSearch(CutBounds):
 
     cdef inline double min_side(self) noexcept nogil:
         """The weight that a candidate cut leaves on each side, with the tolerance applied."""
-        cdef double scaled = self.side_per_weight * self.on_left[self.last_mark]
+        cdef double scaled = self.side_per_weight * self.known_weight
         if scaled <= self.settings.min_cases + DELTA:
             return self.least_side
         return at_least(min(scaled, MIN_SIDE_CAP), self.tallier.task.node.weight)
@@ -175,7 +189,7 @@ cdef class CutSearch(CutBounds):
     cdef inline bint begin(self, double side, Score* score) except -1 nogil:
         """Set the impurity to beat, or return False if no cut can do."""
         cdef double weight = self.tallier.task.node.weight
-        cdef double known = self.on_left[self.last_mark]
+        cdef double known = self.known_weight
         self.lightest = max(side, self.least_branch)
         self.heaviest = known - self.lightest
         score.verdict = SMALL_BRANCHES
@@ -186,9 +200,7 @@ cdef class CutSearch(CutBounds):
                 LOG2[score.n_cuts] if score.n_cuts < N_KNOTS else log2(score.n_cuts)
             )
         if known < weight * (1 - FEW_ROUNDINGS) or isnan(self.node_impurity):
-            self.impurity[0] = self.tallier.impurity_before(
-                self.left + self.last_mark * self.n_classes
-            )
+            self.impurity[0] = self.tallier.impurity_before(self.known)
             if known >= weight * (1 - FEW_ROUNDINGS):
                 self.node_impurity = self.impurity[0]
         else:
@@ -209,13 +221,13 @@ cdef class CutSearch(CutBounds):
         """Offer a cut, with its impurity worked out afresh from the class weights on its left."""
         cdef Py_ssize_t k, n = self.n_classes
         for k in range(n):
-            self.sides[k], self.sides[n + k] = left[k], self.left[self.last_mark * n + k] - left[k]
+            self.sides[k], self.sides[n + k] = left[k], self.known[k] - left[k]
         self.offer(self.tallier.impurity_after(self.sides, 2), on_left, cut)
         return 0
 
     cdef inline bint conclude(self, Score* score) noexcept nogil:
         """Give `score` the figures of the best cut, or return False if there is none."""
-        cdef double weight = self.tallier.task.node.weight, known = self.on_left[self.last_mark]
+        cdef double weight = self.tallier.task.node.weight, known = self.known_weight
         cdef Impurity measure = self.tallier.measure
         if self.best_cut < 0:
             return False
@@ -251,11 +263,11 @@ cdef class CutSearch(CutBounds):
     ) noexcept nogil:
         """Offer every cut inside a block, moving one entry at a time from right to left."""
         cdef Py_ssize_t i, k, n = self.n_classes
-        cdef const double* known = self.left + self.last_mark * n
+        cdef const double* known = self.known
         cdef double* left = self.sides
         cdef double* term_before = left + n
         cdef double* term_after = left + 2 * n
-        cdef double on_left = self.on_left[mark], known_weight = self.on_left[self.last_mark]
+        cdef double on_left = self.on_left[mark], known_weight = self.known_weight
         cdef double all_before = 0, all_after = 0, weight, before, after, impurity
         cdef Impurity measure = self.tallier.measure
         for k in range(n):
@@ -286,7 +298,7 @@ cdef class CutSearch(CutBounds):
         The weight on the left is then the position in the list, and every entropy term is in a
         table. A class's counts share one word: the left in the low half, the right in the high.
         """
-        cdef Py_ssize_t i, k, n = self.n_classes, known = <Py_ssize_t>self.on_left[self.last_mark]
+        cdef Py_ssize_t i, k, n = self.n_classes, known = <Py_ssize_t>self.known_weight
         cdef Py_ssize_t first = <Py_ssize_t>self.lightest + 1, last = known - first
         cdef uint32_t* sides = <uint32_t*>self.sides
         cdef const int32_t* column_of_label = self.tallier.column_of_label
@@ -297,7 +309,7 @@ cdef class CutSearch(CutBounds):
         cdef uint32_t both
         for k in range(n):
             left = <Py_ssize_t>self.left[mark * n + k]
-            right = <Py_ssize_t>self.left[self.last_mark * n + k] - left
+            right = <Py_ssize_t>self.known[k] - left
             sides[k] = right << 16 | left
             terms += XLOGX[left] + XLOGX[right]
         for i in range(start + 1, min(stop, last + 1)):
