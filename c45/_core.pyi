@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from c45.schema import Cases, Columns
 from c45.tree import Tree
+from c45.tree.evidence import Ranks
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Codes: TypeAlias = NDArray[np.int32]
@@ -106,6 +107,7 @@ class TrainingTable:
     ) -> None: ...
     def index(self, start: int, stop: int) -> None: ...
     def needing_doubles(self) -> list[int]: ...
+    def ranks(self, j: int) -> Ranks | None: ...
     def place(self) -> None: ...
     def lay_out(self, start: int, stop: int) -> None: ...
 
@@ -193,6 +195,7 @@ class RaisingTree:
         self,
         tree: Tree,
         cases: Cases,
+        ranks: Mapping[int, Ranks] | None = None,
         bound: ErrorBound | None = None,
         slack: float = 0,
         n_threads: int = 1,

@@ -1,10 +1,12 @@
 """Learners that are Python packages. Each is imported only in the process that measures it."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from importlib import import_module
 from time import perf_counter, process_time
 from timeit import timeit
 from typing import Any, ClassVar
+from warnings import catch_warnings
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,7 @@ import pandas as pd
 from benchmarks.peers.learner import AbsentError, Learner, coded
 from benchmarks.tables import Table
 
-WARM_UP_CLASSES = 10
+WARM_UP_ROWS = 100
 
 
 class PythonLearner(Learner):
@@ -27,8 +29,9 @@ class PythonLearner(Learner):
             raise AbsentError from error
         self.options = options
         # A first small fit keeps lazy imports out of the time and the memory.
-        sample = np.unique(train.y, return_index=True)[1][:WARM_UP_CLASSES].repeat(10)
-        self.model = self.fit(self.prepare(train.take(sample)))
+        sample = np.r_[:WARM_UP_ROWS, np.argmax(train.y != train.y[0])] % len(train.y)
+        with catch_warnings(action="ignore"), suppress(ValueError):  # So few rows may look odd.
+            self.fit(self.prepare(train.take(sample)))
         self.prepared = self.prepare(train)
 
     def prepare(self, table: Table) -> Any:

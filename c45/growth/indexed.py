@@ -20,9 +20,11 @@ from c45.options.growth import CATEGORICAL_SPLITS, CRITERIA, GrowthOptions
 from c45.schema import Cases, Schema
 from c45.schema.costs import DecisionRule
 from c45.tree import ClassCounts, History, Shape, Tests, Tree
+from c45.tree.evidence import Ranks
 
 MAX_CATEGORIES_TO_MERGE = 4_000  # Merging takes the cube of their number.
 _CELLS_PER_TASK = 1 << 16
+_FEWEST_FOR_RANKS = 2_000  # A smaller table fits in the cache as it is.
 _NO_DEPTH_LIMIT = 2**31 - 1
 
 
@@ -81,6 +83,13 @@ class IndexedCases:
             label,
         )
         return Tree(self._schema, *nodes, cost_matrix=costs, history=history)
+
+    def ranks(self) -> dict[int, Ranks]:
+        """By attribute, for the numeric ones that have few values and no stand-in for unknown."""
+        if self.options.unknowns == "branch" or len(self.cases) < _FEWEST_FOR_RANKS:
+            return {}
+        found = map(self._table.ranks, range(len(self.cases.columns)))
+        return {j: ranks for j, ranks in enumerate(found) if ranks}
 
     def score(self, weights: NDArray[np.float64] | None) -> list[dict[str, Any]]:
         """Each attribute's score at a node that the cases reach with these weights.

@@ -74,11 +74,13 @@ class TreeLearner(Learner, CostOptions, ProbabilityOptions, WindowOptions, Growt
         collapse = self.collapse and not getattr(pruner, "impurity", None)
         cases, options = evidence.train, self.group(GrowthOptions, collapse=collapse)
         if not self.window_trials:
-            if grow is None:
-                cases, grow = growth.merged(cases), growth.grow
-                if type(pruner) is EBP:  # Other methods may draw rows, which merging would change.
-                    evidence = evidence._replace(train=cases)
-            grown = grow(cases, options, self.n_jobs)
+            if grow is not None:
+                return self._finish(grow(cases, options, self.n_jobs), pruner, evidence)
+            indexed = growth.IndexedCases(growth.merged(cases), options, self.n_jobs)
+            grown = indexed.grow(indexed.cases.weights)
+            if type(pruner) is EBP:  # Other methods may draw rows, which merging would change.
+                evidence = evidence._replace(train=indexed.cases, ranks=indexed.ranks())
+            del indexed  # Pruning can use its memory.
             return self._finish(grown, pruner, evidence)
         # Each trial of windowing gives a tree. The one with the fewest estimated errors wins.
         trees = growth.windowed_trees(cases, options, self, self.random_state, self.n_jobs)

@@ -74,7 +74,7 @@ class EBP(Pruner):
                 "Subtree raising needs the training rows. "
                 "Pass train=(X, y), or use EBP(raising=False).",
             )
-            pruned = self._prune_and_raise(tree, cases, count_threads(evidence.n_jobs))
+            pruned = self._prune_and_raise(tree, cases, evidence)
         else:
             pruned = super().prune(tree, evidence)
         merged = tree.growth and tree.growth.categorical_splits == "subsets"
@@ -105,9 +105,10 @@ class EBP(Pruner):
     def _bound(self) -> _core.ErrorBound:
         return error_bound(self.bound, self.confidence, self.z)
 
-    def _prune_and_raise(self, tree: Tree, cases: Cases, n_threads: int) -> Tree:
+    def _prune_and_raise(self, tree: Tree, cases: Cases, evidence: Evidence) -> Tree:
         """Raising moves the rows, so the kernel makes this pass."""
-        draft = _core.RaisingTree(tree, cases, self._bound(), self.slack, n_threads)
+        n_threads = count_threads(evidence.n_jobs)
+        draft = _core.RaisingTree(tree, cases, evidence.ranks, self._bound(), self.slack, n_threads)
         nodes, decisions, *figures = draft.record().T
         by_name = dict(zip(_FIGURES, figures, strict=True))
         record = Trace(tree, nodes.astype(np.int32), by_name, decisions.astype(int))

@@ -1,8 +1,9 @@
 """The rows that a pruning pass may use besides the tree."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from c45.errors import InputError
 from c45.schema import Cases, Schema, encode_cases
@@ -12,6 +13,9 @@ from c45.tree.typed import HoldoutCounts
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
+# A numeric column's distinct values in rising order, after each row's position there, from 1.
+Ranks: TypeAlias = tuple[NDArray[np.uint16], Floats]
+
 
 class Evidence(NamedTuple):
     """The arguments of `Tree.prune`, with the rows encoded."""
@@ -20,6 +24,7 @@ class Evidence(NamedTuple):
     holdout: Cases | HoldoutCounts | None = None
     random_state: Any = 0
     n_jobs: int | None = None
+    ranks: dict[int, Ranks] | None = None  # Of some columns of `train`, if it has just been grown on.
 
 
 def encode_given(

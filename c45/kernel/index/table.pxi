@@ -73,6 +73,13 @@ cdef class TrainingTable(MemoryOwner):
         """The positions of the columns with values that are too close for 32-bit floats."""
         return [j for j in range(self.n_attributes) if self.attributes[j].needs_doubles]
 
+    def ranks(self, Py_ssize_t j):
+        """A counted column's codes by row, and its numbers in rising order. Otherwise None."""
+        cdef const IndexedColumn* attribute = &self.attributes[j]
+        if not attribute.counted or attribute.n_categories >= 0 or attribute.n_values == 0:
+            return None
+        return self.codes.base[j], np.array(<double[:attribute.n_values]>attribute.numbers)
+
     cdef void check_precision(self, IndexedColumn* attribute, Column column) noexcept nogil:
         cdef const uint32_t* entries = attribute.rows.entries
         cdef double value, previous = NAN

@@ -150,10 +150,10 @@ cdef class Deputy(Judge):
 cdef class RaisingTree(Deputy):
     """A tree that is counted afresh and, given a `bound`, pruned."""
 
-    def __init__(self, tree, cases, ErrorBound bound=None, double slack=0, int n_threads=1):
+    def __init__(self, tree, cases, ranks=None, bound=None, double slack=0, int n_threads=1):
         cdef const int32_t[::1] labels = cases.labels
         cdef Py_ssize_t i
-        judged = JudgedTree(tree, cases, bound, slack)
+        judged = JudgedTree(tree, cases, ranks or {}, bound, slack)
         Deputy.__init__(self, judged, 0, labels.shape[0], Errands(n_threads))
         self.n_known_groups = self.tree.n_classes
         for i in range(self.n_known_groups):

@@ -4,29 +4,45 @@ cdef struct Member:  # A case whose class and fraction are those of its group. S
     int32_t row
     int32_t group
 
+cdef struct RankTest:  # A threshold test on the codes from growth, which fit the cache far better.
+    const uint16_t* codes  # By row, with 0 for unknown. NULL if the column has none.
+    Py_ssize_t last_code  # The highest that takes the first branch.
+
 cdef struct Sides:  # Where the next member goes, for each outcome of a test with two branches.
     Member* first
     Member* second
     Member* unknown  # This one moves backwards.
 
 
+cdef inline void send(Sides* to, Member member, Py_ssize_t branch) noexcept nogil:
+    if branch == UNKNOWN:
+        to.unknown[0] = member
+        to.unknown -= 1
+    else:  # Writing to both sides saves the processor a guess.
+        to.first[0] = to.second[0] = member
+        to.first += 1 - branch
+        to.second += branch
+
+
 cdef inline Sides send_all(
     Sides to, const Member* members, Py_ssize_t n, Test test, Column column
 ) noexcept nogil:
-    cdef Py_ssize_t i, branch
-    cdef Member member
+    cdef Py_ssize_t i
     for i in range(n):
         if i + CASES_AHEAD < n:
             prefetch(column.data + members[i + CASES_AHEAD].row * column.stride)
-        member = members[i]
-        branch = branch_at(&test, &column, member.row)
-        if branch == UNKNOWN:
-            to.unknown[0] = member
-            to.unknown -= 1
-        else:  # Writing to both sides saves the processor a guess.
-            to.first[0] = to.second[0] = member
-            to.first += 1 - branch
-            to.second += branch
+        send(&to, members[i], branch_at(&test, &column, members[i].row))
+    return to
+
+
+cdef inline Sides send_by_rank(
+    Sides to, const Member* members, Py_ssize_t n, RankTest test, int32_t unknown_branch
+) noexcept nogil:
+    cdef Py_ssize_t i
+    cdef uint16_t code
+    for i in range(n):
+        code = test.codes[members[i].row]
+        send(&to, members[i], code > test.last_code if code else unknown_branch)
     return to
 
 
@@ -44,7 +60,7 @@ cdef class Divider(MemoryOwner):
         self.places = self.integers(max_branches + 1) + 1
 
     cdef inline Py_ssize_t divide(
-        self, const Test* test, Member* members, Py_ssize_t n, int32_t* sizes
+        self, const Test* test, RankTest by_rank, Member* members, Py_ssize_t n, int32_t* sizes
     ) noexcept nogil:
         """Put the first branch's members first, then the unknown ones, then the other branches'.
 
@@ -56,7 +72,9 @@ cdef class Divider(MemoryOwner):
         cdef Sides to = Sides(members, self.spare, self.spare + n + 1)
         cdef Test own = test[0]
         own.attribute = 0  # As `send_all` has only the one column.
-        if test.kind == THRESHOLD:
+        if by_rank.codes != NULL:
+            to = send_by_rank(to, members, n, by_rank, test.unknown_branch)
+        elif test.kind == THRESHOLD:
             own.kind = THRESHOLD  # A constant lets the compiler make a faster loop.
             to = send_all(to, members, n, own, column)
         else:

@@ -28,8 +28,8 @@ cdef class JudgedTree(WalkedTree):
     cdef Standing* standings
     cdef int32_t[::1] origin, label
 
-    def __init__(self, tree, cases, ErrorBound bound, double slack):
-        WalkedTree.__init__(self, tree, cases)
+    def __init__(self, tree, cases, ranks, ErrorBound bound, double slack):
+        WalkedTree.__init__(self, tree, cases, ranks)
         self.bound, self.slack = bound, slack
         self.class_chooser = tree.decision_rule.class_chooser()
         if self.class_chooser.costs is not None:
@@ -127,6 +127,7 @@ cdef class Judge(CaseWalk):
             self.n_groups, self.n_parcels = stay.n_groups, stay.unknown.start
         if decision == RAISE:
             self.routes[node] = self.routes[branch]
+            self.tree.rank_tests[node] = self.tree.rank_tests[branch]
             self.origin[node], self.label[node] = self.origin[branch], self.label[branch]
             self.stay -= 1
             self.arrive(node, stay.members, stay.n_members, stay.first_group)

@@ -27,6 +27,11 @@ cdef struct Holding:  # What a node remembers.
     int32_t first_group  # The first that its branch founded. Any later one is from there or below.
     double share  # Its part of each case whose value is unknown at its parent.
 
+cdef struct Ranks:
+    const uint16_t* codes
+    const double* numbers
+    Py_ssize_t n_numbers
+
 cdef struct Stay:  # The cases at one of the tests on the current path.
     int32_t node
     int32_t child  # The one whose turn it is. Its members lie together: first those that come by
@@ -44,11 +49,12 @@ cdef class WalkedTree(RoutingTable):
 
     cdef ColumnView view
     cdef const double[::1] weights
+    cdef RankTest* rank_tests
     cdef Holding* holdings
     cdef int32_t* n_arrived  # By node, the members that are on their way to it by a known value.
     cdef Py_ssize_t max_branches, n_levels
 
-    def __init__(self, tree, cases):
+    def __init__(self, tree, cases, dict ranks):
         RoutingTable.__init__(self, tree)
         cdef Py_ssize_t first_of_level = 0
         self.view, self.weights = ColumnView(cases.columns), cases.weights
@@ -57,6 +63,31 @@ cdef class WalkedTree(RoutingTable):
         while first_of_level < self.n_nodes:
             first_of_level = self.routes[first_of_level].first_child
             self.n_levels += 1
+        self.rank_tests = <RankTest*>self.zeroed(self.n_nodes * sizeof(RankTest))
+        self.use_ranks(ranks)
+
+    cdef use_ranks(self, dict ranks):
+        """They are those of the cases that grew the tree, so no value is an alias."""
+        cdef const uint16_t[::1] codes
+        cdef const double[::1] numbers
+        cdef Ranks* columns = <Ranks*>self.zeroed(self.view.n_columns * sizeof(Ranks))
+        cdef const Test* test
+        cdef Py_ssize_t node, low, high, middle
+        self.blocks.append(ranks)
+        for j, (codes, numbers) in ranks.items():
+            columns[j] = Ranks(&codes[0], &numbers[0], numbers.shape[0])
+        for node in range(self.n_nodes):
+            test = &self.routes[node].test
+            if test.kind != THRESHOLD or columns[test.attribute].codes == NULL:
+                continue
+            low, high = 0, columns[test.attribute].n_numbers
+            while low < high:
+                middle = (low + high) // 2
+                if columns[test.attribute].numbers[middle] > test.threshold:
+                    high = middle
+                else:
+                    low = middle + 1
+            self.rank_tests[node] = RankTest(columns[test.attribute].codes, low)
 
 
 cdef class CaseWalk(MemoryOwner):
@@ -100,7 +131,9 @@ cdef class CaseWalk(MemoryOwner):
         """Start a stay at a test."""
         cdef const Route* route = &self.routes[node]
         cdef int32_t* sizes = self.n_arrived + route.first_child
-        cdef Py_ssize_t n_unknown = self.divider.divide(&route.test, members, n, sizes)
+        cdef Py_ssize_t n_unknown = self.divider.divide(
+            &route.test, self.tree.rank_tests[node], members, n, sizes
+        )
         self.interrupts.count(n + route.test.n_branches)
         self.stay += 1
         self.stay[0] = Stay(

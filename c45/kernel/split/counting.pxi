@@ -92,29 +92,36 @@ cdef class BinCounter(MemoryOwner):
             return 0
         for b in range(n_branches):
             heir = b if children[b].n_known > children[heir].n_known else heir
-        cdef bint has_coheir = n_branches == 2 and self.can_inherit(&children[1 - heir])
+        cdef bint has_coheir = n_branches == 2 and children[1 - heir].stop == NOT_A_LEAF
         cdef double saved = children[heir].n_known
         saved -= task.n_unknown if has_coheir else task.n_cases - saved
         # Choosing the other cases costs about as much as counting two columns.
         saved *= <double>self.n_whole / task.n_cases
         saved -= 2.0 * task.n_cases / self.table.n_counted
-        if not (self.can_inherit(&children[heir]) and self.outweighs_table(saved)):
+        if children[heir].stop != NOT_A_LEAF or not self.outweighs_table(saved):
             return 0
         cdef double* others = self.new_sums()
         self.add_chosen(others, task, False, heir, UNKNOWN if has_coheir else heir)
         add(self.whole_sums, others, -1, size)
         if has_coheir:
-            children[1 - heir].whole_sums, others = others, NULL
+            self.hand_down(others, &children[1 - heir])
+            others = NULL
         if has_coheir and task.n_unknown:
             others = self.new_sums()
             self.add_chosen(others, task, False, 0, 1)
             add(self.whole_sums, others, -1, size)
         self.release(others)
-        children[heir].whole_sums, self.whole_sums = self.whole_sums, NULL
+        self.hand_down(self.whole_sums, &children[heir])
+        self.whole_sums = NULL
         return 0
 
-    cdef inline bint can_inherit(self, const Node* child) noexcept nogil:
-        return child.stop == NOT_A_LEAF and child.n_classes == self.n_classes
+    cdef inline void hand_down(self, double* sums, Node* child) noexcept nogil:
+        """The columns of the classes that the child lacks are taken out."""
+        cdef Py_ssize_t bin, k, n = child.n_classes
+        child.whole_sums = sums
+        for bin in range(self.table.n_bins if n < self.n_classes else 0):
+            for k in range(n):
+                sums[bin * n + k] = sums[bin * self.n_classes + self.column_of_label[child.labels[k]]]
 
     cdef inline bint outweighs_table(self, double n_cases) noexcept nogil:
         """Whether adding so many cases takes longer than a few passes over every bin."""

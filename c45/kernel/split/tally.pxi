@@ -6,6 +6,7 @@
 cdef enum:
     BYTES_PER_WORD = 8
     BYTE = 255
+    SHORT_LIST = 256
 
 
 @cython.final
@@ -37,7 +38,7 @@ cdef class Tallier(MemoryOwner):
         self.weight_of_row = self.doubles(table.n_rows)
         self.byte_of_label = <uint64_t*>self.allocate(table.n_classes * sizeof(uint64_t))
         self.max_rows = 2 + max(
-            table.most_codes, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
+            SHORT_LIST, table.most_codes, table.max_branches, <Py_ssize_t>(8 * sqrt(table.n_rows))
         )
         self.blocks = self.doubles(self.max_rows * table.n_classes)
         self.block_start = self.integers(self.max_rows)
@@ -104,9 +105,30 @@ cdef class Tallier(MemoryOwner):
         self.block_start[n_blocks] = rows.length
         return Tally(self.blocks, n_blocks, NULL, n_values)
 
+    cdef inline Tally by_value(self, SortedList rows) noexcept nogil:
+        """Tally a short list in a table of two classes, with a row for each value."""
+        cdef const uint32_t* entries = rows.entries
+        cdef const double* weight_of_row = self.weight_of_row
+        cdef double* out = self.blocks
+        cdef int32_t* block_start = self.block_start
+        cdef double weight, first = 0, second = 0
+        cdef double[2] kept = [1, 0]
+        cdef Py_ssize_t i, is_new, n = -1
+        block_start[0] = 0
+        for i in range(rows.length):
+            weight, is_new = weight_of_row[entries[i] >> 2], (entries[i] & NEW_VALUE) | (i == 0)
+            n += is_new
+            first = first * kept[is_new] + (fabs(weight) - weight) / 2
+            second = second * kept[is_new] + (fabs(weight) + weight) / 2
+            out[2 * n], out[2 * n + 1], block_start[n + 1] = first, second, i + 1
+        return Tally(out, n + 1, NULL, n + 1)
+
+    cdef inline bint has_two_classes(self) noexcept nogil:
+        return self.table.packing.label_mask == 1 and self.n_classes == 2
+
     cdef inline void tally(self, const uint32_t* entries, Py_ssize_t n, double* out) noexcept nogil:
         """Sum entries by class, in registers where they fit."""
-        cdef bint two_classes = self.table.packing.label_mask == 1 and self.n_classes == 2
+        cdef bint two_classes = self.has_two_classes()
         if two_classes and self.task.unit_weights:
             count_two_classes(entries, n, out)
         elif two_classes:

@@ -76,7 +76,7 @@ cdef class CutSearch(CutBounds):
             score.below, score.above = self.row[self.best_cut - 1], self.row[self.best_cut]
         return 0
 
-    cdef inline int score_two_classes(self, Tally tally, Score* score) except -1 nogil:
+    cdef int score_two_classes(self, Tally tally, Score* score) except -1 nogil:
         """The same, but faster. A cut cannot lower the entropy, in nats, by more than its
         chi-square. That takes no logarithm, and rules out most cuts.
         """
@@ -115,6 +115,21 @@ cdef class CutSearch(CutBounds):
         return 0
 
     cdef int score_listed(self, SortedList rows, Score* score) except -1 nogil:
+        if (
+            rows.length > SHORT_LIST
+            or self.tallier.task.unit_weights
+            or not (self.tallier.has_two_classes() and self.tallier.impurity == ENTROPY)
+        ):
+            return self.score_in_blocks(rows, score)
+        cdef Tally tally = self.tallier.by_value(rows)
+        if tally.n_rows >= 2:
+            self.score_two_classes(tally, score)
+        if score.above:  # From a row of the tally to a position in the list.
+            score.above = self.tallier.block_start[score.above]
+            score.below = score.above - 1
+        return 0
+
+    cdef int score_in_blocks(self, SortedList rows, Score* score) except -1 nogil:
         cdef Py_ssize_t block = self.block_size(rows.length), i, start, stop, end, n_spans = 1
         cdef Tally tally = self.tallier.in_blocks(rows, block)
         cdef const int32_t* block_start = self.tallier.block_start
