@@ -5,6 +5,15 @@ cdef enum:
     MAX_CELLS_TO_COPY = 128
 
 
+cdef inline void branch_by_code(
+    const Task* task, Packing packing, const uint16_t* code_of_row, const int32_t* branch_of_code
+) noexcept nogil:
+    cdef Case* cases = task.cases
+    cdef Py_ssize_t i
+    for i in range(task.n_cases):
+        cases[i].branch = branch_of_code[code_of_row[row_of(packing, cases[i].entry)]]
+
+
 cdef inline void branch_by_list(
     const Task* task, Packing packing, SortedList rows, Py_ssize_t cut, int8_t* branch_of_row
 ) noexcept nogil:
@@ -46,18 +55,12 @@ cdef class BranchTable(MemoryOwner):
         self.space = self.doubles(n_rows * table.n_classes + spare)
         self.counts = self.integers(n_rows + spare) + 1
 
-    cdef inline void sum_up(
-        self,
-        const Task* task,
-        Py_ssize_t n_branches,
-        const uint16_t* code_of_row,  # NULL if the cases have their branches already
-        const int32_t* branch_of_code,
-    ) noexcept nogil:
+    cdef void sum_up(self, const Task* task, Py_ssize_t n_branches) noexcept nogil:
         """Cases take turns among copies of a small table, so that no sum waits for the last."""
         cdef Py_ssize_t n = task.node.n_classes, n_rows = n_branches + 1, size = n_rows * n
         cdef Py_ssize_t i, b, copy, n_copies = 1
         cdef const int32_t* column_of_label = self.column_of_label
-        cdef Case* cases = task.cases
+        cdef const Case* cases = task.cases
         cdef Packing packing = self.packing
         cdef double* table = self.space + n
         cdef int32_t* counts = self.counts
@@ -66,8 +69,6 @@ cdef class BranchTable(MemoryOwner):
         memset(self.space, 0, n_copies * size * sizeof(double))
         memset(counts + UNKNOWN, 0, n_copies * n_rows * sizeof(int32_t))
         for i in range(task.n_cases):
-            if code_of_row != NULL:
-                cases[i].branch = branch_of_code[code_of_row[row_of(packing, cases[i].entry)]]
             b = cases[i].branch + (i & n_copies - 1) * n_rows
             table[b * n + column_of_label[label_of(packing, cases[i].entry)]] += cases[i].weight
             counts[b] += 1

@@ -192,7 +192,6 @@ cdef class TestChooser(MemoryOwner):
         """Make a scored attribute's test, and send the node's cases through it."""
         cdef const IndexedColumn* attribute = &self.table.attributes[j]
         cdef Packing packing = self.table.packing
-        cdef const uint16_t* codes = NULL
         self.test = Test(THRESHOLD, j, 2, NAN, NAN, NULL, UNKNOWN)
         if attribute.n_categories < 0:
             self.test.threshold = self.value_at(task, j, self.scores[j].below)
@@ -202,14 +201,14 @@ cdef class TestChooser(MemoryOwner):
             self.find_groups(task, j)
         if attribute.counted:
             self.branch_codes(j)
-            codes = &self.table.codes[j, 0]
+            branch_by_code(task, packing, &self.table.codes[j, 0], self.branch_of_code)
         elif attribute.n_categories < 0:
             branch_by_list(
                 task, packing, task.lists[attribute.place], self.scores[j].above, self.branch_of_row
             )
         else:
             branch_by_value(task, packing, self.test, self.table.view.columns[j])
-        self.outcome.sum_up(task, self.test.n_branches, codes, self.branch_of_code)
+        self.outcome.sum_up(task, self.test.n_branches)
         return 0
 
     cdef inline void branch_codes(self, int32_t j) noexcept nogil:

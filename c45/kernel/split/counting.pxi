@@ -1,7 +1,7 @@
 # Summing up a node's cases by bin and class, for all the counted columns at once.
 #
-# The sums are made in a table with a row for every bin. The rows that have cases are then moved
-# together, so that what follows costs no more for a column with many values than it has there.
+# The sums are made in a table of all the bins. Those that have cases are then gathered into
+# rows, so that what follows costs no more for a column with many values than it has there.
 #
 # A test often takes only a few cases from a large node. Its largest child, the *heir*, then gets
 # the node's sums less those of the other cases. Only whole weights are inherited, because
@@ -37,7 +37,8 @@ cdef class BinCounter(MemoryOwner):
     cdef TrainingTable table
     cdef const int32_t* column_of_label
     cdef Py_ssize_t n_classes  # At the node.
-    cdef double* sums  # By bin and class. Between nodes, it is all zeros.
+    cdef Py_ssize_t n_bins  # With the last divider.
+    cdef double* sums  # By class and bin. Between nodes, it is all zeros.
     cdef uint8_t* is_used  # By bin. So is this.
     cdef uint64_t* dividers  # A bit for each column's first bin, and for one after the last.
     cdef double* rows  # The sums of the used bins and the dividers,
@@ -51,7 +52,7 @@ cdef class BinCounter(MemoryOwner):
 
     def __init__(self, TrainingTable table):
         cdef Py_ssize_t i, first, n_bins = table.n_bins + 1, n_words = n_tiles(n_bins, BINS_PER_WORD)
-        self.table, self.pool = table, Pool()
+        self.table, self.pool, self.n_bins = table, Pool(), n_bins
         self.sums = <double*>self.zeroed(n_bins * table.n_classes * sizeof(double))
         self.is_used = <uint8_t*>self.zeroed(n_words * BINS_PER_WORD)
         self.dividers = <uint64_t*>self.zeroed(n_words * sizeof(uint64_t))
@@ -66,13 +67,15 @@ cdef class BinCounter(MemoryOwner):
         self.release(self.whole_sums)
         self.whole_sums, task.node.whole_sums = task.node.whole_sums, NULL
         cdef bint is_sparse = self.whole_sums == NULL and not self.outweighs_table(task.n_cases)
-        if self.whole_sums == NULL and (is_sparse or not task.may_bequeath):
-            self.add_cases(self.sums, task.cases, task.n_cases, is_sparse)
+        if is_sparse:
+            self.add_cases(self.sums, task.cases, task.n_cases, True)
+        elif self.whole_sums == NULL and not task.may_bequeath:
+            self.add_cases(self.sums, task.cases, task.n_cases, False)
         else:
             if self.whole_sums == NULL:
                 self.whole_sums = self.new_sums()
                 self.add_chosen(self.whole_sums, task, False, NO_BRANCH, NO_BRANCH)
-            memcpy(self.sums, self.whole_sums, self.table.n_bins * self.n_classes * sizeof(double))
+            memcpy(self.sums, self.whole_sums, self.n_bins * self.n_classes * sizeof(double))
             self.n_whole = task.n_cases
             if not task.whole_weights:
                 self.n_whole -= self.add_chosen(self.sums, task, True, NO_BRANCH, NO_BRANCH)
@@ -86,7 +89,7 @@ cdef class BinCounter(MemoryOwner):
         """Pass on the whole sums of the node that was counted last, which now has its children."""
         cdef Node* children = task.node.split.children
         cdef Py_ssize_t b, heir = 0, n_branches = task.node.split.test.n_branches
-        cdef Py_ssize_t size = self.table.n_bins * self.n_classes
+        cdef Py_ssize_t size = self.n_bins * self.n_classes
         task.may_bequeath = self.whole_sums != NULL and self.outweighs_table(self.n_whole)
         if not task.may_bequeath or task.n_varying == 0:
             return 0
@@ -117,18 +120,19 @@ cdef class BinCounter(MemoryOwner):
 
     cdef inline void hand_down(self, double* sums, Node* child) noexcept nogil:
         """The columns of the classes that the child lacks are taken out."""
-        cdef Py_ssize_t bin, k, n = child.n_classes
+        cdef Py_ssize_t k, old, n = self.n_bins
         child.whole_sums = sums
-        for bin in range(self.table.n_bins if n < self.n_classes else 0):
-            for k in range(n):
-                sums[bin * n + k] = sums[bin * self.n_classes + self.column_of_label[child.labels[k]]]
+        for k in range(child.n_classes):
+            old = self.column_of_label[child.labels[k]]
+            if old != k:
+                memcpy(sums + k * n, sums + old * n, n * sizeof(double))
 
     cdef inline bint outweighs_table(self, double n_cases) noexcept nogil:
         """Whether adding so many cases takes longer than a few passes over every bin."""
-        return n_cases * self.table.n_counted > 2 * self.n_classes * self.table.n_bins
+        return n_cases * self.table.n_counted > 2 * self.n_classes * self.n_bins
 
     cdef double* new_sums(self) except NULL nogil:
-        cdef Py_ssize_t size = self.table.n_bins * sizeof(double)
+        cdef Py_ssize_t size = self.n_bins * sizeof(double)
         cdef void* sums = self.spare
         if sums == NULL:
             sums = self.pool.take(size * self.table.n_classes)
@@ -166,19 +170,11 @@ cdef class BinCounter(MemoryOwner):
         self.add_cases(sums, batch, n, False)
         return n_added + n
 
-    cdef void add_cases(
+    cdef inline void add_cases(
         self, double* sums, const Case* cases, Py_ssize_t n_cases, bint mark_used
     ) noexcept nogil:
-        if self.n_classes == 2:
-            self.add_records(sums, cases, n_cases, 2, mark_used)
-        else:
-            self.add_records(sums, cases, n_cases, self.n_classes, mark_used)
-
-    cdef inline void add_records(
-        self, double* sums, const Case* cases, Py_ssize_t n_cases, Py_ssize_t n, bint mark_used
-    ) noexcept nogil:
         cdef size_t group[BINS_PER_GROUP]
-        cdef Py_ssize_t i, j, stride = self.table.records.stride
+        cdef Py_ssize_t i, j, stride = self.table.records.stride, n_bins = self.n_bins
         cdef const char* records = self.table.records.data
         cdef const char* record
         cdef const uint16_t* bins
@@ -198,13 +194,15 @@ cdef class BinCounter(MemoryOwner):
             record = records + row_of(packing, cases[i].entry) * stride
             bins = (<Record*>record).bins
             end = bins + (<const Record*>record).n_groups * BINS_PER_GROUP
-            column = sums + column_of_label[label_of(packing, cases[i].entry)]
+            column = sums + column_of_label[label_of(packing, cases[i].entry)] * n_bins
             weight = cases[i].weight
-            while bins < end and weight > 0:  # A weight can underflow, and no row may be empty.
+            if weight == 0:  # It has underflowed, and must not make an empty row.
+                continue
+            while bins < end:
                 for j in range(BINS_PER_GROUP):  # Loading first lets the additions overlap.
                     group[j] = bins[j]
                 for j in range(BINS_PER_GROUP):
-                    column[group[j] * n] += weight
+                    column[group[j]] += weight
                     if mark_used:
                         is_used[group[j]] = True
                 bins += BINS_PER_GROUP
@@ -213,31 +211,33 @@ cdef class BinCounter(MemoryOwner):
         self, const IndexedColumn* attribute, const double* classes, Py_ssize_t n
     ) noexcept nogil:
         """Records leave it out, so it has the cases that the column's other codes do not."""
-        cdef double* sums = self.sums + attribute.first_bin * n
         cdef Py_ssize_t k, usual = attribute.usual_code, rare = 3 - usual
+        cdef double* sums
         cdef double rest
         for k in range(n):
-            rest = classes[k] - sums[k] - sums[rare * n + k]
-            sums[usual * n + k] = rest * (rest > DELTA)
-        self.is_used[attribute.first_bin + usual] = total(sums + usual * n, n) > 0
+            sums = self.sums + k * self.n_bins + attribute.first_bin
+            rest = classes[k] - sums[0] - sums[rare]
+            sums[usual] = rest * (rest > DELTA)
+            self.is_used[attribute.first_bin + usual] |= rest > DELTA
 
     cdef inline void gather(self, const Task* task, bint are_marked, Py_ssize_t n) noexcept nogil:
         cdef const IndexedColumn* attribute
         cdef uint8_t* marks = self.is_used
-        cdef Py_ssize_t i, k, word, bin, n_rows = 0
+        cdef Py_ssize_t i, k, word, bin, n_rows = 0, n_bins = self.n_bins
         cdef uint64_t* is_used = <uint64_t*>self.is_used  # Eight bins at a time.
         cdef double* sums = self.sums
         cdef double* rows = self.rows
         cdef uint16_t* bins = self.bins
         cdef int32_t* row_of_bin = self.row_of_bin
         cdef uint64_t used
-        for bin in range(0 if are_marked else self.table.n_bins):
-            marks[bin] = total(sums + bin * n, n) > 0
+        for k in range(0 if are_marked else n):
+            for bin in range(n_bins):
+                marks[bin] |= sums[k * n_bins + bin] > 0
         for i in range(task.n_varying):
             attribute = &self.table.attributes[self.table.counted[task.varying[i]]]
             if attribute.usual_code > 0:
                 self.add_usual_code(attribute, task.node.distribution, n)
-        for word in range(n_tiles(self.table.n_bins + 1, BINS_PER_WORD)):
+        for word in range(n_tiles(self.n_bins, BINS_PER_WORD)):
             used = self.dividers[word]
             for i in range(8):
                 used |= is_used[8 * word + i] * BYTES_TO_BITS >> 56 << 8 * i
@@ -246,7 +246,7 @@ cdef class BinCounter(MemoryOwner):
                 bin = word * BINS_PER_WORD + lowest_bit(used)
                 used &= used - 1
                 for k in range(n):
-                    rows[n_rows * n + k] = sums[bin * n + k]
-                    sums[bin * n + k] = 0
+                    rows[n_rows * n + k] = sums[k * n_bins + bin]
+                    sums[k * n_bins + bin] = 0
                 bins[n_rows], row_of_bin[bin] = bin, n_rows
                 n_rows += 1
