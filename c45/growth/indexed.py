@@ -46,6 +46,7 @@ class IndexedCases:
         self.cases, self.options, self._n_threads = cases, options, count_threads(n_jobs)
         if len(cases) * len(cases.schema.attributes) < 2 * _CELLS_PER_TASK:
             self._n_threads = 1
+        self._class_totals = np.bincount(cases.labels, cases.weights)
         self._table, self._attributes = _index(cases, options, self._n_threads)
         needing_doubles = self._attributes[self._table.needing_doubles()].tolist()
         self._schema = _with_precisions(cases.schema, needing_doubles)
@@ -104,7 +105,7 @@ class IndexedCases:
 
     def _growers(self, options: GrowthOptions) -> list[_core.Grower]:
         """One for each thread. A function of the user's may not be safe in threads."""
-        settings = _kernel_settings(self.cases, options)
+        settings = _kernel_settings(self._class_totals, options)
         n = 1 if callable(options.criterion) else self._n_threads
         critical_values = _critical_values(self.cases, options.chi_square)
         return [_core.Grower(self._table, settings, critical_values, n) for _ in range(n)]
@@ -160,10 +161,9 @@ def _with_precisions(schema: Schema, needing_doubles: list[int]) -> Schema:
     return replace(schema, attributes=tuple(attributes)) if needing_doubles else schema
 
 
-def _kernel_settings(cases: Cases, options: GrowthOptions) -> dict[str, Any]:
+def _kernel_settings(class_totals: NDArray[Any], options: GrowthOptions) -> dict[str, Any]:
     """The fields of the kernel's `Settings`. An option that is not named here passes as it is."""
     impurity, is_ratio = CRITERIA[options.criterion]
-    class_totals = np.bincount(cases.labels, cases.weights)
     depth = _NO_DEPTH_LIMIT if options.max_depth is None else options.max_depth
     return vars(options) | {
         "criterion": {"impurity": _core.Impurity[impurity], "is_ratio": is_ratio},

@@ -21,9 +21,9 @@ def merged(cases: Cases) -> Cases:
     # Among m rows of k equally common kinds, m * m / 2k are repeats. So a sample shows if k is low.
     step = len(cases) // int(math.sqrt(2 * _REPEATS_EXPECTED * most_kinds))
     sample = [column[::step] for column in columns]
-    if _core.kinds_of_rows(sample, sizes, None, len(sample[0]) - _REPEATS_EXPECTED) is None:
+    if _core.RowKinds(sample, sizes).find(None, len(sample[0]) - _REPEATS_EXPECTED) is None:
         return cases
-    if (found := _core.kinds_of_rows(columns, sizes, cases.weights, most_kinds)) is None:
+    if (found := _core.RowKinds(columns, sizes).find(cases.weights, most_kinds)) is None:
         return cases
     firsts, weights = found
     return replace(cases.take(firsts), weights=weights, counts=None)

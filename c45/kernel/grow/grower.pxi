@@ -32,14 +32,14 @@ cdef class Grower:
         cdef TrainingTable table = self.table
         cdef PendingTask pending = PendingTask()
         cdef Task* task = push(&pending.task, new_task(table, table.n_rows))
-        cdef Py_ssize_t i, n_kept = table.n_rows, n_parts = 0
+        cdef Py_ssize_t i, n_kept = table.n_rows
         cdef const int32_t[::1] all_labels = np.arange(table.n_classes, dtype=np.int32)
         cdef const double[::1] totals = np.bincount(
             table.labels.base, None if weights is None else weights.base, table.n_classes
         ).astype(float)
         cdef Case* cases = task.cases
         cdef Packing packing = table.packing
-        cdef bint are_unit = True, is_part
+        cdef bint are_unit = True, are_whole = True
         for i in range(table.n_counted):
             task.varying[i] = i
         for i in range(table.n_listed):
@@ -49,13 +49,12 @@ cdef class Grower:
         for i in range(0 if weights is None else table.n_rows):
             cases[i].branch, cases[i].weight = weights[i] > 0, weights[i]
             are_unit &= (weights[i] == 1) | (weights[i] == 0)
-            is_part = <int32_t>min(weights[i], MOST_EXACT_WEIGHT) != weights[i]
-            cases[i].entry |= is_part
-            n_parts += is_part
+            are_whole &= <int32_t>min(weights[i], MOST_EXACT_WEIGHT) == weights[i]
             n_kept -= weights[i] == 0
+        for i in range(0 if are_whole else table.n_rows):
+            cases[i].entry |= IS_PART
         task.n_cases, task.n_varying, task.borrows_lists = table.n_rows, table.n_counted, True
-        task.unit_weights, task.whole_weights = are_unit, n_parts == 0
-        task.may_bequeath = 2 * n_parts < n_kept
+        task.unit_weights, task.whole_weights = are_unit, are_whole
         self.root = task.node = <Node*>self.pool.take(sizeof(Node))
         give_classes(self.root, &totals[0], &all_labels[0], table.n_classes, self.pool)
         weigh_and_stop(self.root, &self.chooser.settings, 0)

@@ -171,8 +171,6 @@ cdef class Partitioner(MemoryOwner):
 
 cdef void assign_siblings(Task* task, Siblings run) noexcept nogil:
     """Give a task its run of siblings. If that is one node, the task moves down to it."""
-    cdef Py_ssize_t i
-    cdef double scale[2]
     task.waiting = run
     if run.stop - run.start > 1:
         return
@@ -180,9 +178,21 @@ cdef void assign_siblings(Task* task, Siblings run) noexcept nogil:
     task.node = &task.parent.split.children[run.start]
     task.waiting = Siblings(0, 0, 0)
     task.depth += 1
-    if task.n_unknown:  # A case with an unknown value keeps only this node's share of its weight.
-        task.unit_weights, task.whole_weights, task.has_fractions = False, False, True
-        scale[0], scale[1] = 1, task.node.share
-        for i in range(task.n_cases):
-            task.cases[i].weight *= scale[task.cases[i].branch == UNKNOWN]
-            task.cases[i].entry |= task.cases[i].branch == UNKNOWN  # That is IS_PART.
+    if task.n_unknown:
+        take_shares(task)
+
+
+cdef void take_shares(Task* task) noexcept nogil:
+    """A case with an unknown value keeps only the node's share of its weight, as a part."""
+    cdef Py_ssize_t i, n_whole = count_whole(task)
+    cdef Case* cases = task.cases
+    cdef double[2] scale = [1, task.node.share]
+    for i in range(n_whole, task.n_cases):
+        cases[i].weight *= scale[cases[i].branch == UNKNOWN]
+    for i in reversed(range(n_whole)):
+        if cases[i].branch == UNKNOWN:
+            n_whole -= 1
+            cases[i], cases[n_whole] = cases[n_whole], cases[i]
+            cases[n_whole].weight *= scale[1]
+            cases[n_whole].entry |= IS_PART
+    task.unit_weights, task.whole_weights, task.has_fractions = False, False, True

@@ -15,11 +15,10 @@ cdef struct Task:
     bint unit_weights  # Every case weighs exactly 1.
     bint whole_weights  # Every case weighs a whole number.
     bint has_fractions  # Some of its cases are parts of rows.
-    bint may_bequeath  # It may have enough cases of whole weight to pass their sums on.
     bint borrows_lists  # The root reads the table's sorted lists, until it is first divided.
     Py_ssize_t n_cases
     Py_ssize_t n_unknown  # The number of cases whose value is unknown at the node's test.
-    Case* cases
+    Case* cases  # Those that are marked IS_PART come last.
     SortedList* lists  # There is one for each listed column.
     Py_ssize_t n_varying
     int32_t* varying  # The places of the counted columns that may still have several values.
@@ -58,10 +57,22 @@ cdef Task* task_like(TrainingTable table, const Task* model, Py_ssize_t n_cases)
     cdef Task* task = new_task(table, n_cases)
     task.node, task.parent, task.depth = model.node, model.parent, model.depth
     task.unit_weights, task.whole_weights = model.unit_weights, model.whole_weights
-    task.has_fractions, task.may_bequeath = model.has_fractions, model.may_bequeath
+    task.has_fractions = model.has_fractions
     task.n_unknown, task.n_varying = model.n_unknown, model.n_varying
     memcpy(task.varying, model.varying, model.n_varying * sizeof(int32_t))
     return task
+
+
+cdef inline Py_ssize_t count_whole(const Task* task) noexcept nogil:
+    """The number of cases before the first that is marked IS_PART."""
+    cdef Py_ssize_t half, low = 0, n = task.n_cases
+    if task.whole_weights:
+        return n
+    while n > 1:
+        half = n // 2
+        low += half * (1 - (task.cases[low + half - 1].entry & IS_PART))
+        n -= half
+    return low + 1 - (task.cases[low].entry & IS_PART)
 
 
 cdef void free_tasks(Task* task) noexcept nogil:

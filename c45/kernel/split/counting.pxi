@@ -21,7 +21,6 @@ cdef extern from *:
 cdef enum:
     BINS_PER_WORD = 64
     CASES_PER_BATCH = 512
-    NO_BRANCH = -2
 
 cdef const uint64_t BYTES_TO_BITS = 0x0102040810204080  # The product's top byte has a bit of each.
 
@@ -66,19 +65,19 @@ cdef class BinCounter(MemoryOwner):
         self.n_classes = task.node.n_classes
         self.release(self.whole_sums)
         self.whole_sums, task.node.whole_sums = task.node.whole_sums, NULL
+        self.n_whole = count_whole(task)
+        if self.whole_sums == NULL and self.outweighs_table(self.n_whole):
+            self.whole_sums = self.new_sums()
+            self.add_cases(self.whole_sums, task.cases, self.n_whole, False)
         cdef bint is_sparse = self.whole_sums == NULL and not self.outweighs_table(task.n_cases)
+        cdef Py_ssize_t n_done = 0
+        if self.whole_sums != NULL:
+            memcpy(self.sums, self.whole_sums, self.n_bins * self.n_classes * sizeof(double))
+            n_done = self.n_whole
         if is_sparse:
             self.add_cases(self.sums, task.cases, task.n_cases, True)
-        elif self.whole_sums == NULL and not task.may_bequeath:
-            self.add_cases(self.sums, task.cases, task.n_cases, False)
         else:
-            if self.whole_sums == NULL:
-                self.whole_sums = self.new_sums()
-                self.add_chosen(self.whole_sums, task, False, NO_BRANCH, NO_BRANCH)
-            memcpy(self.sums, self.whole_sums, self.n_bins * self.n_classes * sizeof(double))
-            self.n_whole = task.n_cases
-            if not task.whole_weights:
-                self.n_whole -= self.add_chosen(self.sums, task, True, NO_BRANCH, NO_BRANCH)
+            self.add_cases(self.sums, task.cases + n_done, task.n_cases - n_done, False)
         if self.n_classes == 2:  # A constant lets the compiler make faster loops.
             self.gather(task, is_sparse, 2)
         else:
@@ -90,8 +89,7 @@ cdef class BinCounter(MemoryOwner):
         cdef Node* children = task.node.split.children
         cdef Py_ssize_t b, heir = 0, n_branches = task.node.split.test.n_branches
         cdef Py_ssize_t size = self.n_bins * self.n_classes
-        task.may_bequeath = self.whole_sums != NULL and self.outweighs_table(self.n_whole)
-        if not task.may_bequeath or task.n_varying == 0:
+        if self.whole_sums == NULL or task.n_varying == 0:
             return 0
         for b in range(n_branches):
             heir = b if children[b].n_known > children[heir].n_known else heir
@@ -104,14 +102,14 @@ cdef class BinCounter(MemoryOwner):
         if children[heir].stop != NOT_A_LEAF or not self.outweighs_table(saved):
             return 0
         cdef double* others = self.new_sums()
-        self.add_chosen(others, task, False, heir, UNKNOWN if has_coheir else heir)
+        self.add_others(others, task, heir, UNKNOWN if has_coheir else heir)
         add(self.whole_sums, others, -1, size)
         if has_coheir:
             self.hand_down(others, &children[1 - heir])
             others = NULL
         if has_coheir and task.n_unknown:
             others = self.new_sums()
-            self.add_chosen(others, task, False, 0, 1)
+            self.add_others(others, task, 0, 1)
             add(self.whole_sums, others, -1, size)
         self.release(others)
         self.hand_down(self.whole_sums, &children[heir])
@@ -150,25 +148,20 @@ cdef class BinCounter(MemoryOwner):
         cdef Py_ssize_t stop = self.row_of_bin[attribute.first_bin + attribute.n_values + 1]
         return Tally(self.rows + first * self.n_classes, stop - first, self.bins + first, 0)
 
-    cdef Py_ssize_t add_chosen(
-        self, double* sums, const Task* task, bint parts, int32_t but, int32_t and_but
+    cdef void add_others(
+        self, double* sums, const Task* task, int32_t but, int32_t and_but
     ) noexcept nogil:
-        """Add the parts or the whole cases, but for those on two branches. Returns their number."""
+        """Add the whole cases, but for those on two branches."""
         cdef Case batch[CASES_PER_BATCH]
-        cdef Py_ssize_t i, n = 0, n_added = 0
+        cdef Py_ssize_t i, n = 0
         cdef const Case* cases = task.cases
-        for i in range(task.n_cases):
+        for i in range(self.n_whole):
             batch[n] = cases[i]
-            n += (
-                (cases[i].entry & IS_PART == parts)
-                & (cases[i].branch != but)
-                & (cases[i].branch != and_but)
-            )
+            n += (cases[i].branch != but) & (cases[i].branch != and_but)
             if n == CASES_PER_BATCH:
                 self.add_cases(sums, batch, n, False)
-                n_added, n = n_added + n, 0
+                n = 0
         self.add_cases(sums, batch, n, False)
-        return n_added + n
 
     cdef inline void add_cases(
         self, double* sums, const Case* cases, Py_ssize_t n_cases, bint mark_used
