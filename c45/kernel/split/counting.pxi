@@ -28,6 +28,7 @@ cdef struct Tally:  # See tally.pxi.
     const double* rows
     Py_ssize_t n_rows
     const uint16_t* bins  # In a counted column, the bin of each row.
+    const double* unknown  # The class weights of the cases that it lacks, if they were counted.
     Py_ssize_t n_values  # In a list, the number of distinct values.
 
 
@@ -127,7 +128,7 @@ cdef class BinCounter(MemoryOwner):
 
     cdef inline bint outweighs_table(self, double n_cases) noexcept nogil:
         """Whether adding so many cases takes longer than a few passes over every bin."""
-        return n_cases * self.table.n_counted > 2 * self.n_classes * self.n_bins
+        return n_cases * self.table.n_counted > 4 * self.n_classes * self.n_bins
 
     cdef double* new_sums(self) except NULL nogil:
         cdef Py_ssize_t size = self.n_bins * sizeof(double)
@@ -146,7 +147,9 @@ cdef class BinCounter(MemoryOwner):
         """A row for each value that a column has at the node."""
         cdef Py_ssize_t first = self.row_of_bin[attribute.first_bin] + 1
         cdef Py_ssize_t stop = self.row_of_bin[attribute.first_bin + attribute.n_values + 1]
-        return Tally(self.rows + first * self.n_classes, stop - first, self.bins + first, 0)
+        cdef const double* rows = self.rows + first * self.n_classes
+        cdef const double* unknown = rows - self.n_classes if attribute.usual_code else NULL
+        return Tally(rows, stop - first, self.bins + first, unknown, 0)
 
     cdef void add_others(
         self, double* sums, const Task* task, int32_t but, int32_t and_but

@@ -92,7 +92,7 @@ cdef class Tallier(MemoryOwner):
         n_values = n_values or rows.length
         if block >= rows.length == self.task.n_cases:
             self.block_start[0], self.block_start[1] = 0, rows.length
-            return Tally(self.task.node.distribution, 1, NULL, n_values)
+            return Tally(self.task.node.distribution, 1, NULL, NULL, n_values)
         while start < rows.length:
             prefetch(rows.entries + start + ENTRIES_AHEAD)
             stop = min(start + block, rows.length)
@@ -103,7 +103,7 @@ cdef class Tallier(MemoryOwner):
             n_blocks += 1
             start = stop
         self.block_start[n_blocks] = rows.length
-        return Tally(self.blocks, n_blocks, NULL, n_values)
+        return Tally(self.blocks, n_blocks, NULL, NULL, n_values)
 
     cdef inline Tally by_value(self, SortedList rows) noexcept nogil:
         """Tally a short list in a table of two classes, with a row for each value."""
@@ -121,7 +121,7 @@ cdef class Tallier(MemoryOwner):
             first = first * kept[is_new] + (fabs(weight) - weight) / 2
             second = second * kept[is_new] + (fabs(weight) + weight) / 2
             out[2 * n], out[2 * n + 1], block_start[n + 1] = first, second, i + 1
-        return Tally(out, n + 1, NULL, n + 1)
+        return Tally(out, n + 1, NULL, NULL, n + 1)
 
     cdef inline bint has_two_classes(self) noexcept nogil:
         return self.table.packing.label_mask == 1 and self.n_classes == 2

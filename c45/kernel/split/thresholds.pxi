@@ -85,8 +85,12 @@ cdef class CutSearch(CutBounds):
         cdef double first = 0, second = 0, on_left, on_right, surplus
         cdef double known[2]
         cdef double left[2]
-        for i in range(tally.n_rows):
-            first, second = first + rows[2 * i], second + rows[2 * i + 1]
+        if tally.unknown != NULL:
+            first = self.tallier.task.node.distribution[0] - tally.unknown[0]
+            second = self.tallier.task.node.distribution[1] - tally.unknown[1]
+        else:
+            for i in range(tally.n_rows):
+                first, second = first + rows[2 * i], second + rows[2 * i + 1]
         known[0], known[1], left[0], left[1] = first, second, rows[0], rows[1]
         self.n_classes, self.known, self.known_weight = 2, known, first + second
         cdef double side = self.min_side()
