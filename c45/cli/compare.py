@@ -19,6 +19,7 @@ from c45.cli.flags import (
     take_typed,
     weights_by_class,
 )
+from c45.cli.help import GroupedCommand
 from c45.errors import InputError, Option, unwarned
 from c45.learners import LEARNERS, TreeLearner
 from c45.options.data import DataOptions
@@ -30,12 +31,13 @@ _BETWEEN_SETTINGS = re.compile(r",(?![^\[(]*[\])])")  # A comma inside brackets 
 
 
 @click.command(
+    cls=GroupedCommand,
     params=[
         COST,
         CLASS_WEIGHT,
         SEED,
         *flags_for(ReadingOptions.declarations() | DataOptions.declarations()),
-    ]
+    ],
 )
 @click.argument("data", nargs=-1)
 @click.option(

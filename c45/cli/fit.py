@@ -24,6 +24,7 @@ from c45.cli.flags import (
     take_typed,
     weights_by_class,
 )
+from c45.cli.help import GroupedCommand
 from c45.errors import unwarned
 from c45.learners import LEARNERS, Learner
 from c45.options.reading import ReadingOptions
@@ -103,7 +104,7 @@ def _command(name: str, learners: list[type[Learner]]) -> click.Command:
         ),
     ]
     first_of_each = {flag.name: flag for flag in reversed(flags)}
-    return click.Command(
+    return GroupedCommand(
         name,
         callback=partial(_fit, learners),
         params=[

@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from c45.cli.fit import PRUNE_WITH, PRUNING
-from c45.cli.flags import COST, SEED, costs_by_class, flag, read_setting, take_typed
+from c45.cli.flags import COST, SEED, costs_by_class, flag, flags_for, read_setting, take_typed
+from c45.cli.help import GroupedCommand
 from c45.cli.work import FORMAT, show_working
 from c45.errors import InputError, Option
+from c45.options.reading import LayoutOptions
 
 if TYPE_CHECKING:
     from c45.tree import Tree
@@ -21,18 +23,19 @@ _FLAGS = [
     flag("--classes", "All the classes, in the order of the counts.", metavar="A,B,..."),
     COST,
     SEED,
-    flag("--encoding", "Of a printed tree.  [default: UTF-8]", metavar="NAME"),
     FORMAT,
     flag("--quiet", "Print only the pruned tree.", is_flag=True),
+    *flags_for(LayoutOptions.declarations()),
 ]
 
 
-@click.command(params=[click.Argument(["source"], metavar="TREE"), *_FLAGS])
+@click.command(cls=GroupedCommand, params=[click.Argument(["source"], metavar="TREE"), *_FLAGS])
 def prune(source: str, to: str, quiet: bool, random_state: int, **values: Any) -> None:
     """Prune a tree, and show the calculation.
 
     TREE is a text file with a tree as c45, C4.5 or J48 prints it, - for standard input, or a file
-    from c45 fit --save.
+    from c45 fit --save. The flags for reading apply to the files of rows, and --encoding to a
+    printed tree too.
     """
     from c45.cli.report import show
     from c45.datasets.sources import read_rows
@@ -50,7 +53,8 @@ def prune(source: str, to: str, quiet: bool, random_state: int, **values: Any) -
     if isinstance(pruner, EBP) and values["train"] is None and "raising" not in settings:
         pruner = pruner.with_params(raising=False)
 
-    tree = _read_tree(source, values["classes"], values["encoding"])
+    reading = take_typed(values, LayoutOptions.declarations())
+    tree = _read_tree(source, values["classes"], reading.get("encoding"))
     if values["cost"]:
         tree = tree.with_costs(costs_by_class(values["cost"], tree.schema.classes.tolist()))
     if pruner is None:
@@ -59,7 +63,7 @@ def prune(source: str, to: str, quiet: bool, random_state: int, **values: Any) -
     if "holdout" in files and not pruner.uses_holdout:
         raise click.UsageError(f"{pruner.name} does not use --holdout. Try --prune rep.")
     rows: dict[str, Any] = {
-        name: tuple(read_rows(file, {}, like=tree.schema)[0]) for name, file in files.items()
+        name: tuple(read_rows(file, reading, like=tree.schema)[0]) for name, file in files.items()
     }
     has_no_rows = not rows and tree.typed.holdout is None
     if isinstance(pruner, CCP) and pruner.alpha is None and has_no_rows and not quiet:

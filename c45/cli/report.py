@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import click
@@ -135,6 +135,28 @@ def confusions(results: Results, classes: Collection[Any]) -> Iterator[str]:
     """The final model's confusion on new rows or, if there are none, on the training rows."""
     for name in list(results)[1:] or results:
         yield f"Confusion ({name}):\n{confusion_table(results[name][-1], classes)}"
+
+
+def segments_in_brief(segments: pd.DataFrame) -> Iterator[str]:
+    """The figures and the rules stand apart, because one line is too short for both."""
+    percent = "{:.1%}".format
+    forms: dict[str, tuple[str, Callable[[Any], str]]] = {
+        "event": ("event", str),
+        "rows": ("rows", figure),
+        "weight": ("weight", figure),
+        "rate": ("rate", percent),
+        "training_rate": ("training rate", percent),
+        "lift": ("lift", "{:.2f}".format),
+        "cumulative_share": ("rows so far", percent),
+        "cumulative_gain": ("events so far", percent),
+    }
+    cells = {
+        head: segments[name].map(form, na_action="ignore").fillna("")
+        for name, (head, form) in forms.items()
+        if name in segments
+    }
+    yield frame_table(pd.DataFrame(cells).reset_index(), text_columns=2)
+    yield frame_table(segments["rule"].reset_index(), text_columns=2)
 
 
 def figure(value: float, digits: int = 2) -> str:

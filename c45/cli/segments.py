@@ -4,28 +4,30 @@ from typing import Any
 
 import click
 
-from c45.cli.flags import EVENT, OUTPUT, flag, flags_for, take_typed
+from c45.cli.flags import EVENT, flag, flags_for, take_typed
 from c45.errors import InputError
 from c45.options.reading import ColumnOptions, LayoutOptions
 
-_CHARTS = [
+_FILES = [
+    flag("--output", "Write every figure as CSV, instead of printing a few.", metavar="FILE"),
     flag("--gains", "Draw the gains chart as SVG.", metavar="FILE"),
     flag("--calibration", "Draw the calibration chart as SVG.", metavar="FILE"),
 ]
 _READING = {"weights": ColumnOptions.declarations()["weights"], **LayoutOptions.declarations()}
 
 
-@click.command(params=[EVENT, OUTPUT, *_CHARTS, *flags_for(_READING)])
+@click.command(params=[EVENT, *_FILES, *flags_for(_READING)])
 @click.argument("model")
 @click.argument("data", required=False)
 def segments(model: str, data: str | None, event: str | None, **flags: Any) -> None:
-    """Describe each leaf of a saved tree, and write CSV.
+    """Describe each leaf of a saved tree, with its rule and its rate.
 
     MODEL is a file from c45 fit --save. The figures are for the rows of DATA, beside those for the
     training rows. Without DATA, they are for the training rows.
     """
     from c45 import export
     from c45.cli.outputs import check_ending, check_outputs, write
+    from c45.cli.report import segments_in_brief, show
     from c45.datasets.sources import read_rows
     from c45.export.segments import as_csv
     from c45.persistence import load_predictor
@@ -47,4 +49,7 @@ def segments(model: str, data: str | None, event: str | None, **flags: Any) -> N
     for name, draw in (("gains", export.to_gains_svg), ("calibration", export.to_calibration_svg)):
         if flags[name] is not None:
             write([draw(table).encode()], flags[name])
-    write([as_csv(table)], flags["output"])
+    if flags["output"] is None:
+        show(*segments_in_brief(table))
+    else:
+        write([as_csv(table)], flags["output"])

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from c45.cli.flags import flag, flags_for, take_typed
+from c45.cli.help import GroupedCommand
 from c45.options.growth import GrowthOptions
 from c45.options.reading import ReadingOptions
 
@@ -31,7 +32,9 @@ def show_working(working: "Working", to: str) -> None:
         write([(working.to_latex() if to == "latex" else working.to_markdown()).encode()], None)
 
 
-@click.command(params=[FORMAT, *flags_for(ReadingOptions.declarations() | _GROWTH)])
+@click.command(
+    cls=GroupedCommand, params=[FORMAT, *flags_for(ReadingOptions.declarations() | _GROWTH)]
+)
 @click.argument("data")
 @click.option(
     "--method",

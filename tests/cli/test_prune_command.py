@@ -57,3 +57,12 @@ def test_holdout_rows(prune, write):
     status, _, err = prune("tree.txt", "--prune", "rep")
     assert status == 1
     assert "--holdout FILE" in err
+
+
+def test_the_flags_for_reading_apply_to_the_rows(fit, write, folder, capsys):
+    write("grow.csv", "天气,打球\n晴,是\n晴,是\n雨,否\n")
+    (folder / "held.csv").write_text("天气,打球\n雨,是\n", "gbk")
+    fit("grow.csv", "--id3", "--save", "tree.json")
+    flags = ["--prune", "rep", "--holdout", "held.csv", "--encoding", "gbk", "--quiet"]
+    assert main(["prune", "tree.json", *flags]) == 0
+    assert capsys.readouterr().out == "是 (3.0/1.0)\n"

@@ -1,6 +1,5 @@
 """`c45 fit --segments` and `c45 segments`."""
 
-import io
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -29,17 +28,33 @@ def test_fit_counts_real_rows_of_both_files(fit, files):
         assert found.to_numpy().tolist() == expected.to_numpy().tolist()
 
 
-def test_from_a_saved_model(fit, files, capsys):
+def test_from_a_saved_model(fit, files):
     fit("train.csv", "--target", "party", "--save", "model.json")
-    charts = ["--gains", "g.svg", "--calibration", "c.svg"]
-    assert main(["segments", "model.json", "test.csv", "--event", "democrat", *charts]) == 0
-    found = pd.read_csv(io.StringIO(capsys.readouterr().out), index_col="leaf")
+    outputs = ["--output", "s.csv", "--gains", "g.svg", "--calibration", "c.svg"]
+    assert main(["segments", "model.json", "test.csv", "--event", "democrat", *outputs]) == 0
+    found = pd.read_csv("s.csv", index_col="leaf")
     test = files[300:]
     tree = c45.load("model.json").tree_
     expected = tree.segments(test.drop(columns="party"), test["party"], event="democrat")
     pd.testing.assert_frame_equal(found, expected, check_dtype=False)
     for name in ("g.svg", "c.svg"):
         assert "class democrat" in ElementTree.parse(name).getroot().get("aria-label")
+
+
+def test_the_printed_table_has_the_main_figures(fit, write, capsys):
+    write("old.csv", "x,y\n" + "a,yes\n" * 3 + "a,no\n" + "b,no\n" * 6)
+    write("new.csv", "x,y\na,yes\na,no\n")
+    fit("old.csv", "--save", "model.json")
+    assert main(["segments", "model.json", "new.csv"]) == 0
+    assert capsys.readouterr().out.splitlines() == [
+        "leaf  event  rows   rate  training rate  lift  rows so far  events so far",
+        "1     yes       2  50.0%          75.0%  1.00       100.0%         100.0%",
+        "2     yes       0                  0.0%             100.0%         100.0%",
+        "",
+        "leaf  rule",
+        "1     x is a",
+        "2     x is b",
+    ]
 
 
 def test_the_file_is_safe_and_legible_in_a_spreadsheet(fit, write, folder):
