@@ -5,6 +5,7 @@ import os
 import pkgutil
 import re
 import runpy
+import shutil
 import subprocess
 import sysconfig
 from importlib import import_module
@@ -16,12 +17,12 @@ import pytest
 import c45
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MODULES = {"c45", "c45.datasets", *(m.name for m in pkgutil.walk_packages(c45.__path__, "c45."))}
 OPTIONAL = ("onnxruntime", "shap")  # These cannot be installed with every Python and NumPy.
 
 BLOCK = re.compile(r"^```(pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ (c45\b.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COMMAND = re.compile(r"^\$ ((?:c45|head)\b.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FENCED = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 
@@ -38,6 +39,10 @@ def scratch_folder(tmp_path, monkeypatch):
 def test_page(page):
     """Blocks run in order and share names and a folder, so one can write a file for the next."""
     text, names = page.read_text("utf-8"), {}
+    linked = [page.parent / path for path, _ in LINK.findall(prose(page))]
+    for file in linked:
+        if file.suffix == ".csv":
+            shutil.copy(file, ".")
     for block in BLOCK.finditer(text):
         language, body = block.groups()
         if any(f"import {name}" in body and not find_spec(name) for name in OPTIONAL):
@@ -51,6 +56,10 @@ def test_page(page):
         else:
             for command, shown in COMMAND.findall(body):
                 check_command(command, shown)
+    for file in linked:
+        if file.suffix == ".svg" and page.parent.name == "tutorials":
+            drawn = Path(file.name).resolve()
+            assert drawn.read_bytes() == file.read_bytes(), f"Look at {drawn}, and copy it."
 
 
 def check_command(command, shown):
