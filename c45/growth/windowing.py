@@ -29,7 +29,11 @@ def windowed_trees(
 
 
 def _trial(indexed: IndexedCases, resampler: Resampler, size: int | None) -> Tree:
-    """The best tree of one trial, with the histograms of all the cases."""
+    """The best tree of one trial, with the histograms of all the cases.
+
+    The first window is balanced by class. Each round adds at least half of the other rows that its
+    tree gets wrong, until there are none. The best tree is the one with the fewest errors.
+    """
     cases, n = indexed.cases, resampler.n_copies
     size = min(size or int(max(2 * math.sqrt(n), n / 5)), n)
     window, increment = _balanced_sample(cases, size, resampler), max(size // 5, 1)

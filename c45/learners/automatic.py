@@ -1,6 +1,8 @@
 """The automatic tree: one small tree, grown on the probabilities of boosted trees.
 
-docs/learners.md gives the reasons for the steps, and says how the constants were found.
+docs/learners.md gives the reasons for the steps. The constants were chosen on the tables of
+docs/quality.md. If the guide has learned much noise, gain ratio and C4.5's cost on thresholds guard
+the tree against it, unless the tree is far better without them.
 """
 
 from __future__ import annotations
