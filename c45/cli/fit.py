@@ -151,13 +151,22 @@ def _fit(learners: list[type[Learner]], **values: Any) -> None:
     extras = take_typed(settings, (str(flag.name) for flag in _extra_flags(learner)))
     for typed in click.get_current_context().command.params:
         if typed.name in settings.keys() - {*learner.declarations(), *learner.also_takes}:
-            raise click.UsageError(f"{typed.opts[0]} does not go with --{learner.name}. Drop one.")
+            raise _misplaced(typed, learner, learners)
     if job["full"] and job["model_file"] is None:
         raise click.UsageError("--full goes only with --save.")
 
     settings |= dict(map(read_setting, extras.pop("prune_with", ())))
     settings |= {name: job[name] for name in job.keys() & learner.declarations()}
     _run(learner.from_settings(settings), reading, **job, **extras)
+
+
+def _misplaced(
+    typed: click.Parameter, chosen: type[Learner], learners: list[type[Learner]]
+) -> click.UsageError:
+    if chosen is not learners[0]:
+        return click.UsageError(f"{typed.opts[0]} does not go with --{chosen.name}. Drop one.")
+    owners = (f"--{kind.name}" for kind in learners if typed.name in kind.declarations())
+    return click.UsageError(f"{typed.opts[0]} goes only with {' or '.join(owners)}.")
 
 
 def _run(

@@ -53,6 +53,8 @@ def latex(page: Page) -> str:
     lines = [
         r"\begin{table}",
         r"\centering",
+        # At the usual size, more than four learners run into the margin of an article.
+        *[r"\footnotesize\setlength{\tabcolsep}{5pt}"] * (len(page.head) - 1 > 4),
         rf"\caption{{{for_latex(' '.join([f'{page.title}.', *page.notes]))}}}",
         rf"\begin{{tabular}}{{l{'r' * (len(page.head) - 1)}}}",
         r"\hline",

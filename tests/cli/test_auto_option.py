@@ -51,3 +51,7 @@ def test_settings_that_it_would_override_are_refused(fit, flags):
     assert run.status != 0
     assert "--auto" in run.err
     assert flags[0] in run.err
+
+
+def test_its_options_ask_for_it(fit):
+    assert fit("golf", "--max-leaves", 3).err == "Error: --max-leaves goes only with --auto.\n"
