@@ -156,6 +156,72 @@ def test_a_tree_1200_levels_deep(agree, unknown_branch):
     agree(c45.Tree.from_dict(node), pd.DataFrame(dict.fromkeys(["x0", "x1", "x2"], values)))
 
 
+def predicted(database, tree, kind, cells):  # noqa: F811
+    create(database, f"x {kind}", cells)
+    query = to_sql(tree, "t")
+    assert "dialect=" in query
+    rows = database[1].execute(query).fetchall()
+    assert [row[-2] is None for row in rows] == [row[-1] is None for row in rows]
+    return [row[-1] for row in rows]
+
+
+def test_a_gap_that_is_not_null_gets_no_class(database):  # noqa: F811
+    gaps = ["''", "'?'", "'$1,250'"] if database[0] == "sqlite" else ["'NaN'"]
+    found = predicted(database, memorised([1, 2]), "DOUBLE PRECISION", ["1", "2", *gaps])
+    assert found == [0, 1, *[None] * len(gaps)]
+
+
+def test_numbers_kept_as_text_get_no_class(database):  # noqa: F811
+    arguments = database, memorised([9, 10]), "TEXT", ["'9'", "'10'"]
+    if database[0] == "sqlite":
+        assert predicted(*arguments) == [None, None]
+    else:
+        with pytest.raises(Exception, match=r"(?i)\+.*(text|varchar)"):
+            predicted(*arguments)
+
+
+@pytest.mark.parametrize("zone", [None, "UTC"])
+def test_dates_in_another_form_get_no_class(database, zone):  # noqa: F811
+    tree = memorised(pd.to_datetime(["2024-03-30 09:00", "2024-03-30 11:00"]).tz_localize(zone))
+    ends = ["T08:00:00", " 8:00", " 08:00 PM", " 11:00:00+05:00", " 08:00:00-05", " 09:00:00Z"]
+    odd = ["", "3/31/2024", "2024-3-1", "1711789200", *(f"2024-03-30{end}" for end in ends)]
+    cells = map(repr, ["2024-03-30", "2024-03-30 11:00:00", *odd])
+    assert predicted(database, tree, "TEXT", cells) == [0, 1, *[None] * len(odd)]
+
+
+def test_real_dates_are_read_in_any_zone(database, agree_on_cells):  # noqa: F811
+    if database[0] != "sqlite":
+        database[1].execute("SET TimeZone = 'Asia/Kolkata'")
+    days = pd.date_range("2024-02-27", periods=3, tz="UTC")
+    agree_on_cells(memorised(days), "TIMESTAMPTZ", [f"'{day}'" for day in days], days)
+
+
+def test_a_category_in_another_spelling_gets_no_class(database):  # noqa: F811
+    X = pd.DataFrame({"x": ["Rain"] * 3 + ["Sun"] * 4})
+    cells = map(repr, ["Rain", "rain", " Rain ", "SUN", "new", ""])
+    found = predicted(database, fit(X, X.x, unknowns="branch"), "TEXT", cells)
+    assert found == ["Rain", None, None, "Sun", "Sun", "Sun"]
+
+
+def test_booleans_kept_as_text_get_no_class_in_sqlite():
+    X = pd.DataFrame({"x": [True] * 3 + [False] * 4})
+    tree = fit(X, X.x, unknowns="branch")
+    with closing(runners.connect_sqlite()) as connection:
+        assert predicted(("sqlite", connection), tree, "", ["1", "0", "'True'"]) == [1, 0, None]
+
+
+@pytest.mark.parametrize("learner", [c45.C45Classifier, c45.C45RulesClassifier])
+@pytest.mark.parametrize(
+    ("x", "cell"), [([900, 1250], "$1,250"), (pd.date_range("2024-01-30", periods=2), "1/31/2024")]
+)
+def test_other_default_queries_stop_at_text_that_they_cannot_read(learner, x, cell):
+    query = to_sql(learner().fit(pd.DataFrame({"x": list(x) * 8}), list("pq") * 8))
+    with closing(runners.connect_sqlite()) as connection:
+        connection.execute("CREATE TABLE data AS SELECT ? AS x", [cell])
+        with pytest.raises(sqlite3.OperationalError, match="needs a plain number or an ISO date"):
+            connection.execute(query).fetchall()
+
+
 def test_a_lone_leaf(agree):
     X = pd.DataFrame({"x": [1.0, 2.0, None]})
     agree(fit(X, ["b", "a", "b"]), X)

@@ -30,7 +30,8 @@ def to_sql(
         The name of a table or view, or its parts, such as `("sales", "orders")`.
     dialect : {"sqlite", "duckdb", "postgresql"}, optional
         A dialect also reads untidy cells as `predict` does. Without one, a tree that can divide no
-        row is one plain CASE in standard SQL, and any other model is written for SQLite.
+        row is one plain CASE in standard SQL, which gives NULL for a row with such a cell. Any
+        other model is written for SQLite.
     probabilities : bool, default=False
         Whether to add a column such as `P(yes)` for each class.
     name : str, default="prediction"

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from c45.errors import InputError, Option
-from c45.export.models import spellings
+from c45.export.models import has_categories, spellings
 from c45.schema import Attribute
 from c45.schema.attribute import SPACES
 from c45.schema.values import EXACT_INTEGERS, to_category
@@ -53,18 +53,12 @@ class Dialect:
             )
             return f"CASE {subject} {' '.join(arms)} END" if codes else "NULL"
 
-        # Some databases can lower the case of ASCII letters only.
-        lowered = {
-            key.strip(SPACES).translate(_ASCII_LOWER): code
-            for key, code in spellings(column).items()
-        }
-        loose = {key: code for key, code in lowered.items() if column.loose_code(key) == code}
         exact = {
             value: code
             for code, value in enumerate(map(str, column.values))
             if not value.isascii() or column.loose_code(value) != code
         }
-        by_lower_case = look_up(f"lower(trim({text}, {self.spaces}))", loose)
+        by_lower_case = look_up(f"lower(trim({text}, {self.spaces}))", loose_spellings(column))
         return f"COALESCE({look_up(text, exact)}, {by_lower_case})" if exact else by_lower_case
 
     def cell(self, column: Attribute) -> str:
@@ -122,7 +116,7 @@ class SQLite(Dialect):
     def read(self, column: Attribute, table: str) -> str:
         """Text such as $1,250 must stop the query, as it does in the other databases."""
         reading, cell = super().read(column, table), f"{table}.{self.name(column.name)}"
-        if column.notation is None:
+        if has_categories(column):
             return reading
         # A query has no way to raise an error, but the one for a bad JSON path quotes the path.
         stop = f"json_extract('0', 'c45 needs a plain number or an ISO date, not ' || {cell})"
@@ -186,6 +180,14 @@ class Standard(Dialect):
     def _cast(self, number: float) -> str:
         """Or PostgreSQL would compare a column of decimals with all these digits."""
         return f"CAST({number:.17e} AS DOUBLE PRECISION)"
+
+
+def loose_spellings(column: Attribute) -> dict[str, int]:
+    """The categories in lower case. Some databases can lower the case of ASCII letters only."""
+    lowered = {
+        key.strip(SPACES).translate(_ASCII_LOWER): code for key, code in spellings(column).items()
+    }
+    return {key: code for key, code in lowered.items() if column.loose_code(key) == code}
 
 
 def _ulps_from_digits(number: float) -> float:

@@ -12,6 +12,7 @@ from c45.schema import Attribute
 from c45.tree import Condition
 
 ROW, LEAF = "c45_row", "c45_leaf"
+_MAX_CHAIN = 100  # A chain of ANDs or ORs is as deep as it is long, and databases limit that.
 _BREAK = "\0"  # Stands for a line break of our own, so that indenting never alters a user's text.
 
 
@@ -29,6 +30,13 @@ def indented(text: str) -> str:
 
 def listed(items: Iterable[str]) -> str:
     return indented(f",{_BREAK}".join(items))
+
+
+def chained(word: str, terms: list[str]) -> str:
+    joined = f" {word} ".join
+    while len(terms) > _MAX_CHAIN:
+        terms = [f"({joined(terms[i : i + _MAX_CHAIN])})" for i in range(0, len(terms), _MAX_CHAIN)]
+    return joined(terms)
 
 
 def case(subject: str, arms: Iterable[str]) -> str:

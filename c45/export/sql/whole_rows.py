@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from c45._util.text import printable
 from c45.export.models import has_categories, plain_classes
-from c45.export.sql.query import LEAF, ROW, Query, case, indented, lines, listed
+from c45.export.sql.query import LEAF, ROW, Query, case, chained, indented, lines, listed
 from c45.export.sql.tree import MAX_NESTING, leaf_text
+from c45.export.sql.untidy import guards
 from c45.rules import RuleSet
 from c45.tree import Condition, Tree
 from c45.tree.premises import simplest
 from c45.tree.tests import members
 
-_MAX_CHAIN = 100  # Of ANDs. A chain is as deep as it is long, and databases limit that depth.
 _MAX_FLAT_LEAVES = 32  # A larger branch gets a CASE of its own, which other rows pass at once.
 
 
@@ -23,13 +23,13 @@ def divides_rows(tree: Tree) -> bool:
 
 def plain_query(query: Query, tree: Tree, source: str, outputs: list[str]) -> str:
     """Standard SQL, which compares the table's columns as they are."""
-    found = _leaf_case(query, tree)
+    tests = tree.shape.inner.tolist()
+    written = (_condition(tree, child) for test in tests for child in _branches(tree, test)[:-1])
+    found = _leaf_case(query, tree, guards(written))
     notes = [
         "-- The first WHEN that holds gives the leaf. NULL and unlisted categories meet no test.",
-        "-- Numbers must be stored as numbers, not NaN or text, and categories spelled as here.",
+        "-- A row with an untidy cell gets NULL. To read it, export with dialect= (--dialect).",
     ]
-    if any(a.kind == "date" and a.name in tree.tested_columns for a in tree.schema.attributes):
-        notes.append("-- Dates kept as text must be written as here, with no T, and in one zone.")
     if query.has_aliases:
         notes.append("-- A long number beside a threshold is that threshold as a 32-bit float.")
     select = f"SELECT t.*, row_number() OVER () AS {ROW}, {found} AS {LEAF}"
@@ -40,8 +40,7 @@ def plain_query(query: Query, tree: Tree, source: str, outputs: list[str]) -> st
         listed(f"({', '.join(row)})" for row in _answers(query, tree, len(outputs) - 1)),
         ")",
         f"SELECT r.*, {', '.join(_looked_up(outputs))}",
-        f"FROM c45_rows AS r JOIN c45_leaves AS a ON a.{LEAF} = r.{LEAF}",
-        f"ORDER BY r.{ROW}",
+        f"FROM c45_rows AS r LEFT JOIN c45_leaves AS a ON a.{LEAF} = r.{LEAF} ORDER BY r.{ROW}",
     )
 
 
@@ -80,15 +79,15 @@ def _rule_case(query: Query, rules: RuleSet) -> str:
     return case("", [*arms, f"ELSE {len(rules)}"]) if arms else "0"
 
 
-def _leaf_case(query: Query, tree: Tree) -> str:
-    """An arm for each leaf.
+def _leaf_case(query: Query, tree: Tree, first: Iterable[str] = ()) -> str:
+    """An arm for each leaf, after those that come `first`.
 
     At each test, the branch for unknown values comes last. It takes the rows that the others have
     left, so it needs no condition, and no arm has to speak of NULL or of unseen categories.
     """
     if tree.n_nodes == 1:
         return "0"
-    n_leaves, arms = tree.shape.sum_over_leaves(tree.is_leaf.astype(float)), []
+    n_leaves, arms = tree.shape.sum_over_leaves(tree.is_leaf.astype(float)), [*first]
     # A node, or None to end an inner CASE; the conditions since the last CASE; how many are open.
     waiting: list[tuple[int | None, tuple[Condition, ...], int]] = [(0, (), 1)]
     while waiting:
@@ -103,11 +102,18 @@ def _leaf_case(query: Query, tree: Tree) -> str:
             arms.append(f"{margin}WHEN {_all_of(query, conditions)} THEN CASE")
             waiting += [(None, (), nesting), (node, (), nesting + 1)]
         else:
-            children = list(tree.shape.children(node))
-            waiting.append((children.pop(tree.test(node).unknown_branch), conditions, nesting))
+            *children, for_unknowns = _branches(tree, node)
+            waiting.append((for_unknowns, conditions, nesting))
             for child in reversed(children):
                 waiting.append((child, simplest([*conditions, _condition(tree, child)]), nesting))
     return case("", arms)
+
+
+def _branches(tree: Tree, node: int) -> list[int]:
+    """With the one for unknown values last."""
+    children = list(tree.shape.children(node))
+    children.append(children.pop(tree.test(node).unknown_branch))
+    return children
 
 
 def _condition(tree: Tree, node: int) -> Condition:
@@ -124,8 +130,4 @@ def _condition(tree: Tree, node: int) -> Condition:
 
 
 def _all_of(query: Query, conditions: Iterable[Condition]) -> str:
-    terms = list(map(query.holds, conditions))
-    while len(terms) > _MAX_CHAIN:
-        starts = range(0, len(terms), _MAX_CHAIN)
-        terms = [f"({' AND '.join(terms[i : i + _MAX_CHAIN])})" for i in starts]
-    return " AND ".join(terms) or "TRUE"
+    return chained("AND", list(map(query.holds, conditions))) or "TRUE"
