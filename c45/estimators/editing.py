@@ -95,10 +95,26 @@ def _stump(tree: Tree, wish: Wish, cases: Cases, weights: Floats) -> Scion:
         unknown_branch = _best_for_unknowns(table) if options.unknowns == "branch" else -1
     elif unknown_branch not in range(n_branches):
         refuse("unknown_branch", unknown_branch, f"a branch's position, from 0 to {n_branches - 1}")
+    taken = table[:-1].sum(axis=1) > 0
+    if wish.unknown_branch is not None:  # It may be meant to set the unknown values apart.
+        taken[unknown_branch] |= table[-1].any()
+    if taken.sum() < 2:
+        raise InputError(
+            "This test sends every row at that node down one branch. There, "
+            f"{column.name!r} {_extent(column, values[is_known & (weights > 0)])}. Choose a test "
+            "that divides those values."
+        )
     is_chosen = wish.unknown_branch is not None or (unknown_branch >= 0 and table[-1].any())
     root = {"attribute": j, "threshold": threshold, "unknown_branch": unknown_branch}
     tests = Tests.of_one(n_branches, groups, **root, had_unknowns=is_chosen, stop=0)
     return Scion(Shape(np.array([n_branches, *[0] * n_branches], np.int32)), tests)
+
+
+def _extent(column: Attribute, values: Floats | Indices) -> str:
+    if column.is_categorical:
+        return f"has only {listing([column.values[code] for code in np.unique(values)])}"
+    low, high = map(column.format_threshold, (values.min(), values.max()))
+    return f"runs from {low} to {high}"
 
 
 def _position(tree: Tree, column: Any) -> int:

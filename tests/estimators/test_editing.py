@@ -114,12 +114,15 @@ def test_any_node_can_be_edited(model, seed, tmp_path):
     X, y, w = random_table(seed, 300, weights="real", kinds=["distinct", "category", "few"])
     w = w / w.mean()
     old, rng = model.fit(X, y, w).tree_, np.random.default_rng(seed)
-    node = rng.choice(np.flatnonzero(old.weight > 40)[:3])
     wish = [
         {"column": "distinct0", "threshold": 0.25},
         {"column": "category1", "subsets": [["v0"]]},
         {"column": "few2", "threshold": 0.1, "unknown_branch": 1},
     ][seed % 3]
+    cells = X[wish["column"]]
+    first = cells <= wish["threshold"] if "threshold" in wish else cells == "v0"
+    sides = old.decision_path(X).T @ np.c_[first, ~first & cells.notna()].astype(float)
+    node = rng.choice(np.flatnonzero((old.weight > 40) & sides.all(axis=1))[:3])
     edited = model.with_test(X, y, w, node=node, grow=seed > 1, **wish)
     tree = edited.tree_
     assert tree.test(node).column.name == wish["column"]
@@ -144,6 +147,43 @@ def test_soft_thresholds_and_class_weights_survive(credit, tmp_path):
     assert_it_saves(edited, X, tmp_path)
 
 
+def test_a_test_may_set_only_the_unknown_values_apart_if_asked_to():
+    X, y = pd.DataFrame({"x": [1, 2, 3, None, None]}), list("aaabb")
+    model = c45.C45Classifier(unknowns="branch").fit(X, y)
+    assert model.with_test(X, y, column="x", threshold=9, unknown_branch=1).score(X, y) == 1
+    with pytest.raises(c45.InputError, match="runs from 1 to 3"):
+        model.with_test(X, y, column="x", threshold=9)
+
+
+@pytest.mark.parametrize(
+    ("x", "extent"),
+    [
+        (pd.date_range("2024-01-01", periods=2), "2024-01-01 to 2024-01-02"),
+        (pd.Categorical(["S", "M"], ["S", "M", "L"], ordered=True), "S to M"),
+    ],
+)
+def test_the_range_is_given_in_the_columns_own_terms(x, extent):
+    X, y = pd.DataFrame({"x": x}), ["a", "b"]
+    with pytest.raises(c45.InputError, match=f"runs from {extent}"):
+        c45.C45Classifier().fit(X, y).with_test(X, y, column="x", threshold=x[1])
+
+
+@pytest.mark.parametrize("learner", [c45.C45Classifier(), c45.AutoTreeClassifier(max_leaves=8)])
+def test_cuts_and_tests_mix_in_any_order(learner, credit, tmp_path):
+    X, y = credit
+    model = learner.fit(X, y)
+    node = model.tree_.shape.inner[-1]
+    model.tree_ = model.tree_.prune(c45.pruning.Cut([node]))
+    cut = str(model.tree_)
+    assert_it_saves(model, X, tmp_path)
+    model = model.with_test(X, y, node=node, column="age", threshold=30)
+    assert str(model.tree_.condition(model.tree_.shape.children(node)[0])).startswith("age <= 30")
+    assert_counts_are_true(model.tree_, X, y)
+    model.tree_ = model.tree_.prune(c45.pruning.Cut([node]))
+    assert str(model.tree_) == cut
+    assert_it_saves(model, X, tmp_path)
+
+
 @pytest.mark.parametrize(
     ("wish", "message"),
     [
@@ -159,6 +199,9 @@ def test_soft_thresholds_and_class_weights_survive(credit, tmp_path):
         ({"column": "housing", "subsets": [["own", "rent", "for free"]]}, "one branch"),
         ({"column": "age", "threshold": 30, "unknown_branch": 2}, "from 0 to 1"),
         ({"column": "checking_status", "node": 1}, "Say where to split"),
+        ({"column": "age", "threshold": 300}, "one branch. There, 'age' runs from 19 to 75"),
+        ({"column": "age", "threshold": 18, "unknown_branch": 0}, "runs from 19 to 75"),
+        ({"column": "checking_status", "node": 1, "subsets": [["<0"]]}, "has only '<0'"),
     ],
 )
 def test_bad_tests(credit, wish, message):
