@@ -12,7 +12,7 @@ from c45.formats import Table
 from c45.rules import RuleSet
 from c45.schema import Columns
 from c45.tree import Floats, Predictor, Tree
-from c45.tree.premises import rule_texts
+from c45.tree.premises import premise_text, rule_texts
 from c45.tree.routing import route
 
 _CELLS_AT_ONCE = 1 << 18
@@ -67,7 +67,7 @@ def _header(copied: list[str], added: list[str]) -> str:
 def _reasons(model: Predictor, leaf: bool, rule: bool) -> Callable[[Columns], list[str]]:
     """A function from rows to the cells for their leaves, their rules or both."""
     if isinstance(model, RuleSet) and not leaf:
-        premises = [*(each.premise for each in model), "otherwise"]
+        premises = [*(premise_text(each.conditions) for each in model), "otherwise"]
         cells = np.array(list(map(as_cell, premises)), object)
         return lambda columns: cells[model._fire(columns, None)].tolist()
     if isinstance(model, RuleSet):

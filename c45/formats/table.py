@@ -87,10 +87,10 @@ def read_table(source: str | PathLike[str], *, like: Schema | None = None, **opt
     with _open(source, like, options) as reading:
         if reading.plan.target is None:
             called = f" called {shown(like.target)}" if like and like.target else ""
+            # No command takes a target for a file that is read like a model's.
+            other = ("rename it",) if like else ("name it with ", Option("target", "NAME"))
             raise reading.source.place.error(
-                f"found no column of classes{called}. Add it, or name it with ",
-                Option("target", "NAME"),
-                ".",
+                f"found no column of classes{called}. Add it, or ", *other, "."
             )
         table = reading.table(list(reading.blocks()))
         if like is not None:

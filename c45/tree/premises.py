@@ -71,6 +71,14 @@ def rule_texts(tree: "Tree", nodes: Iterable[int]) -> list[str]:
     return texts
 
 
+def premise_text(conditions: Iterable[Condition]) -> str:
+    """A rule's conditions, in the words of `rule_texts`."""
+    by_column: dict[str, list[Condition]] = {}
+    for condition in conditions:
+        by_column.setdefault(condition.attribute, []).append(condition)
+    return " and ".join(_clause(simplest(own)) for own in by_column.values()) or "all rows"
+
+
 def _clause(conditions: tuple[Condition, ...]) -> str:
     """From the simplest conditions on one column."""
     column, op, value, or_unknown = conditions[0]

@@ -93,8 +93,16 @@ def test_a_rule_set_gives_the_rule_that_decided(predict):
     c45.save(model := c45.C45RulesClassifier().fit(X, y), "m.json")
     fired = model.rules_.apply(X)
     assert -1 in fired
-    expected = [model.rules_[i].premise if i >= 0 else "otherwise" for i in fired]
+    premises = [*(rule.premise.replace(" = ", " is ") for rule in model.rules_), "otherwise"]
+    expected = [premises[i] for i in fired]
     assert [row[1] for row in rows_of(predict("m.json", "vote", "--rule"))[1:]] == expected
+
+
+def test_a_rule_set_and_a_tree_word_a_rule_alike(predict, write):
+    write("t.csv", "x,y\n" + "1,a\n2,b\n3,a\n" * 10)
+    for learner in (c45.C45Classifier, c45.C45RulesClassifier):
+        c45.save(learner().fit(*c45.read("t.csv")), "m.json")
+        assert rows_of(predict("m.json", "t.csv", "--rule"))[2][1] == "x is over 1 but at most 2"
 
 
 @pytest.mark.parametrize(

@@ -75,3 +75,11 @@ def test_the_file_is_safe_and_legible_in_a_spreadsheet(fit, write, folder):
 )
 def test_refusals(fit, files, flags, message):
     assert message in fit("train.csv", *flags).err
+
+
+def test_a_file_without_classes_is_told_of_no_flag_that_the_command_lacks(fit, write, capsys):
+    write("data.csv", "x,y\n" + "1,a\n2,b\n" * 4)
+    write("new.csv", "x\n1\n2\n")
+    fit("data.csv", "--save", "m.json")
+    assert main(["segments", "m.json", "new.csv"]) != 0
+    assert capsys.readouterr().err.endswith("classes called 'y'. Add it, or rename it.\n")
