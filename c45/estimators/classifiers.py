@@ -39,7 +39,7 @@ class C45Classifier(OneTreeClassifier, learner="c45"):
 
     Examples
     --------
-    >>> X = [["red", 1.0], ["red", 4.0], ["blue", 2.0], ["blue", None]] * 3
+    >>> X = [["red", 1.0], ["amber", 4.0], ["blue", 2.0], ["blue", None]] * 3
     >>> model = C45Classifier().fit(X, ["stop", "stop", "go", "go"] * 3)
     >>> model.predict([["blue", 3.5]]).tolist()
     ['go']
@@ -284,7 +284,7 @@ class C45BoostClassifier(Classifier[Committee], learner="boost"):
 
     Examples
     --------
-    >>> X = [["red", 1.0], ["red", 4.0], ["blue", 2.0], ["blue", None]] * 3
+    >>> X = [["red", 1.0], ["amber", 4.0], ["blue", 2.0], ["blue", None]] * 3
     >>> model = C45BoostClassifier().fit(X, ["stop", "stop", "go", "go"] * 3)
     >>> model.predict([["blue", 3.5]]).tolist()
     ['go']

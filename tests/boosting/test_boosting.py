@@ -20,6 +20,7 @@ from c45.boosting.search import Trial, search
 from c45.growth import IndexedCases
 from c45.learners.boosting import BoostLearner
 from c45.schema import Resampler, encode_training
+from support.estimator_checks import run_check
 
 
 def table(seed, n=150):
@@ -138,7 +139,7 @@ def test_trees_are_shallow_on_noise_and_deep_on_interactions():
 
 @parametrize_with_checks([C45BoostClassifier(3)])
 def test_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 def test_weights_are_copies_and_neither_order_nor_threads_matter():

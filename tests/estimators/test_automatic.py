@@ -14,6 +14,7 @@ from c45 import AutoTreeClassifier, InputError
 from c45.boosting.guide import make_guide
 from c45.learners.boosting import BoostLearner
 from c45.schema import Resampler, encode_training
+from support.estimator_checks import run_check
 from support.tables import random_table
 from support.trees import assert_same_tree
 
@@ -36,7 +37,7 @@ def hard(tree):
 
 @parametrize_with_checks([AutoTreeClassifier()])
 def test_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 @pytest.mark.parametrize("options", [{}, {"max_leaves": 6}, {"unknowns": "fractional"}], ids=str)

@@ -5,6 +5,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from c45 import CARTClassifier
 from c45.pruning import CCP
+from support.estimator_checks import run_check
 from support.oracle import Oracle
 from support.tables import random_table
 from support.trees import assert_same_tree
@@ -12,7 +13,7 @@ from support.trees import assert_same_tree
 
 @parametrize_with_checks([CARTClassifier()])
 def test_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 @pytest.mark.parametrize("seed", range(3))

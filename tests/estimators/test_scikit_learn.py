@@ -22,6 +22,7 @@ from c45 import C45Classifier, InputError
 from c45.learners import LEARNERS
 from c45.options.growth import GrowthOptions
 from c45.pruning import EBP
+from support.estimator_checks import run_check
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def diagonal():
 
 @parametrize_with_checks([C45Classifier(), C45Classifier(pruning=EBP(confidence=0.1))])
 def test_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 @pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)

@@ -30,7 +30,9 @@ def test_an_unknown_value_divides_the_row_as_in_quinlans_book(golf):
 
 
 def test_a_misspelt_category_is_shown(golf):
-    assert "outlook = sunny [suny, unknown, " in str(golf.explain(ROW | {"outlook": "suny"}))
+    with pytest.warns(c45.InputWarning, match="'suny', which training never saw"):
+        explanation = golf.explain(ROW | {"outlook": "suny"})
+    assert "outlook = sunny [suny, unknown, " in str(explanation)
 
 
 def test_a_row_comes_in_any_form(golf):

@@ -12,6 +12,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from c45 import C45Classifier, ID3Classifier, InputError, Tree, datasets
 from c45.pruning import CCP, CVP, EBP, MDL, MEP, METHODS, PEP, REP, Bootstrap, MaxLeaves
+from support.estimator_checks import run_check
 from support.tables import random_table
 
 NEED_NO_ROWS = [PEP(), MEP(), MDL(), EBP(raising=False), CCP(0.01), CVP(4), MaxLeaves(5)]
@@ -102,7 +103,7 @@ def test_min_weight_fraction_leaf_is_a_share_of_the_training_weight():
 
 @parametrize_with_checks([ID3Classifier()])
 def test_id3_passes_the_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 @pytest.mark.parametrize("pruner", [REP(), CVP(), CCP(holdout_share=1 / 3)], ids=repr)

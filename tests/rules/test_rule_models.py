@@ -11,6 +11,7 @@ import c45
 from c45.cli import main
 from c45.options.growth import GrowthOptions
 from c45.persistence.envelope import write_content
+from support.estimator_checks import run_check
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def model(table):
 
 @parametrize_with_checks([c45.C45RulesClassifier()])
 def test_estimator_checks(estimator, check):
-    check(estimator)
+    run_check(estimator, check)
 
 
 def test_growth_options_have_the_trees_defaults():

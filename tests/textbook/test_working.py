@@ -304,7 +304,9 @@ def test_a_large_table_is_cut_to_a_stated_size():
 
 
 def test_a_column_of_many_categories_is_not_listed():
-    X = pd.DataFrame({"email": [f"p{i % 40}@example.org" for i in range(160)], "x": [0, 1] * 80})
+    X = pd.DataFrame(
+        {"email": [f"p{i % 40}@example.org" for i in range(160)], "x": [0, 1, 0, 2] * 40}
+    )
     text = str(c45.working(X, [*"ab"] * 80, method="c45"))
     assert "email has 40 categories" in text
     assert "example.org" not in text
