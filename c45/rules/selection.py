@@ -62,6 +62,9 @@ def select(
         for number in numbers ^ numbers >> 1:  # Gray's order changes one rule at a time.
             costs[number] = search.move_to(subsets[number])
     else:
+        # With more than 10 rules there are too many subsets to try, so the best of 11 descents
+        # wins. Each starts from a random subset. It takes the rules in groups of up to 64, and in
+        # each group adds or drops the one rule that saves the most bits, until none saves any.
         subsets, costs = [], np.empty(len(_DENSITIES))
         for trial, density in enumerate(_DENSITIES):
             search.move_to(random.random(n) < density)
