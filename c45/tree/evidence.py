@@ -24,7 +24,9 @@ class Evidence(NamedTuple):
     holdout: Cases | HoldoutCounts | None = None
     random_state: Any = 0
     n_jobs: int | None = None
-    ranks: dict[int, Ranks] | None = None  # Of some columns of `train`, if it has just been grown on.
+    ranks: dict[int, Ranks] | None = (
+        None  # Of some columns of `train`, if it has just been grown on.
+    )
 
 
 def encode_given(
