@@ -47,7 +47,8 @@ cdef void collapse(
             child = &node.split.children[b]
             loss += child.split.loss if child.split else loss_as_leaf(child, class_chooser, sums)
         node.split.loss = loss
-        if loss >= loss_as_leaf(node, class_chooser, sums) - EPSILON - weight_tolerance(node.weight):
+        loss += EPSILON + weight_tolerance(node.weight)
+        if loss >= loss_as_leaf(node, class_chooser, sums):
             node.stop, node.split = COLLAPSED, NULL
 
 

@@ -33,7 +33,7 @@ cdef struct Found:
 
 
 cdef inline Py_ssize_t most_codes(Py_ssize_t n_rows, Py_ssize_t n_classes) noexcept nogil:
-    """Counting pays while a column's values are few beside its rows. Each costs a row of classes."""
+    """Counting pays while a column's values are few. Each costs a row of classes at a node."""
     return max(MIN_CODES, min(4 * MAX_CODES // (n_classes * n_classes), MAX_CODES, n_rows // 2))
 
 

@@ -135,7 +135,9 @@ cdef class TrainingTable(MemoryOwner):
     def lay_out(self, Py_ssize_t start, Py_ssize_t stop):
         """Write the records of the rows from `start` up to `stop`."""
         with nogil:
-            self.records.fill(self.attributes, self.counted, self.n_counted, self.codes, start, stop)
+            self.records.fill(
+                self.attributes, self.counted, self.n_counted, self.codes, start, stop
+            )
 
     def place(self):
         """Give the columns their places, and make room for the records."""

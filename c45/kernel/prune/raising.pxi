@@ -237,7 +237,7 @@ cdef class Judge(CaseWalk):
 
     @cython.final
     cdef double trial(self, int32_t branch) except -1 nogil:
-        """The estimated errors of a branch's subtree, were it given all the current test's cases."""
+        """The estimated errors of a branch's subtree, if it had all the current test's cases."""
         cdef const Stay* outside = self.stay
         cdef int32_t child, node, oldest_changed = self.holdings[branch].first_group
         cdef Py_ssize_t n_before = 0, n_known = outside.n_members - outside.n_unknown

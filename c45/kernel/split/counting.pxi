@@ -51,7 +51,8 @@ cdef class BinCounter(MemoryOwner):
     cdef void* spare  # Tables for whole sums that are free again. Each points to the next.
 
     def __init__(self, TrainingTable table):
-        cdef Py_ssize_t i, first, n_bins = table.n_bins + 1, n_words = n_tiles(n_bins, BINS_PER_WORD)
+        cdef Py_ssize_t i, first, n_bins = table.n_bins + 1
+        cdef Py_ssize_t n_words = n_tiles(n_bins, BINS_PER_WORD)
         self.table, self.pool, self.n_bins = table, Pool(), n_bins
         self.sums = <double*>self.zeroed(n_bins * table.n_classes * sizeof(double))
         self.is_used = <uint8_t*>self.zeroed(n_words * BINS_PER_WORD)
@@ -59,7 +60,9 @@ cdef class BinCounter(MemoryOwner):
         self.rows, self.row_of_bin = self.doubles(n_bins * table.n_classes), self.integers(n_bins)
         self.bins = <uint16_t*>self.allocate(n_bins * sizeof(uint16_t))
         for i in range(table.n_counted + 1):
-            first = table.attributes[table.counted[i]].first_bin if i < table.n_counted else table.n_bins
+            first = table.n_bins
+            if i < table.n_counted:
+                first = table.attributes[table.counted[i]].first_bin
             self.dividers[first // BINS_PER_WORD] |= <uint64_t>1 << first % BINS_PER_WORD
 
     cdef int count(self, Task* task) except -1 nogil:

@@ -48,8 +48,10 @@ cdef class CutSearch(CutBounds):
         cdef const Settings* settings = self.settings
         self.margin, self.per_weight = DELTA * node.weight, 1 / node.weight
         self.least_side = at_least(settings.min_cases, node.weight)
-        self.least_branch = at_least(max(settings.min_cases, settings.min_samples_leaf), node.weight)
-        self.side_per_weight = settings.scale_min_cases * MIN_SIDE_SHARE / settings.n_classes_present
+        self.least_branch = max(self.least_side, at_least(settings.min_samples_leaf, node.weight))
+        self.side_per_weight = 0
+        if settings.scale_min_cases:
+            self.side_per_weight = MIN_SIDE_SHARE / settings.n_classes_present
         self.node_impurity = NAN  # Until it is needed.
 
     cdef int score_counted(self, Tally tally, Score* score) except -1 nogil:
