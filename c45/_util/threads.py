@@ -3,7 +3,8 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, ThreadPoolExecutor, wait
+from contextlib import suppress
 from numbers import Integral
 from threading import Condition
 from typing import Any, Generic, TypeVar
@@ -88,6 +89,8 @@ class Errands:
     def __init__(self, n_threads: int) -> None:
         self._pool = ThreadPoolExecutor(n_threads - 1) if n_threads > 1 else None
         self._waiting: deque[tuple[Callable[[], object], Future[object]]] = deque()
+        # It gets the first error. That ends every wait, even for an errand that Ctrl-C has lost.
+        self._failure = Future[object]()
 
     def start(self, call: Callable[[], object]) -> Callable[[], object]:
         """Returns a function that waits for the call to end, and does errands while it waits."""
@@ -99,17 +102,23 @@ class Errands:
         def finish() -> object:
             while not done.done() and self._do_one(self._waiting.pop):
                 pass
-            return done.result()
+            wait([done, self._failure], return_when=FIRST_COMPLETED)
+            return (self._failure if self._failure.done() else done).result()
 
         return finish
+
+    def fail(self, error: BaseException) -> None:
+        """Have every wait raise this error, unless there was an earlier one."""
+        with suppress(InvalidStateError):
+            self._failure.set_exception(error)
 
     def close(self) -> None:
         """Wait for the errands that have begun."""
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
 
-    @staticmethod
-    def _do_one(take: Callable[[], tuple[Callable[[], object], Future[object]]]) -> bool:
+    def _do_one(self, take: Callable[[], tuple[Callable[[], object], Future[object]]]) -> bool:
+        """Returns whether to look for another."""
         try:
             call, done = take()
         except IndexError:
@@ -117,9 +126,8 @@ class Errands:
         try:
             done.set_result(call())
         except BaseException as error:
-            done.set_exception(error)
-            raise
-        return True
+            self.fail(error)
+        return not self._failure.done()
 
 
 def for_each_range(work: Callable[[int, int], None], n: int, step: int, n_threads: int) -> None:

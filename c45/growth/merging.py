@@ -9,7 +9,7 @@ from c45.schema import Cases
 _FEWEST_ROWS = 10_000
 _ROWS_FOR_EACH_KIND = 3  # With fewer, weighted cases cost more than merging saves.
 _REPEATS_EXPECTED = 50
-_MOST_COLUMNS = 64  # The kernel packs a row into 64 bits.
+_MOST_COLUMNS = 64  # Each takes a bit or more of the kernel's key for a row.
 
 
 def merged(cases: Cases) -> Cases:

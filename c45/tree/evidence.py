@@ -13,7 +13,7 @@ from c45.tree.typed import HoldoutCounts
 if TYPE_CHECKING:
     from c45.tree.tree import Tree
 
-# A numeric column's distinct values in rising order, after each row's position there, from 1.
+# For a numeric column: each row's rank, with 0 for unknown, and the values of the ranks from 1 on.
 Ranks: TypeAlias = tuple[NDArray[np.uint16], Floats]
 
 

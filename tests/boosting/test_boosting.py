@@ -219,6 +219,7 @@ def test_a_table_of_few_distinct_rows_gives_their_frequencies():
 
 
 @pytest.mark.parametrize(("step", "rows_per_name"), [(1, 1), (1, 4), (5, 1)])
+@pytest.mark.filterwarnings("ignore:Column .* which training never saw:c45.InputWarning")
 def test_an_identifier_does_not_take_over(step, rows_per_name):
     X, y = (part[::step] for part in c45.datasets.load("iris"))
     names = [f"row {n // rows_per_name}" for n in np.random.default_rng(0).permutation(len(y))]

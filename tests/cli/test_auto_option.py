@@ -33,7 +33,7 @@ def test_its_trace_has_the_formula_and_the_depths_tried(fit):
 
 
 def test_a_limit_on_leaves_needs_it_and_whole_rows(fit):
-    assert "--max-leaves does not go with" in fit("labor", "--max-leaves", 3).err
+    assert "--max-leaves goes only with --auto" in fit("labor", "--max-leaves", 3).err
     run = fit("labor", "--auto", "--max-leaves", 3, "--unknowns", "fractional")
     assert "but --unknowns fractional would divide some" in run.err
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import c45
@@ -38,7 +39,8 @@ def test_the_learner_sees_no_test_row_and_only_declared_categories_of_theirs():
         left_out.extend(X.index.difference(rows.X.index))
         return [tree]
 
-    (confusion,) = cross_validate(learner, Rows(X, y, weights, frozenset({"declared"})), 3)
+    with pytest.warns(UserWarning, match="'collected' has .* which training never saw"):
+        (confusion,) = cross_validate(learner, Rows(X, y, weights, frozenset({"declared"})), 3)
     assert sorted(left_out) == list(range(6))
     assert confusion.pairs.groupby("actual", observed=True).sum().to_dict() == {
         "p": 6,

@@ -291,6 +291,7 @@ def test_a_workbook_with_a_sheet_of_notes(both):
 
 
 @pytest.mark.parametrize("lazy", [duckdb.from_df, lambda X: pl.from_pandas(X).lazy()])
+@pytest.mark.filterwarnings("ignore:A column-vector y")  # A lazy table has no series.
 def test_lazy_tables(lazy):
     model = c45.C45Classifier().fit(lazy(FRAME[["shop", "x"]]), lazy(FRAME[["y"]]))
     assert str(model.tree_) == TREE

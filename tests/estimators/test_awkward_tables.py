@@ -97,6 +97,7 @@ def test_ten_thousand_categories():
 @pytest.mark.parametrize(
     ("values", "new"), [(["a", "b"], "unseen"), (["a", "b"], None), ([1.0, 2.0], np.nan)]
 )
+@pytest.mark.filterwarnings("ignore:Column .* which training never saw:c45.InputWarning")
 def test_unseen_and_unknown_values_blend_the_branches(values, new):
     model = fit({"c": np.repeat(values, [30, 10])}, np.repeat(["no", "yes"], [30, 10]))
     assert_allclose(model.predict_proba(pd.DataFrame({"c": [new]})), [[0.75, 0.25]])

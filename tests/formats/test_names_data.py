@@ -48,6 +48,7 @@ def test_the_first_entry_may_name_the_column_of_classes(write):
 
 
 @pytest.mark.parametrize("prose", [None, "1. Title: Plants\n\n2. Sources: a, b\nA2: continuous.\n"])
+@pytest.mark.filterwarnings("ignore:.*line 4. this declares a column:c45.InputWarning")
 def test_uci_data_has_no_header(write, prose):
     if prose:
         write("t.names", prose)

@@ -1,4 +1,4 @@
-# Class histograms whose cost follows the classes that they have, not all that there are.
+# Class histograms that keep only the classes that they have.
 
 
 @cython.final

@@ -4,11 +4,11 @@
 # A record leaves out a column's usual code, whose counts follow from the others or are not needed.
 
 cdef enum:
-    BINS_PER_GROUP = 4  # Records are padded to whole groups. The first bins are only for padding.
+    BINS_PER_BATCH = 4  # Records are padded to whole batches. The first bins are only for padding.
     MAX_BINS = 1 << 16
 
 cdef struct Record:
-    uint16_t n_groups
+    uint16_t n_batches
     uint16_t bins[1]
 
 
@@ -38,8 +38,8 @@ cdef class Records(MemoryOwner):
             self.n_dense += usual < 0
             for row in range(n_rows if usual >= 0 else 0):
                 n_rare[row] += column[row] != <uint16_t>usual
-        j = n_tiles(self.n_dense + int(lengths.base.max()), BINS_PER_GROUP)
-        self.stride = (2 + BINS_PER_GROUP * j) * sizeof(uint16_t)  # One bin is spare.
+        j = n_tiles(self.n_dense + int(lengths.base.max()), BINS_PER_BATCH)
+        self.stride = (2 + BINS_PER_BATCH * j) * sizeof(uint16_t)  # One bin is spare.
         self.data = <char*>self.allocate(n_rows * self.stride)
 
     cdef void fill(
@@ -102,6 +102,6 @@ cdef class Records(MemoryOwner):
 cdef inline void pad_record(Record* record, size_t n_bins) noexcept nogil:
     cdef uint16_t* bins = record.bins
     cdef size_t i
-    record.n_groups = (n_bins + BINS_PER_GROUP - 1) // BINS_PER_GROUP
-    for i in range(n_bins, record.n_groups * BINS_PER_GROUP):
-        bins[i] = i % BINS_PER_GROUP
+    record.n_batches = (n_bins + BINS_PER_BATCH - 1) // BINS_PER_BATCH
+    for i in range(n_bins, record.n_batches * BINS_PER_BATCH):
+        bins[i] = i % BINS_PER_BATCH

@@ -27,7 +27,8 @@ cdef class Deputy(Judge):
         try:
             with nogil:
                 self.walk()
-        except BaseException:
+        except BaseException as error:
+            self.errands.fail(error)
             self.cancel()
             raise
         self.file_judgements()

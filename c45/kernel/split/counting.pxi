@@ -98,10 +98,11 @@ cdef class BinCounter(MemoryOwner):
         for b in range(n_branches):
             heir = b if children[b].n_known > children[heir].n_known else heir
         cdef bint has_coheir = n_branches == 2 and children[1 - heir].stop == NOT_A_LEAF
+        # The heir's cases need no adding. The others are added twice, unless they inherit too.
         cdef double saved = children[heir].n_known
         saved -= task.n_unknown if has_coheir else task.n_cases - saved
-        # Choosing the other cases costs about as much as counting two columns.
         saved *= <double>self.n_whole / task.n_cases
+        # Choosing the other cases costs about as much as counting two columns.
         saved -= 2.0 * task.n_cases / self.table.n_counted
         if children[heir].stop != NOT_A_LEAF or not self.outweighs_table(saved):
             return 0
@@ -151,11 +152,12 @@ cdef class BinCounter(MemoryOwner):
         cdef Py_ssize_t first = self.row_of_bin[attribute.first_bin] + 1
         cdef Py_ssize_t stop = self.row_of_bin[attribute.first_bin + attribute.n_values + 1]
         cdef const double* rows = self.rows + first * self.n_classes
-        cdef const double* unknown = rows - self.n_classes if attribute.usual_code else NULL
+        # The divider is the bin of the unknown values, unless the records leave those out.
+        cdef const double* unknown = rows - self.n_classes if attribute.usual_code != 0 else NULL
         return Tally(rows, stop - first, self.bins + first, unknown, 0)
 
     cdef void add_others(
-        self, double* sums, const Task* task, int32_t but, int32_t and_but
+        self, double* sums, const Task* task, int32_t skipped, int32_t also_skipped
     ) noexcept nogil:
         """Add the whole cases, but for those on two branches."""
         cdef Case batch[CASES_PER_BATCH]
@@ -163,7 +165,7 @@ cdef class BinCounter(MemoryOwner):
         cdef const Case* cases = task.cases
         for i in range(self.n_whole):
             batch[n] = cases[i]
-            n += (cases[i].branch != but) & (cases[i].branch != and_but)
+            n += (cases[i].branch != skipped) & (cases[i].branch != also_skipped)
             if n == CASES_PER_BATCH:
                 self.add_cases(sums, batch, n, False)
                 n = 0
@@ -172,7 +174,7 @@ cdef class BinCounter(MemoryOwner):
     cdef inline void add_cases(
         self, double* sums, const Case* cases, Py_ssize_t n_cases, bint mark_used
     ) noexcept nogil:
-        cdef size_t group[BINS_PER_GROUP]
+        cdef size_t batch[BINS_PER_BATCH]
         cdef Py_ssize_t i, j, stride = self.table.records.stride, n_bins = self.n_bins
         cdef const char* records = self.table.records.data
         cdef const char* record
@@ -192,25 +194,25 @@ cdef class BinCounter(MemoryOwner):
                 continue
             record = records + row_of(packing, cases[i].entry) * stride
             bins = (<Record*>record).bins
-            end = bins + (<const Record*>record).n_groups * BINS_PER_GROUP
+            end = bins + (<const Record*>record).n_batches * BINS_PER_BATCH
             column = sums + column_of_label[label_of(packing, cases[i].entry)] * n_bins
             weight = cases[i].weight
             if weight == 0:  # It has underflowed, and must not make an empty row.
                 continue
             while bins < end:
-                for j in range(BINS_PER_GROUP):  # Loading first lets the additions overlap.
-                    group[j] = bins[j]
-                for j in range(BINS_PER_GROUP):
-                    column[group[j]] += weight
+                for j in range(BINS_PER_BATCH):  # Loading first lets the additions overlap.
+                    batch[j] = bins[j]
+                for j in range(BINS_PER_BATCH):
+                    column[batch[j]] += weight
                     if mark_used:
-                        is_used[group[j]] = True
-                bins += BINS_PER_GROUP
+                        is_used[batch[j]] = True
+                bins += BINS_PER_BATCH
 
     cdef inline void add_usual_code(
         self, const IndexedColumn* attribute, const double* classes, Py_ssize_t n
     ) noexcept nogil:
         """Records leave it out, so it has the cases that the column's other codes do not."""
-        cdef Py_ssize_t k, usual = attribute.usual_code, rare = 3 - usual
+        cdef Py_ssize_t k, usual = attribute.usual_code, rare = 2 if usual == 1 else 1
         cdef double* sums
         cdef double rest
         for k in range(n):

@@ -79,13 +79,15 @@ cdef class CutSearch(CutBounds):
         return 0
 
     cdef int score_two_classes(self, Tally tally, Score* score) except -1 nogil:
-        """The same, but faster. A cut cannot lower the entropy, in nats, by more than its
-        chi-square. That takes no logarithm, and rules out most cuts.
+        """The best cut by entropy, from a tally of two classes with a row for each value.
+
+        A cut cannot lower the entropy, in nats, by more than its chi-square. That bound takes no
+        logarithm, and rules out most cuts.
         """
         cdef const double* rows = tally.rows
         cdef Py_ssize_t i, low = 0, high = tally.n_rows - 1
         cdef double first = 0, second = 0, on_left, on_right, surplus
-        cdef double known[2]
+        cdef double* known = self.sides
         cdef double left[2]
         if tally.unknown != NULL:
             first = self.tallier.task.node.distribution[0] - tally.unknown[0]
