@@ -145,7 +145,7 @@ cdef class TrainingTable(MemoryOwner):
         cdef Py_ssize_t j
         self.counted = self.integers(self.n_attributes)
         self.listed = self.integers(self.n_attributes)
-        self.n_bins = BINS_PER_GROUP
+        self.n_bins = BINS_PER_BATCH
         for j in range(self.n_attributes):
             attribute = &self.attributes[j]
             if attribute.counted and self.n_bins + attribute.n_values + 1 >= MAX_BINS:
