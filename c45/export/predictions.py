@@ -13,7 +13,6 @@ from c45.rules import RuleSet
 from c45.schema import Columns
 from c45.tree import Floats, Predictor, Tree
 from c45.tree.premises import premise_text, rule_texts
-from c45.tree.routing import route
 
 _CELLS_AT_ONCE = 1 << 18
 _NEEDS_QUOTES = re.compile(r'[",;]|^\s*$')
@@ -82,13 +81,7 @@ def _reasons(model: Predictor, leaf: bool, rule: bool) -> Callable[[Columns], li
     parts = [map(str, leaves)] if leaf else []
     parts += [map(as_cell, rule_texts(model, leaves))] if rule else []
     cells[leaves] = list(map(",".join, zip(*parts, strict=True)))
-
-    def of_leaves(columns: Columns) -> list[str]:
-        reached = np.empty(len(columns[0]), np.int32)
-        route(model, columns, None, leaves=reached)
-        return list(cells[reached])
-
-    return of_leaves
+    return lambda columns: cells[model._leaves(columns)].tolist()
 
 
 def as_cell(text: str) -> str:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from c45.tree.tree import Tree
     from c45.tree.working.pruning import Method
 
-PRUNE, RAISE = int(Decision.PRUNE), int(Decision.RAISE)  # 0 is to keep.
+RAISE = int(Decision.RAISE)
 _DECISION_NAMES = np.array(["keep", "prune", "raise"])
 
 
